@@ -1,0 +1,1 @@
+"""Continuous football tracking data from a broadcast video."""

@@ -1,0 +1,1 @@
+"""Where the camera stands and where it looks (ASPOGAMO section 3)."""

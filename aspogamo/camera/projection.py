@@ -1,0 +1,87 @@
+"""The camera's equations, compiled. Pixels here count from the picture's centre.
+
+With R from pan, tilt and roll, a point P seen from C has (a, b, c) = R (P - C). Its undistorted pixel is
+q = f (a, b) / c + o, for a principal point at o, and the lens moves it to q (1 + k1 |q / f|^2).
+"""
+
+import numpy as np
+from numba import njit
+
+PAN, TILT, LOG_FOCAL, ROLL, X, Y, Z, K1, OFFSET_U, OFFSET_V = range(10)
+PARAMETER_COUNT = 10
+POSE = slice(PAN, ROLL)
+NEAREST_DEPTH_M = 0.1
+# The radial polynomial folds back where k1 r^2 = -1/3. Beyond this limit, far outside any picture, it is held.
+STRONGEST_BEND = 0.25
+UNDISTORT_STEPS = 8
+DIFFERENCE_STEP = 1e-6
+
+
+@njit(cache=True)
+def rotation(parameters: np.ndarray) -> np.ndarray:
+    """Rows are the picture's right, its down and the optical axis, in pitch coordinates."""
+    sin_pan, cos_pan = np.sin(parameters[PAN]), np.cos(parameters[PAN])
+    sin_tilt, cos_tilt = np.sin(parameters[TILT]), np.cos(parameters[TILT])
+    sin_roll, cos_roll = np.sin(parameters[ROLL]), np.cos(parameters[ROLL])
+    right = (cos_pan, -sin_pan, 0.0)
+    down = (-sin_pan * sin_tilt, -cos_pan * sin_tilt, -cos_tilt)
+    ahead = (sin_pan * cos_tilt, cos_pan * cos_tilt, -sin_tilt)
+    rows = np.empty((3, 3))
+    for axis in range(3):
+        rows[0, axis] = cos_roll * right[axis] - sin_roll * down[axis]
+        rows[1, axis] = sin_roll * right[axis] + cos_roll * down[axis]
+        rows[2, axis] = ahead[axis]
+    return rows
+
+
+@njit(cache=True)
+def _lens_stretch(k1: float, a: float, b: float) -> float:
+    return 1 + min(max(k1 * (a * a + b * b), -STRONGEST_BEND), STRONGEST_BEND)
+
+
+@njit(cache=True)
+def project(parameters: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The (n, 2) pixels of (n, 3) points; NaN behind the camera."""
+    r, focal = rotation(parameters), np.exp(parameters[LOG_FOCAL])
+    pixels = np.full((len(points), 2), np.nan)
+    for i in range(len(points)):
+        x, y, z = points[i, 0] - parameters[X], points[i, 1] - parameters[Y], points[i, 2] - parameters[Z]
+        depth = r[2, 0] * x + r[2, 1] * y + r[2, 2] * z
+        if depth > NEAREST_DEPTH_M:
+            a = (r[0, 0] * x + r[0, 1] * y + r[0, 2] * z) / depth + parameters[OFFSET_U] / focal
+            b = (r[1, 0] * x + r[1, 1] * y + r[1, 2] * z) / depth + parameters[OFFSET_V] / focal
+            scale = focal * _lens_stretch(parameters[K1], a, b)
+            pixels[i, 0], pixels[i, 1] = a * scale, b * scale
+    return pixels
+
+
+@njit(cache=True)
+def rays(parameters: np.ndarray, pixels: np.ndarray) -> np.ndarray:
+    """The (n, 3) directions that `project` maps to the pixels."""
+    r, focal = rotation(parameters), np.exp(parameters[LOG_FOCAL])
+    directions = np.empty((len(pixels), 3))
+    for i in range(len(pixels)):
+        seen_a, seen_b = pixels[i, 0] / focal, pixels[i, 1] / focal
+        a, b = seen_a, seen_b
+        for _ in range(UNDISTORT_STEPS):
+            stretch = _lens_stretch(parameters[K1], a, b)
+            a, b = seen_a / stretch, seen_b / stretch
+        a, b = a - parameters[OFFSET_U] / focal, b - parameters[OFFSET_V] / focal
+        for axis in range(3):
+            directions[i, axis] = r[0, axis] * a + r[1, axis] * b + r[2, axis]
+    return directions
+
+
+@njit(cache=True)
+def jacobian(parameters: np.ndarray, points: np.ndarray, count: int) -> np.ndarray:
+    """The (n, 2, count) derivatives of `project` by its first `count` parameters."""
+    pixels = project(parameters, points)
+    derivatives = np.empty((len(points), 2, count))
+    for column in range(count):
+        nudged = parameters.copy()
+        nudged[column] += DIFFERENCE_STEP
+        moved = project(nudged, points)
+        for i in range(len(points)):
+            for axis in range(2):
+                derivatives[i, axis, column] = (moved[i, axis] - pixels[i, axis]) / DIFFERENCE_STEP
+    return derivatives

@@ -1,0 +1,1 @@
+"""The calibration window and the track editor."""

@@ -1,0 +1,1 @@
+"""The files of a run: CSVs, exports, report and overlay video."""

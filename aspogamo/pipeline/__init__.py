@@ -1,0 +1,1 @@
+"""The three passes, their cache and their scheduling."""

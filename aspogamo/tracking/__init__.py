@@ -1,0 +1,1 @@
+"""From detections to tracks, and from tracks to identities (ASPOGAMO section 5)."""
