@@ -1,0 +1,67 @@
+"""The colour and the label that stand for each person in drawings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+Bgr = tuple[int, int, int]
+
+WHITE: Bgr = (255, 255, 255)
+BLACK: Bgr = (20, 20, 20)
+SELECTED_BGR: Bgr = (0, 235, 255)
+# For kits that the run did not learn. Red and blue stay apart for colour-blind readers.
+FALLBACK_COLOURS: dict[str, Bgr] = {
+    "home": (60, 60, 220),
+    "away": (230, 140, 40),
+    "official": (40, 40, 40),
+    "ball": WHITE,
+}
+LIGHT_LUMA = 140  # of 255: dark text reads better above it, white text below
+FONT = cv2.FontFace("sans")  # built into OpenCV, with accented letters
+FONT_WEIGHT = 600
+
+
+@dataclass(frozen=True)
+class Legend:
+    """`colours` is keyed by team, or by `home_goalkeeper` and `away_goalkeeper`; `names` and `numbers` by player."""
+
+    colours: Mapping[str, Bgr] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)
+    numbers: Mapping[str, int] = field(default_factory=dict)
+
+    def colour(self, team: str, role: str = "player") -> Bgr:
+        fallback = FALLBACK_COLOURS.get(team, FALLBACK_COLOURS["official"])
+        return self.colours.get(f"{team}_{role}", self.colours.get(team, fallback))
+
+    def badge(self, player: str) -> str:
+        """What fits on a dot: the shirt number, else the end of the identity, as the 7 of `home_7`."""
+        return str(self.numbers.get(player, player.rpartition("_")[2]))
+
+    def label(self, player: str) -> str:
+        return f"{self.badge(player)} {self.names.get(player, '')}".strip()
+
+
+def ink_on(background: Bgr) -> Bgr:
+    """Black or white, whichever reads on the background."""
+    blue, green, red = background
+    return BLACK if 0.114 * blue + 0.587 * green + 0.299 * red > LIGHT_LUMA else WHITE
+
+
+def draw_text(bgr: np.ndarray, text: str, centre_px: tuple[float, float], size_px: int, background: Bgr) -> None:
+    """Centre text on a point of a shape filled with `background`."""
+    origin = round(centre_px[0] - text_width_px(text, size_px) / 2), round(centre_px[1] + 0.36 * size_px)
+    cv2.putText(bgr, text, origin, ink_on(background), FONT, size_px, FONT_WEIGHT)
+
+
+def draw_tag(bgr: np.ndarray, text: str, foot_px: tuple[float, float], size_px: int, colour: Bgr) -> None:
+    """Draw text on a plate that stands on a point."""
+    half_width, height = text_width_px(text, size_px) // 2 + size_px // 4, round(1.25 * size_px)
+    u, v = round(foot_px[0]), round(foot_px[1])
+    cv2.rectangle(bgr, (u - half_width, v - height), (u + half_width, v), colour, cv2.FILLED)
+    draw_text(bgr, text, (u, v - height / 2), size_px, colour)
+
+
+def text_width_px(text: str, size_px: int) -> int:
+    return cv2.getTextSize((0, 0), text, (0, 0), FONT, size_px, FONT_WEIGHT)[2]
