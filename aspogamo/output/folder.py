@@ -1,0 +1,81 @@
+"""A folder of results: one writer at a time, and nothing of the user's overwritten."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from aspogamo.errors import InputError
+from aspogamo.files import PARTIAL_PREFIX, file_errors, whole_file
+
+PRIVATE = ".aspogamo"  # the lock, the ledger and the cache
+
+
+@dataclass(frozen=True)
+class Folder:
+    """Replaces only files that it wrote itself, which it knows by their digests in a ledger."""
+
+    path: Path
+
+    @classmethod
+    @contextmanager
+    def locked(cls, path: Path) -> Iterator["Folder"]:
+        """Create the folder and hold it. The system frees the lock when a process dies, so none is ever stale."""
+        folder = cls(path)
+        lock = FileLock(folder.private / "lock", blocking=False)
+        with file_errors("write to", path):
+            folder.private.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except Timeout:
+                raise InputError(f"Another aspogamo is working in {path}: wait, or choose another folder") from None
+        try:
+            for left_by_a_kill in [*path.glob(f"{PARTIAL_PREFIX}*"), *folder.private.rglob(f"{PARTIAL_PREFIX}*")]:
+                left_by_a_kill.unlink()
+            yield folder
+        finally:
+            lock.release()
+
+    @property
+    def private(self) -> Path:
+        return self.path / PRIVATE
+
+    def may_write(self, name: str) -> bool:
+        """Whether the file is absent, or just as we wrote it."""
+        path = self.path / name
+        if not path.exists():
+            return True
+        return path.is_file() and self._ledger.exists() and _digest(path) in self._ledger.read_text()
+
+    def check(self, names: Iterable[str]) -> None:
+        """Refuse now, before any long work, if one of these files is the user's."""
+        for name in names:
+            if not self.may_write(name):
+                raise InputError(
+                    f"{self.path / name} was edited, or was not written by aspogamo: move it, or choose another folder"
+                )
+
+    @contextmanager
+    def file(self, name: str) -> Iterator[Path]:
+        """Yield a temporary path, whose content becomes the named file if the block succeeds."""
+        self.check([name])
+        with whole_file(self.path / name) as partial:
+            yield partial
+            with self._ledger.open("a") as ledger:  # before the rename, so that a kill leaves no file unclaimed
+                ledger.write(_digest(partial) + "\n")
+
+    def write_text(self, name: str, text: str) -> None:
+        with self.file(name) as partial:
+            partial.write_text(text, encoding="utf-8")
+
+    @property
+    def _ledger(self) -> Path:
+        return self.private / "written.txt"
+
+
+def _digest(path: Path) -> str:
+    with file_errors("read", path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha1").hexdigest()

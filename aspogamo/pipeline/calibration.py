@@ -1,0 +1,56 @@
+"""What holds for a whole match: the survey's result, and the file that the calibration window edits."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from aspogamo.camera.mount import Rig
+from aspogamo.colour.grass import Grass
+from aspogamo.colour.kits import Kits
+from aspogamo.files import document_text, read_document, whole_file
+
+KIND, VERSION = "calibration", 1
+COVERED, CLEAR = "#", "."  # the graphics mask is stored as rows of text
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    size_px: tuple[int, int]  # of the pictures that it was made on
+    rig: Rig
+    grass: Grass
+    kits: Kits | None = None
+    graphics_mask: np.ndarray | None = None  # small; true where graphics are burned in
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return read_document(path, KIND, VERSION, cls._from_dict)
+
+    def save(self, path: Path) -> None:
+        with whole_file(path) as partial:
+            partial.write_text(self.text(), encoding="utf-8")
+
+    def text(self) -> str:
+        """The file's content."""
+        mask = self.graphics_mask
+        content = {
+            "size_px": self.size_px,
+            "rig": self.rig.to_dict(),
+            "grass": self.grass.to_dict(),
+            "kits": None if self.kits is None else self.kits.to_dict(),
+            "graphics": None if mask is None else ["".join(row) for row in np.where(mask, COVERED, CLEAR)],
+        }
+        return document_text(KIND, VERSION, content)
+
+    @classmethod
+    def _from_dict(cls, content: dict[str, Any]) -> Self:
+        width, height = content["size_px"]
+        kits, graphics = content["kits"], content["graphics"]
+        return cls(
+            (int(width), int(height)),
+            Rig.from_dict(content["rig"]),
+            Grass.from_dict(content["grass"]),
+            None if kits is None else Kits.from_dict(kits),
+            None if graphics is None else np.array([list(row) for row in graphics]) == COVERED,
+        )
