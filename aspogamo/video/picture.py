@@ -1,40 +1,130 @@
 """One decoded frame, converted only as far as the stages ask."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import cv2
 import numpy as np
 
+# Shrinking by less than this, bilinear weights give a thin line the brightness that area weights do, far sooner.
+BILINEAR_SHRINK_LIMIT = 1.5
+
 
 @dataclass(eq=False)
 class Picture:
-    """An upright frame with square pixels. Coordinates everywhere refer to `size_px`, whatever size is worked on."""
+    """An upright frame with square pixels. Coordinates everywhere refer to `size_px`, whatever size is worked on.
+
+    It holds either one BGR array, or the decoder's Y, U and V planes with the 3 x 4 matrix that takes them to BGR.
+    Each plane spans the whole picture, at any resolution. The arrays it returns are shared: copy before drawing.
+    """
 
     frame: int
     time_s: float
-    _bgr: np.ndarray
-    _resized: dict[int, np.ndarray] = field(default_factory=dict)
+    size_px: tuple[int, int]  # width, height
+    _planes: tuple[np.ndarray, ...]
+    _to_bgr: np.ndarray | None = None
+    readable: bool = True  # False for the black stand-in of a frame that is too damaged to decode
+    _resized: dict[tuple[int, int, int], np.ndarray] = field(default_factory=dict)  # by plane, width and height
+    _bgr: dict[tuple[int, int], np.ndarray] = field(default_factory=dict)
+    _grey: dict[tuple[int, int], np.ndarray] = field(default_factory=dict)
 
     @classmethod
     def from_bgr(cls, bgr: np.ndarray, frame: int = 0, time_s: float = 0.0) -> Self:
-        return cls(frame, time_s, bgr)
-
-    @property
-    def size_px(self) -> tuple[int, int]:
-        return self._bgr.shape[1], self._bgr.shape[0]
+        return cls(frame, time_s, _size_of(bgr), (bgr,))
 
     def bgr(self, width_px: int | None = None) -> np.ndarray:
-        """The colour picture at a width (default: its own). The array is shared: copy it before drawing."""
-        width, height = self.size_px
-        if width_px is None or width_px == width:
-            return self._bgr
-        if width_px not in self._resized:
-            size = (width_px, round(height * width_px / width))
-            how = cv2.INTER_AREA if width_px < width else cv2.INTER_LINEAR
-            self._resized[width_px] = cv2.resize(self._bgr, size, interpolation=how)
-        return self._resized[width_px]
+        """The colour picture at a width (default: its own)."""
+        size = self.size_at(width_px)
+        if size not in self._bgr:
+            self._bgr[size] = self._combine([self._plane(index, size) for index in range(len(self._planes))])
+        return self._bgr[size]
 
     def grey(self, width_px: int | None = None) -> np.ndarray:
-        """The brightness at a width (default: its own)."""
-        return cv2.cvtColor(self.bgr(width_px), cv2.COLOR_BGR2GRAY)
+        """The brightness, from 0 to 255, at a width (default: its own)."""
+        size = self.size_at(width_px)
+        if size not in self._grey:
+            self._grey[size] = self._brightness(self._plane(0, size))
+        return self._grey[size]
+
+    def size_at(self, width_px: int | None) -> tuple[int, int]:
+        width, height = self.size_px
+        return self.size_px if width_px is None else (width_px, max(1, round(height * width_px / width)))
+
+    def crop(self, left: int, top: int, width: int, height: int) -> np.ndarray:
+        """Part of the colour picture at full size. Beyond the picture, its edge repeats."""
+        return self.bgr_patches(np.array([[left, top, width, height]]), (width, height))[0]
+
+    def bgr_patches(self, boxes: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
+        """(n, height, width, 3) views of boxes (left, top, width, height; fractions allowed), resampled to one size."""
+        width, height = size_px
+        if not len(boxes):
+            return np.empty((0, height, width, 3), np.uint8)
+        strips = [self._strip(index, boxes, size_px) for index in range(len(self._planes))]
+        return self._combine(strips).reshape(-1, height, width, 3)
+
+    def grey_patches(self, boxes: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
+        """As `bgr_patches`, the brightness alone."""
+        width, height = size_px
+        if not len(boxes):
+            return np.empty((0, height, width), np.uint8)
+        return self._brightness(self._strip(0, boxes, size_px)).reshape(-1, height, width)
+
+    def kept(self, width_px: int | None = None) -> Self:
+        """A copy to hold on to: the same coordinates, no conversions, and no detail beyond a width (default: all).
+
+        From 1080p it takes 3.1 MB, or 0.8 MB at a width of 960.
+        """
+        planes = self._planes
+        if width_px is not None and width_px < planes[0].shape[1]:
+            widths = [round(width_px * plane.shape[1] / planes[0].shape[1]) for plane in planes]
+            planes = tuple(self._plane(index, self.size_at(width)).copy() for index, width in enumerate(widths))
+        return replace(self, _planes=planes, _resized={}, _bgr={}, _grey={})
+
+    def _combine(self, planes: list[np.ndarray]) -> np.ndarray:
+        return planes[0] if self._to_bgr is None else cv2.transform(cv2.merge(planes), self._to_bgr)
+
+    def _brightness(self, plane: np.ndarray) -> np.ndarray:
+        if self._to_bgr is None:
+            return cv2.cvtColor(plane, cv2.COLOR_BGR2GRAY)
+        gain, offset = self._to_bgr[0, 0], self._to_bgr[0] @ (0, 128, 128, 1)
+        return cv2.addWeighted(plane, float(gain), plane, 0.0, float(offset))
+
+    def _plane(self, index: int, size: tuple[int, int]) -> np.ndarray:
+        """A plane at a size, averaged down from the smallest of its halvings that is large enough."""
+        source = self._halved(index, size[0])
+        if _size_of(source) == size:
+            return source
+        if (index, *size) not in self._resized:
+            gentle = source.shape[1] <= BILINEAR_SHRINK_LIMIT * size[0]
+            how = cv2.INTER_LINEAR if gentle else cv2.INTER_AREA
+            self._resized[index, *size] = cv2.resize(source, size, interpolation=how)
+        return self._resized[index, *size]
+
+    def _halved(self, index: int, least_width_px: float) -> np.ndarray:
+        plane = self._planes[index]
+        while plane.shape[1] >= 2 * least_width_px and min(plane.shape[:2]) >= 2:
+            half = (plane.shape[1] // 2, plane.shape[0] // 2)
+            if (index, *half) not in self._resized:
+                # At a factor of two, bilinear weights are area weights, and they stay quick on odd sizes.
+                self._resized[index, *half] = cv2.resize(plane, half, interpolation=cv2.INTER_LINEAR)
+            plane = self._resized[index, *half]
+        return plane
+
+    def _strip(self, index: int, boxes: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+        """One plane's patches, one below the other."""
+        patches = []
+        for left, top, width, height in np.asarray(boxes, float).tolist():
+            plane = self._halved(index, self.size_px[0] * size[0] / max(width, 1))
+            scale_u, scale_v = plane.shape[1] / self.size_px[0], plane.shape[0] / self.size_px[1]
+            step_u, step_v = scale_u * width / size[0], scale_v * height / size[1]
+            # OpenCV counts from pixel centres, boxes from pixel corners.
+            to_plane = np.array(
+                [[step_u, 0, left * scale_u + (step_u - 1) / 2], [0, step_v, top * scale_v + (step_v - 1) / 2]]
+            )
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            patches.append(cv2.warpAffine(plane, to_plane, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
+        return np.concatenate(patches)
+
+
+def _size_of(image: np.ndarray) -> tuple[int, int]:
+    return image.shape[1], image.shape[0]

@@ -1,0 +1,87 @@
+"""Videos and stills, as Pictures."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+
+from aspogamo.errors import InputError
+from aspogamo.files import file_errors
+from aspogamo.video.file import VideoFile, check_file, check_size
+from aspogamo.video.index import frame_rate_hz
+from aspogamo.video.picture import Picture
+from aspogamo.video.planes import planes_of
+
+SHAPE_TOLERANCE = 0.02  # 848 x 478 and 1280 x 720 are one shape; 4:3 and 16:9 are not
+
+
+class Video:
+    """A video file, or several that follow one another, such as one a half.
+
+    Frames and times run on from file to file, and every picture has the size of the very first.
+    """
+
+    def __init__(self, path: str | Path, *more: str | Path) -> None:
+        self._files = [VideoFile(each) for each in (path, *more)]
+        self.paths = [file.path for file in self._files]
+        self.path = self.paths[0]
+        self.size_px = self._files[0].size_px
+        for file in self._files:
+            if not np.isclose(np.divide(*file.size_px), np.divide(*self.size_px), rtol=SHAPE_TOLERANCE):
+                raise InputError(f"the pictures of {file.path} and {self.path} differ in shape; track them separately")
+        self.part_starts = np.cumsum([0, *(file.frame_count for file in self._files[:-1])])
+        self.frame_rate_hz = frame_rate_hz(self._files[0].times_s)
+        starts_s = np.cumsum([0, *(file.times_s[-1] + 1 / self.frame_rate_hz for file in self._files[:-1])])
+        self.times_s = np.concatenate([f.times_s + start for f, start in zip(self._files, starts_s, strict=True)])
+        self.frame_count = len(self.times_s)
+        self.key_frames = np.concatenate([file.key_frames + start for file, start in self._parts()])
+        self.content_key = "+".join(file.content_key for file in self._files)
+        self.damage = [f"{file.path.name}: {message}" for file in self._files for message in file.damage]
+        self._stored_per_square = np.tile(np.divide(self._files[0].stored_size_px, self.size_px), 2)
+
+    def pictures(self, frames: Iterable[int] | None = None) -> Iterator[Picture]:
+        """One picture for each of the ascending frames (default: all). One that cannot be decoded is not `readable`."""
+        wanted = np.arange(self.frame_count) if frames is None else np.fromiter(frames, int)
+        if len(wanted) and (wanted[0] < 0 or wanted[-1] >= self.frame_count or (np.diff(wanted) <= 0).any()):
+            raise ValueError(f"frames must ascend within 0 to {self.frame_count - 1}")
+        for file, start in self._parts():
+            inside = wanted[(wanted >= start) & (wanted < start + file.frame_count)]
+            yield from map(self._picture, inside.tolist(), file.decoded(inside - start))
+
+    def picture(self, frame: int) -> Picture:
+        """One picture, decoded from the key frame before it. For neighbouring frames, `pictures` is far quicker."""
+        return next(self.pictures([frame]))
+
+    def to_stored_boxes(self, boxes: np.ndarray) -> np.ndarray:
+        """(n, 4) boxes in the video's own pixels: upright, as other tools decode it, but not made square."""
+        return boxes * self._stored_per_square
+
+    def from_stored_boxes(self, boxes: np.ndarray) -> np.ndarray:
+        return boxes / self._stored_per_square
+
+    def _parts(self) -> Iterator[tuple[VideoFile, int]]:
+        return zip(self._files, self.part_starts.tolist(), strict=True)
+
+    def _picture(self, frame: int, decoded: av.VideoFrame | None) -> Picture:
+        time_s = float(self.times_s[frame])
+        if decoded is None:
+            return Picture(frame, time_s, self.size_px, (np.zeros((2, 2, 3), np.uint8),), readable=False)
+        return Picture(frame, time_s, self.size_px, *planes_of(decoded))
+
+
+def read_still(path: str | Path, frame: int = 0) -> Picture:
+    """A photograph or screenshot, upright."""
+    path = Path(path)
+    check_file(path)
+    with file_errors("read", path):
+        encoded = np.fromfile(path, np.uint8)  # imread fails on Windows where a path is not ASCII
+    try:
+        bgr = cv2.imdecode(encoded, cv2.IMREAD_COLOR)
+    except cv2.error as error:
+        raise InputError(f"{path} is too large or too damaged to open") from error
+    if bgr is None:
+        raise InputError(f"{path} is not a picture, or is too damaged to open")
+    check_size(path, bgr.shape[1], bgr.shape[0])
+    return Picture.from_bgr(bgr, frame)
