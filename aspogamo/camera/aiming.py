@@ -1,0 +1,38 @@
+"""Turn and zoom a mounted camera so that given points land on given pixels."""
+
+import numpy as np
+
+from aspogamo.camera import projection
+from aspogamo.camera.model import Camera
+from aspogamo.camera.mount import Mount
+
+STEPS = 4  # Gauss-Newton; the problem is nearly linear once the camera faces the points
+PROBES = np.array(
+    [(0.5, 0.65), (0.15, 0.45), (0.85, 0.45), (0.2, 0.9), (0.8, 0.9)]
+)  # shares of a picture, mostly grass
+
+
+def aim(
+    mount: Mount, pose: np.ndarray, points_m: np.ndarray, pixels: np.ndarray, size_px: tuple[int, int]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The least-squares pose, from a rough one, for (n, 3) points; and J'J, its information at one pixel of noise."""
+    targets = pixels - np.array(size_px) / 2
+    for _ in range(STEPS):
+        parameters = mount.parameters(pose, size_px[0])
+        jacobian = np.nan_to_num(projection.jacobian(parameters, points_m, 3)).reshape(-1, 3)
+        misses = np.nan_to_num(targets - projection.project(parameters, points_m)).ravel()
+        pose = pose + np.clip(np.linalg.lstsq(jacobian, misses)[0], -1, 1)
+    return pose, jacobian.T @ jacobian
+
+
+def pose_facing(mount: Mount, point_m: np.ndarray, focal_px: float) -> np.ndarray:
+    x, y, z = point_m - mount.position_m
+    return np.array([np.arctan2(x, y), np.arctan2(-z, np.hypot(x, y)), np.log(focal_px)])
+
+
+def pose_like(mount: Mount, camera: Camera) -> np.ndarray:
+    """The pose in which a mount sees nearly the same ground as a camera that stands a little apart from it."""
+    pixels = PROBES * camera.size_px
+    ground = camera.to_ground(pixels)
+    seen = np.isfinite(ground[:, 0])
+    return aim(mount, camera.pose, np.c_[ground[seen], np.zeros(seen.sum())], pixels[seen], camera.size_px)[0]

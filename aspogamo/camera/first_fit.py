@@ -1,0 +1,126 @@
+"""Find the camera of a picture with nothing to start from: guess, refine the best guesses, accept only a sure fit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from aspogamo.camera import projection
+from aspogamo.camera.aiming import pose_like
+from aspogamo.camera.checks import Support, model_support, people_height_ratio, ridges_explained
+from aspogamo.camera.guesses import guess_cameras
+from aspogamo.camera.iekf import Belief, LineFit, fit_lines
+from aspogamo.camera.line_search import SHORTEST_REACH_PX, SPACING_PX
+from aspogamo.camera.model import Camera
+from aspogamo.camera.mount import SIDE_STAND_M, Mount
+from aspogamo.camera.pitch import Pitch
+from aspogamo.camera.state import camera_of, state_of
+from aspogamo.camera.view import View
+
+LEAST_RIDGES_PX = 300.0  # with less line in view no fit could be checked
+FREE_GUESSES, MOUNTED_GUESSES = 24, 6
+FIRST_REACH_PX = 24.0
+POSE_SIGMAS = np.array([0.1, 0.05, 0.25])  # of a guess's pan, tilt and log focal
+ROLL_SIGMA_RAD = np.radians(1.0)
+POSITION_SIGMAS_M = np.array([8.0, 12.0, 4.0])
+BEND_SIGMA = 0.03
+PITCH_SIGMAS_M = np.array([1.5, 1.0])
+MOUNT_SLACK = 0.13  # of a known mount's distance: how far the guesses' coarse grid may misplace it
+UNSEEN_LINE_COST = 0.5  # of a model line that the picture lacks, against the gain from one that it shows
+
+LEAST_MODEL_FOUND = 0.6
+LEAST_RIDGES_EXPLAINED = 0.6
+LEAST_FOUND_PX = 500.0
+LIFE_SIZE = (0.75, 1.35)  # people's height over the expected
+RIVAL_SCORE = 0.92  # a different fit that scores this share of the best makes the picture ambiguous
+DIFFERENT_M = 3.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    fit: LineFit
+    support: Support
+    explained_px: float
+    ridges_px: float
+
+    @property
+    def state(self) -> np.ndarray:
+        return self.fit.posterior.state
+
+    @property
+    def score(self) -> float:
+        unseen_px = (self.support.searched - self.support.found) * SPACING_PX
+        return (self.explained_px + self.support.found_px) / 2 - UNSEEN_LINE_COST * unseen_px
+
+
+def find_free(view: View, pitch: Pitch, size_known: bool) -> Candidate | None:
+    """A side camera, with its place, roll and lens all unknown."""
+    if view.ridges.weights_px.sum() < LEAST_RIDGES_PX:
+        return None
+    guesses = guess_cameras(view, pitch, SIDE_STAND_M, FREE_GUESSES)
+    candidates = [refine(view, free_prior(guess, pitch, size_known)) for guess in guesses]
+    return _sure_one(view, [one for one in candidates if Mount.of(camera_of(one.state, view.size_px)).in_side_stand])
+
+
+def find_mounted(view: View, pitch: Pitch, mount: Mount) -> Candidate | None:
+    """The pan, tilt and zoom of a known mount. A picture that none fits is another camera's."""
+    if view.ridges.weights_px.sum() < LEAST_RIDGES_PX:
+        return None
+    slack_m = MOUNT_SLACK * np.array([np.linalg.norm(mount.position_m)] * 2 + [mount.position_m[2]])
+    guesses = guess_cameras(view, pitch, np.array([-slack_m, slack_m]) + mount.position_m, MOUNTED_GUESSES)
+    return _sure_one(view, [refine_mounted(view, pitch, mount, pose_like(mount, guess)) for guess in guesses])
+
+
+def free_prior(camera: Camera, pitch: Pitch, size_known: bool) -> Belief:
+    """What is believed of a roughly known camera before its lines are matched."""
+    k1_sigma = BEND_SIGMA * (2 * camera.focal_px / camera.size_px[0]) ** 2
+    sigmas = np.r_[POSE_SIGMAS, ROLL_SIGMA_RAD, POSITION_SIGMAS_M, k1_sigma]
+    if not size_known:
+        held_px = 1e-3  # one picture cannot tell the principal point from pan and tilt
+        sigmas = np.r_[sigmas, held_px, held_px, PITCH_SIGMAS_M]
+    return Belief(state_of(camera, pitch), np.diag(sigmas**2))
+
+
+def refine(view: View, prior: Belief, reach_px: float = FIRST_REACH_PX) -> Candidate:
+    return _judged(view, fit_lines(view, prior, reach_px))
+
+
+def refine_mounted(
+    view: View, pitch: Pitch, mount: Mount, pose: np.ndarray, reach_px: float = FIRST_REACH_PX
+) -> Candidate:
+    for reach in (reach_px, SHORTEST_REACH_PX):  # the second round has the roll and lens of the right pose
+        prior = Belief(state_of(mount.camera(pose, view.size_px), pitch), np.diag(POSE_SIGMAS**2))
+        fit = fit_lines(view, prior, reach)
+        pose = fit.posterior.state[projection.POSE]
+    return _judged(view, fit)
+
+
+def is_convincing(view: View, candidate: Candidate) -> bool:
+    """The lines explain the model in view, the model explains the lines found, and people come out life-sized."""
+    support, height_ratio = candidate.support, people_height_ratio(view, candidate.state)
+    return (
+        support.share >= LEAST_MODEL_FOUND
+        and support.found_px >= LEAST_FOUND_PX
+        and support.markings >= 2
+        and candidate.explained_px >= LEAST_RIDGES_EXPLAINED * candidate.ridges_px
+        and (height_ratio is None or LIFE_SIZE[0] < height_ratio < LIFE_SIZE[1])
+    )
+
+
+def _judged(view: View, fit: LineFit) -> Candidate:
+    state, weights_px = fit.posterior.state, view.ridges.weights_px
+    explained_px = weights_px[ridges_explained(view, state)].sum()
+    return Candidate(fit, model_support(fit.matches, state), explained_px, weights_px.sum())
+
+
+def _sure_one(view: View, candidates: list[Candidate]) -> Candidate | None:
+    ranked = sorted((one for one in candidates if is_convincing(view, one)), key=lambda one: -one.score)
+    if not ranked:
+        return None
+    best = ranked[0]
+    rivals = [one for one in ranked[1:] if one.score > RIVAL_SCORE * best.score]
+    return None if any(_ground_gap_m(view, best, rival) > DIFFERENT_M for rival in rivals) else best
+
+
+def _ground_gap_m(view: View, one: Candidate, other: Candidate) -> float:
+    places = [camera_of(each.state, view.size_px).to_ground(view.ridges.centres_px) for each in (one, other)]
+    return float(np.median(np.nan_to_num(np.hypot(*(places[0] - places[1]).T), nan=np.inf)))

@@ -1,0 +1,103 @@
+"""What stays the same all match: the pitch's size, and where and how each camera is mounted."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+from aspogamo.camera import projection
+from aspogamo.camera.model import Camera
+from aspogamo.camera.pitch import Pitch
+
+USUAL_FOCAL_IN_WIDTHS = 2.0
+# Side cameras stand in this box. Pitches are symmetric, so the box also settles which way round one is seen.
+SIDE_STAND_M = np.array([(-45.0, -125.0, 5.0), (45.0, -36.0, 48.0)])
+SAME_MOUNT_M = 0.01
+
+
+@dataclass(frozen=True)
+class Mount:
+    """A camera on its tripod, whatever the size of its picture. Pan, tilt and zoom complete it to a `Camera`.
+
+    A pan axis that is not vertical rolls the picture by lean . (sin pan, cos pan) / cos tilt. The lens moves a pixel
+    at the picture's side outwards by the share bend[0] + bend[1] (width / focal - 1/2).
+    """
+
+    position_m: tuple[float, float, float]
+    roll_rad: float = 0.0
+    lean_rad: tuple[float, float] = (0.0, 0.0)
+    bend: tuple[float, float] = (0.0, 0.0)
+    principal_offset_widths: tuple[float, float] = (0.0, 0.0)
+
+    @classmethod
+    def of(cls, camera: Camera) -> Self:
+        """The plainest mount that gives this camera."""
+        width = camera.size_px[0]
+        offset_u, offset_v = camera.principal_offset_px
+        bend = camera.k1 * (width / 2 / camera.focal_px) ** 2
+        return cls(camera.position_m, camera.roll_rad, (0.0, 0.0), (bend, 0.0), (offset_u / width, offset_v / width))
+
+    @classmethod
+    def from_vector(cls, vector: np.ndarray) -> Self:
+        x, y, z, roll, lean_x, lean_y, bend, bend_slope, offset_u, offset_v = vector.tolist()
+        return cls((x, y, z), roll, (lean_x, lean_y), (bend, bend_slope), (offset_u, offset_v))
+
+    @property
+    def vector(self) -> np.ndarray:
+        return np.array([*self.position_m, self.roll_rad, *self.lean_rad, *self.bend, *self.principal_offset_widths])
+
+    @property
+    def in_side_stand(self) -> bool:
+        return bool(((SIDE_STAND_M[0] <= self.position_m) & (self.position_m <= SIDE_STAND_M[1])).all())
+
+    def parameters(self, poses: np.ndarray, width_px: int) -> np.ndarray:
+        """The camera's ten parameters for one pose (pan, tilt, log focal), or for each of (n, 3)."""
+        pan, tilt, log_focal = poses.T
+        spread = width_px / np.exp(log_focal)
+        parameters = np.empty((*poses.shape[:-1], projection.PARAMETER_COUNT))
+        parameters[..., projection.POSE] = poses
+        lean = self.lean_rad[0] * np.sin(pan) + self.lean_rad[1] * np.cos(pan)
+        parameters[..., projection.ROLL] = self.roll_rad + lean / np.cos(tilt)
+        parameters[..., projection.X : projection.K1] = self.position_m
+        bend = self.bend[0] + self.bend[1] * (spread - 1 / USUAL_FOCAL_IN_WIDTHS)
+        parameters[..., projection.K1] = bend * (2 / spread) ** 2
+        parameters[..., projection.OFFSET_U :] = np.multiply(self.principal_offset_widths, width_px)
+        return parameters
+
+    def camera(self, pose: np.ndarray, size_px: tuple[int, int]) -> Camera:
+        return Camera.from_parameters(self.parameters(pose, size_px[0]), size_px)
+
+
+@dataclass(frozen=True)
+class Rig:
+    """The pitch, its cameras (the most used first), and the cameras that the user set, by frame."""
+
+    pitch: Pitch = field(default_factory=Pitch)
+    mounts: tuple[Mount, ...] = ()
+    pins: dict[int, Camera] = field(default_factory=dict)
+
+    def mount_of(self, camera: Camera) -> int | None:
+        """The number of the mount that a camera stands on."""
+        distances_m = [np.linalg.norm(np.subtract(mount.position_m, camera.position_m)) for mount in self.mounts]
+        return next((number for number, distance_m in enumerate(distances_m) if distance_m < SAME_MOUNT_M), None)
+
+    def with_pin(self, frame: int, camera: Camera) -> Self:
+        """With the user's camera for a frame, and a mount for it if it stands on none."""
+        mounts = self.mounts if self.mount_of(camera) is not None else (*self.mounts, Mount.of(camera))
+        return replace(self, mounts=mounts, pins=self.pins | {frame: camera})
+
+    def to_dict(self) -> dict[str, Any]:
+        pins = [
+            {"frame": frame, "size_px": camera.size_px, "parameters": camera.parameters.tolist()}
+            for frame, camera in sorted(self.pins.items())
+        ]
+        return {"pitch": asdict(self.pitch), "mounts": [asdict(mount) for mount in self.mounts], "pins": pins}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> Self:
+        mounts = tuple(Mount.from_vector(Mount(**mount).vector.astype(float)) for mount in stored["mounts"])
+        rig = cls(Pitch(**{name: float(size) for name, size in stored["pitch"].items()}), mounts)
+        for pin in stored["pins"]:
+            camera = Camera.from_parameters(np.array(pin["parameters"], float), tuple(pin["size_px"]))
+            rig = rig.with_pin(int(pin["frame"]), camera)
+        return rig

@@ -1,0 +1,64 @@
+"""Find short pieces of painted line anywhere in a picture, with no camera to say where."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+SMOOTHING_ALONG_PX = 5  # lifts a faint line out of the noise
+FLANK_DISTANCES_PX = (2, 4)  # for far, thin lines and near, wide ones
+LEAST_CONTRAST = 3  # grey levels above both flanks; a mowing stripe has one bright flank and so has none
+CELL_PX = 28  # long enough for a direction, short enough for the centre circle to be straight
+LEAST_PIXELS = 15
+LEAST_LENGTH_PX = 16.0
+GREATEST_SCATTER_PX = 0.8  # about the piece's axis: limbs, letters and nets scatter more
+FULL_CONTRAST = 10.0  # fainter pieces are more often worn grass or compression, and weigh less
+
+
+@dataclass(frozen=True)
+class Ridges:
+    centres_px: np.ndarray  # (n, 2)
+    directions: np.ndarray  # (n, 2), of unit length
+    weights_px: np.ndarray  # (n,) length, less for faint pieces
+
+    def __len__(self) -> int:
+        return len(self.weights_px)
+
+
+def find_ridges(grey: np.ndarray, on_field: np.ndarray) -> Ridges:
+    """Thin bright ridges on the field, cut into straight pieces by a grid."""
+    upright = cv2.transpose(_crests(cv2.transpose(grey)))
+    contrast = cv2.bitwise_and(cv2.max(_crests(grey), upright), on_field)
+    found = cv2.findNonZero(contrast)
+    if found is None:
+        return Ridges(np.empty((0, 2)), np.empty((0, 2)), np.empty(0))
+    u, v = found.reshape(-1, 2).T.astype(np.int64)
+    strokes = cv2.connectedComponents(cv2.dilate((contrast > 0).view(np.uint8), np.ones((1, 3), np.uint8)))[1]
+    cells = v // CELL_PX * grey.shape[1] + u // CELL_PX
+    _, pieces, counts = np.unique(strokes[v, u] * np.int64(grey.size) + cells, return_inverse=True, return_counts=True)
+
+    def mean(values: np.ndarray) -> np.ndarray:
+        return (np.bincount(pieces, values) / counts)[counts >= LEAST_PIXELS]
+
+    centres = np.c_[mean(u), mean(v)]
+    moments = np.c_[mean(u * u), mean(u * v), mean(u * v), mean(v * v)].reshape(-1, 2, 2)
+    variances, axes = np.linalg.eigh(moments - centres[:, :, None] * centres[:, None])
+    lengths_px = np.sqrt(12 * variances[:, 1])
+    straight = (variances[:, 0] < GREATEST_SCATTER_PX**2) & (lengths_px > LEAST_LENGTH_PX)
+    weights_px = lengths_px * np.minimum(mean(contrast[v, u]) / FULL_CONTRAST, 1)
+    return Ridges(centres[straight] + 0.5, axes[straight, :, 1], weights_px[straight])
+
+
+def _crests(grey: np.ndarray) -> np.ndarray:
+    """The contrast of each pixel that tops a ridge running across the picture; 0 elsewhere."""
+    smooth = cv2.GaussianBlur(grey, (SMOOTHING_ALONG_PX, 3), sigmaX=2, sigmaY=0.6)
+    flanks = [cv2.dilate(smooth, _flank_kernel(distance)) for distance in FLANK_DISTANCES_PX]
+    contrast = cv2.subtract(smooth, cv2.min(*flanks))
+    is_top = cv2.compare(smooth, cv2.dilate(smooth, np.ones((5, 1), np.uint8)), cv2.CMP_GE)
+    return cv2.threshold(cv2.bitwise_and(contrast, is_top), LEAST_CONTRAST, 0, cv2.THRESH_TOZERO)[1]
+
+
+def _flank_kernel(distance_px: int) -> np.ndarray:
+    kernel = np.zeros((2 * distance_px + 1, 1), np.uint8)
+    kernel[[0, -1]] = 1
+    return kernel

@@ -1,0 +1,54 @@
+"""What the camera estimation uses of one picture."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+
+from aspogamo.camera.ridges import Ridges, find_ridges
+from aspogamo.colour.grass import Grass
+from aspogamo.video.picture import Picture
+
+WIDTH_PX = 960  # far lines survive at this width; every pixel figure in this package refers to it
+COARSE_WIDTH_PX = 480  # enough for masks and flow
+LINE_CLOSING = np.ones((5, 5), np.uint8)  # fills a line in the mask only if it has grass on both sides
+BOX_MARGIN = 0.1  # of a person's height: arms and boots stick out of boxes
+SURROUND, HIDDEN, FIELD = 0, 128, 255
+
+
+@dataclass(eq=False)
+class View:
+    """The brightness, and what each place shows: FIELD, SURROUND, or HIDDEN by a person or a graphic."""
+
+    grey: np.ndarray
+    coarse_grey: np.ndarray
+    regions: np.ndarray  # of the coarse size
+    scale: float  # our pixels per pixel of the picture
+    boxes: np.ndarray = field(default_factory=lambda: np.empty((0, 4)))  # people: left, top, width, height
+
+    @classmethod
+    def of(cls, picture: Picture, grass: Grass, graphics_mask: np.ndarray | None = None) -> Self:
+        regions = cv2.morphologyEx(grass.mask(picture.bgr(COARSE_WIDTH_PX)), cv2.MORPH_CLOSE, LINE_CLOSING)
+        if graphics_mask is not None:
+            covered = cv2.resize(graphics_mask.astype(np.uint8), regions.shape[::-1], interpolation=cv2.INTER_NEAREST)
+            regions[covered > 0] = HIDDEN
+        return cls(picture.grey(WIDTH_PX), picture.grey(COARSE_WIDTH_PX), regions, WIDTH_PX / picture.size_px[0])
+
+    def hide_people(self, boxes: np.ndarray) -> None:
+        """Keep these boxes, given in the picture's pixels, out of the line search and the flow."""
+        self.boxes = boxes * self.scale
+        margins = BOX_MARGIN * self.boxes[:, 3:]
+        corners = np.c_[self.boxes[:, :2] - margins, self.boxes[:, :2] + self.boxes[:, 2:] + margins]
+        for left, top, right, bottom in (corners * COARSE_WIDTH_PX / WIDTH_PX).astype(int).tolist():
+            cv2.rectangle(self.regions, (left, top), (right, bottom), HIDDEN, cv2.FILLED)
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self.grey.shape[1], self.grey.shape[0]
+
+    @cached_property
+    def ridges(self) -> Ridges:
+        on_field = cv2.compare(self.regions, FIELD, cv2.CMP_EQ)
+        return find_ridges(self.grey, cv2.resize(on_field, self.size_px, interpolation=cv2.INTER_NEAREST))
