@@ -103,7 +103,7 @@ class VideoFile:
                 yield from decode(stream.codec_context, packets, is_wanted)
 
     def _packets_from(self, container: InputContainer, stream: av.VideoStream, key: int) -> Iterator[av.Packet]:
-        """The packets from a key packet on. Seeks land only roughly, so the packet is known by its place in the file."""
+        """The packets from a key packet on. Seeks land only roughly, so it is known by its place in the file."""
         index = self._index
         for aim in (key, max(key - 1, 0)):
             with suppress(av.FFmpegError):
