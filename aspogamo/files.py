@@ -27,7 +27,7 @@ def file_errors(action: str, path: Path) -> Iterator[None]:
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
     """Yield a temporary path with the same suffix. What is written there becomes `path` if the block succeeds."""
-    partial = path.with_name(f"{PARTIAL_PREFIX}{os.getpid()}{path.suffix}")
+    partial = path.with_name(f"{PARTIAL_PREFIX}{os.getpid()}-{path.name}")
     try:
         with file_errors("write", path):
             yield partial

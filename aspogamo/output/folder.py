@@ -43,6 +43,16 @@ class Folder:
     def private(self) -> Path:
         return self.path / PRIVATE
 
+    def check_source(self, source: str) -> None:
+        """Refuse a folder that holds the results of another video, or of another command."""
+        if self._source.exists() and self._source.read_text() != source:
+            raise InputError(f"{self.path} holds the results of another input: choose another folder")
+
+    def record_source(self, source: str) -> None:
+        self.check_source(source)
+        with whole_file(self._source) as partial:
+            partial.write_text(source)
+
     def may_write(self, name: str) -> bool:
         """Whether the file is absent, or just as we wrote it."""
         path = self.path / name
@@ -72,8 +82,17 @@ class Folder:
             partial.write_text(text, encoding="utf-8")
 
     @property
+    def _source(self) -> Path:
+        return self.private / "source.txt"
+
+    @property
     def _ledger(self) -> Path:
         return self.private / "written.txt"
+
+
+def folder_for(source: Path, output: Path | str | None = None) -> Path:
+    """Where the results of an input go: as given, or NAME_tracking in the current folder."""
+    return Path(f"{source.stem}_tracking" if output is None else output)
 
 
 def _digest(path: Path) -> str:

@@ -22,6 +22,9 @@ COLUMNS = {
     "views": ["period", "time_s", "x", "y"],
     "doubts": ["frame", "time_s", "player", "track", "doubt"],
 }
+TEAMS = pd.CategoricalDtype(["home", "away", "official", "ball"])
+ROLES = pd.CategoricalDtype(["player", "goalkeeper", "referee", "ball"])
+BALL_TRACK = -1
 LABELS = ("team", "player", "role", "status")
 # Centimetres, milliseconds and tenths of a pixel are finer than anything measured. Other numbers keep every digit.
 DECIMALS = (
@@ -30,6 +33,7 @@ DECIMALS = (
     | dict.fromkeys(["pan_deg", "tilt_deg", "roll_deg", "k1"], 4)
     | {"time_s": 3, "doubt": 3}
 )
+FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 BATCH_ROWS = 100_000  # bounds the memory that writing takes
 
 
@@ -46,6 +50,11 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
         for start in range(0, len(table), BATCH_ROWS):
             batch = table.iloc[start : start + BATCH_ROWS].round(DECIMALS)
             csv.write_csv(pa.Table.from_pandas(batch, preserve_index=False, nthreads=1), file, options)
+
+
+def players_text(players: pd.DataFrame) -> str:
+    """`players.csv`, the one table with the user's own words. A spreadsheet must not take a name for a formula."""
+    return players.assign(name=players["name"].str.replace(FORMULA_START, r"'\1", regex=True)).to_csv(index=False)
 
 
 def read_table(path: Path) -> pd.DataFrame:

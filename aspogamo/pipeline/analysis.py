@@ -72,6 +72,15 @@ class Analyses:
             self.balls(index),
         )
 
+    def between(self, start: int, stop: int) -> Self:
+        """The analysed frames with these indices, sharing this one's memory."""
+        columns = {}
+        for name, column in self._columns.items():
+            kind, _, part = name.partition(".")
+            first, last = self._starts[kind][[start, stop]] if part not in ("", "count") else (start, stop)
+            columns[name] = column[first:last]
+        return type(self)(columns)
+
     def people(self, index: int) -> People:
         return self._unpack("people", People, index)
 

@@ -1,0 +1,62 @@
+"""Which frames the pixel pass analyses, and how they are dealt into independent chunks.
+
+The plan depends on the video and the settings alone, so the result cannot depend on the number of workers.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from aspogamo.errors import InputError
+from aspogamo.video.reader import Video
+
+LONGEST_CHUNK_S = 30.0  # of video. A kill loses one chunk a worker; shorter ones spend more on lead-ins.
+SHORTEST_CHUNK_S = 3.0  # below this, the lead-in and the seek cost what a second core saves
+LEAD_IN_S = 1.0  # for the camera to lock and the tracker to start predicting
+KEY_FRAME_REACH = 0.1  # a boundary moves by up to this share of a chunk, to start decoding at a key frame
+
+
+class Chunk(NamedTuple):
+    frames: list[int]  # to analyse
+    lead_in: int  # how many of them only warm the filters up, and belong to the chunk before
+
+
+def frames_between(video: Video, start_s: float | None, end_s: float | None) -> range:
+    first = int(np.searchsorted(video.times_s, start_s or 0))
+    stop = video.frame_count if end_s is None else int(np.searchsorted(video.times_s, end_s))
+    if first >= stop:
+        length_s = video.times_s[-1] + 1 / video.frame_rate_hz
+        raise InputError(f"{video.path} has no frame between the start and the end given: it lasts {length_s:.1f} s")
+    return range(first, stop)
+
+
+def analysed_frames(video: Video, frames: range, rate_hz: float) -> np.ndarray:
+    """The first frame, the last, and between them every so many, or as near in time as a variable rate allows."""
+    frame_s = 1 / video.frame_rate_hz
+    step_s = max(round(video.frame_rate_hz / rate_hz), 1) * frame_s
+    times_s = video.times_s[frames.start : frames.stop]
+    steps = np.floor((times_s - times_s[0] + frame_s / 2) / step_s)
+    return frames.start + np.union1d(np.unique(steps, return_index=True)[1], [len(frames) - 1])
+
+
+def plan_chunks(video: Video, frames: range, rate_hz: float) -> list[Chunk]:
+    analysed = analysed_frames(video, frames, rate_hz)
+    times_s = video.times_s[analysed]
+    duration_s = times_s[-1] - times_s[0]
+    # An even count keeps two cores busy to the end.
+    count = 1 if duration_s < 2 * SHORTEST_CHUNK_S else 2 * int(np.ceil(duration_s / (2 * LONGEST_CHUNK_S)))
+    starts_s = times_s[0] + np.arange(1, count) * (duration_s - LEAD_IN_S) / count
+    starts_s = _nearby(video.times_s[video.key_frames], starts_s, KEY_FRAME_REACH * duration_s / count)
+    boundaries = np.unique([0, *np.searchsorted(times_s, starts_s + LEAD_IN_S), len(analysed)]).tolist()
+    chunks = []
+    for first, stop in pairwise(boundaries):
+        warm = int(np.searchsorted(times_s, times_s[first] - LEAD_IN_S))
+        chunks.append(Chunk(analysed[warm:stop].tolist(), first - warm))
+    return chunks
+
+
+def _nearby(marks: np.ndarray, values: np.ndarray, reach: float) -> np.ndarray:
+    """Each value, or the mark nearest to it if that is within reach."""
+    nearest = np.array([marks[np.abs(marks - value).argmin()] for value in values])
+    return np.where(np.abs(nearest - values) <= reach, nearest, values)

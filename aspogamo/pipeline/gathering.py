@@ -1,0 +1,153 @@
+"""The numbers pass, first half: smooth the cameras, find live play, and follow the people and the ball."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from aspogamo.camera import projection
+from aspogamo.camera.model import Camera
+from aspogamo.camera.path import CameraPath, smooth_cameras
+from aspogamo.camera.pitch import Pitch
+from aspogamo.errors import NoPitchError
+from aspogamo.output.run import Facts
+from aspogamo.pipeline.analysis import Analyses
+from aspogamo.pipeline.calibration import Calibration
+from aspogamo.pipeline.findings import Findings
+from aspogamo.pipeline.workers import Job, Workers
+from aspogamo.settings import Settings
+from aspogamo.tracking.ball_path import track_ball
+from aspogamo.tracking.tracks import track_people
+from aspogamo.video.reader import Video
+from aspogamo.video.timeline import Timeline, build_timeline
+
+BATCH_FRAMES = 1000  # analysed frames; whole shots go to a worker in batches of about this many, to be worth sending
+
+
+def gather(
+    video: Video, calibration: Calibration, analyses: Analyses, frames: range, settings: Settings, workers: Workers
+) -> Findings:
+    rig, all_frames = calibration.rig, np.array(frames)
+    cameras = smooth_cameras(analyses.cameras, analyses.frames, all_frames, video.times_s, rig, video.size_px)
+    timeline = _timeline(video, analyses, cameras, settings)
+    status = np.where(timeline.is_live(all_frames), cameras.status, "other")
+    is_usable = status[analyses.frames - frames.start] == "tracked"
+    if not is_usable.any():
+        raise NoPitchError(f"{video.path} shows no live play from a camera that could be calibrated")
+    shots = np.where(is_usable, timeline.shots(analyses.frames), -1)
+    tracks, ball, views = _follow(analyses, shots, cameras, video.times_s, rig.pitch, workers)
+    if tracks.empty:
+        raise NoPitchError(f"{video.path} shows a pitch, but no players on it")
+
+    kit_colours, is_swapped = _kit_colours(calibration, settings)
+    facts = Facts(
+        name=video.path.stem,
+        frame_rate_hz=video.frame_rate_hz,
+        pitch=rig.pitch,
+        videos=[str(path.resolve()) for path in video.paths],
+        size_px=video.size_px,
+        team_names=settings.team_names,
+        kit_colours=kit_colours,
+        warnings=[*video.damage, *timeline.warnings, *_kit_warnings(calibration)],
+    )
+    return Findings(
+        facts=facts,
+        settings=settings,
+        times_s=video.times_s,
+        stored_per_square=video.to_stored_boxes(np.ones(4)),
+        frames=all_frames,
+        shots=timeline.shots(all_frames),
+        status=status,
+        parameters=cameras.parameters,
+        homographies=cameras.homographies(),
+        stretches=_numbered(timeline.stretches, frames),
+        jumps=np.array(timeline.jumps, int),
+        period_starts=_period_starts(video, settings),
+        tracks=tracks.rename(columns={"p_home": "p_away", "p_away": "p_home"}) if is_swapped else tracks,
+        ball=ball[status[ball["frame"] - frames.start] == "tracked"],
+        views=views,
+    )
+
+
+def _timeline(video: Video, analyses: Analyses, cameras: CameraPath, settings: Settings) -> Timeline:
+    rows = np.searchsorted(cameras.frames, analyses.frames)
+    has_camera, poses = cameras.status[rows] == "tracked", cameras.parameters[rows, projection.POSE]
+    return build_timeline(
+        analyses.frames, analyses.times_s, analyses.signatures, has_camera, poses, settings.replays, video.part_starts
+    )
+
+
+def _follow(
+    analyses: Analyses, shots: np.ndarray, cameras: CameraPath, times_s: np.ndarray, pitch: Pitch, workers: Workers
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """The tracks, the ball and the views. `shots` has a row for each analysed frame: -1 where it is of no use."""
+    jobs: list[Job] = [
+        partial(_follow_shots, analyses.between(start, stop), shots[start:stop], cameras, times_s, pitch)
+        for start, stop in _batches(shots)
+    ]
+    found: dict[int, Any] = {}
+    workers.run(jobs, found.__setitem__)
+    tracks, balls, views = zip(*(found.pop(index) for index in range(len(jobs))), strict=True)
+    numbered = 0
+    for batch in tracks:
+        batch["track"] += numbered
+        numbered = int(batch["track"].to_numpy().max(initial=numbered - 1)) + 1
+    return pd.concat(tracks, ignore_index=True), pd.concat(balls, ignore_index=True), pd.concat(views)
+
+
+def _batches(shots: np.ndarray) -> Iterator[tuple[int, int]]:
+    usable = np.flatnonzero(shots >= 0)
+    shot_starts = usable[np.unique(shots[usable], return_index=True)[1]]
+    batch_starts = shot_starts[np.unique(shot_starts // BATCH_FRAMES, return_index=True)[1]]
+    return pairwise([*batch_starts.tolist(), len(shots)])
+
+
+def _follow_shots(
+    analyses: Analyses, shots: np.ndarray, cameras: CameraPath, times_s: np.ndarray, pitch: Pitch
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    sightings = []
+    for analysis, shot in zip(analyses, shots.tolist(), strict=True):
+        if shot >= 0 and (camera := cameras.camera(analysis.frame)):
+            sightings.append((analysis.frame, analysis.time_s, shot, camera, analysis.people, analysis.balls))
+    tracks = track_people((sighting[:-1] for sighting in sightings), pitch)
+    ball = track_ball(sightings, cameras, times_s, pitch)
+    return tracks, ball, _views({frame: camera for frame, _, _, camera, _, _ in sightings}, pitch)
+
+
+def _views(cameras: dict[int, Camera], pitch: Pitch) -> pd.DataFrame:
+    polygons = [camera.view_polygon(pitch) for camera in cameras.values()]
+    x, y = np.concatenate(polygons, dtype=np.float32).T
+    return pd.DataFrame({"frame": np.repeat(list(cameras), [len(polygon) for polygon in polygons]), "x": x, "y": y})
+
+
+def _numbered(stretches: list[range], frames: range) -> np.ndarray:
+    numbers = np.full(len(frames), -1)
+    for number, stretch in enumerate(stretches):
+        numbers[stretch.start - frames.start : stretch.stop - frames.start] = number
+    return numbers
+
+
+def _period_starts(video: Video, settings: Settings) -> np.ndarray:
+    if settings.kick_offs:
+        return np.searchsorted(video.times_s, settings.kick_offs)
+    return video.part_starts if len(video.part_starts) > 1 else np.empty(0, int)
+
+
+def _kit_colours(calibration: Calibration, settings: Settings) -> tuple[dict[str, tuple[int, int, int]], bool]:
+    """Each kit's colour, and whether the user's home team is the calibration's away team."""
+    if calibration.kits is None:
+        return {}, False
+    as_learned = calibration.kits.display_bgr
+    colours = calibration.kits.with_home(settings.home_colour).display_bgr if settings.home_colour else as_learned
+    return colours, colours != as_learned
+
+
+def _kit_warnings(calibration: Calibration) -> list[str]:
+    if calibration.kits is None:
+        return ["The kits could not be learned, so teams may be mixed up: paint them in `aspogamo calibrate`."]
+    if calibration.kits.alike:
+        return ["Two kits look alike, so teams may be mixed up: check them in the report."]
+    return []

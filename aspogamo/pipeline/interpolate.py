@@ -1,0 +1,49 @@
+"""The back end alone, from a file of observations to a run folder."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import interpolation
+from aspogamo.camera.pitch import Pitch
+from aspogamo.errors import InputError
+from aspogamo.output.folder import Folder, folder_for
+from aspogamo.output.run import Facts, Run
+from aspogamo.pipeline.results import RATE_WITHOUT_VIDEO_HZ, back_end_errors, publish, result_files
+from aspogamo.settings import load_settings
+
+SOURCE = "observations"
+
+
+def interpolate(
+    source: Path | str,
+    output: Path | str | None = None,
+    *,
+    views: Path | str | None = None,
+    events: Path | str | None = None,
+    config: Path | str | None = None,
+    **options: Any,
+) -> Run:
+    """Paths for all players from an `observations.csv` and its `views`, or a StatsBomb 360 file and its `events`."""
+    settings, source = load_settings(config, **options), Path(source)
+    pitch, rate_hz = Pitch(*settings.pitch or ()), settings.rate_hz or RATE_WITHOUT_VIDEO_HZ
+    if any(period is None for _, period, _ in settings.sendings_off):
+        raise InputError("Observations may restart their clock, so a sending-off needs its period, as in away,2,18:10")
+    with back_end_errors():
+        result = interpolation.interpolate_file(
+            source,
+            views=None if views is None else Path(views),
+            events=None if events is None else Path(events),
+            method=settings.method,
+            rate_hz=rate_hz,
+            pitch_size_m=(pitch.length_m, pitch.width_m),
+            sendings_off=[
+                interpolation.SendingOff(team, period or 1, at) for team, period, at in settings.sendings_off
+            ],
+        )
+    facts = Facts(source.stem, rate_hz, pitch, team_names=settings.team_names, warnings=list(result.notes))
+    texts = {name: json.dumps(document) for name, document in result.documents.items()}
+    with Folder.locked(folder_for(source, output)) as folder:
+        folder.check([*result_files(["tracking"]), *texts])
+        folder.record_source(SOURCE)
+        return publish(folder, facts, {"tracking": result.tracking}, texts)

@@ -1,0 +1,98 @@
+"""From a video to its run folder: survey, pixels, numbers."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from aspogamo.camera.pitch import Pitch
+from aspogamo.errors import InputError
+from aspogamo.output.folder import Folder, folder_for
+from aspogamo.output.run import Run
+from aspogamo.pipeline.cache import Cache
+from aspogamo.pipeline.calibration import Calibration
+from aspogamo.pipeline.chunks import frames_between, plan_chunks
+from aspogamo.pipeline.corrections import Corrections
+from aspogamo.pipeline.findings import Findings
+from aspogamo.pipeline.gathering import gather
+from aspogamo.pipeline.numbers import finish
+from aspogamo.pipeline.progress import OnProgress, quietly
+from aspogamo.pipeline.results import result_files
+from aspogamo.pipeline.workers import Cluster, Cores, core_count
+from aspogamo.settings import Settings, load_settings
+from aspogamo.video.reader import Video
+
+CALIBRATION_FILE = "calibration.json"
+
+PathLike = Path | str
+
+
+def track(
+    video: PathLike | Sequence[PathLike],
+    output: PathLike | None = None,
+    *,
+    calibration: PathLike | None = None,
+    config: PathLike | None = None,
+    on_progress: OnProgress = quietly,
+    **options: Any,
+) -> Run:
+    """Track one match, given as a file or as a list with one file a half. A second call resumes the first.
+
+    The results go to `output`, or to NAME_tracking. `options` are the settings of `configs/default.toml`, and beat
+    those of `config`, a TOML file or a preset.
+    """
+    settings = load_settings(config, **options)
+    given = None if calibration is None else Calibration.load(Path(calibration))
+    footage = Video(video) if isinstance(video, PathLike) else Video(*video)
+    frames = frames_between(footage, settings.start, settings.end)
+    _check_times(footage, settings)
+    with Folder.locked(folder_for(footage.path, output)) as folder:
+        folder.check_source(footage.content_key)
+        folder.check(result_files())
+        Corrections.load(folder.path)  # a damaged file is better found now than in an hour
+        findings = _analyse(folder, footage, frames, given, settings, on_progress)
+        on_progress("Estimating players off camera", 0)
+        return finish(folder, findings)
+
+
+def track_many(
+    videos: Sequence[PathLike], output: PathLike | None = None, **arguments: Any
+) -> Iterator[tuple[Path, Run | Exception]]:
+    """Track each video into its own NAME_tracking under `output`. A failure is yielded in place of its run."""
+    paths = [Path(video) for video in videos]
+    names = [folder_for(path) for path in paths]
+    for path, name in zip(paths, names, strict=True):
+        if names.count(name) > 1:  # as in round1/match.mp4 and round2/match.mp4
+            name = Path(f"{path.absolute().parent.name}_{path.stem}_{path.suffix[1:]}_tracking")
+        try:
+            yield path, track(path, Path(output or ".") / name, **arguments)
+        except Exception as error:
+            yield path, error
+
+
+def _analyse(
+    folder: Folder, video: Video, frames: range, given: Calibration | None, settings: Settings, on_progress: OnProgress
+) -> Findings:
+    cache = Cache(folder.private / "cache", video)
+    chunks = plan_chunks(video, frames, settings.analysis_rate_hz)
+    with ExitStack() as stack:
+        cluster = stack.enter_context(Cluster.connected(settings.scheduler)) if settings.scheduler else None
+        cores = stack.enter_context(Cores.started(min(core_count(settings.workers), len(chunks)), Cache.__module__))
+        calibration = cache.calibration(frames, given, settings.pitch and Pitch(*settings.pitch), on_progress)
+        analyses = cache.analyses(calibration, chunks, cluster or cores, on_progress)
+        on_progress("Following players", 0)
+        findings = gather(video, calibration, analyses, frames, settings, cores)
+    folder.record_source(video.content_key)
+    findings.save(folder)
+    if folder.may_write(CALIBRATION_FILE):  # else it is the user's, perhaps the very one that was given
+        folder.write_text(CALIBRATION_FILE, calibration.text())
+    return findings
+
+
+def _check_times(video: Video, settings: Settings) -> None:
+    length_s = float(video.times_s[-1])
+    for time_s in [*settings.kick_offs, *(time_s for _, _, time_s in settings.sendings_off)]:
+        if time_s > length_s:
+            raise InputError(
+                f"{video.path} ends at {length_s:.1f} s, before the kick-off or sending-off at {time_s:g} s"
+            )
