@@ -1,16 +1,36 @@
-"""What may be the ball in one picture. Which candidate is the ball is decided later, along a path."""
+"""What may be the ball in one picture. Which candidate is the ball is decided later, along a path.
+
+Three steps, each dearer and given fewer places than the last: bright spots, a small network that sieves them on coarse
+patches, and a convolutional one that judges the rest at full size. `scripts/fit_ball.py` fits both.
+"""
 
 from dataclasses import dataclass, fields
-from typing import Self
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
 
+import cv2
 import numpy as np
 
-from aspogamo.camera.model import Camera
-from aspogamo.detection.ball_spots import find_spots
+from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
+from aspogamo.detection.ball_spots import coarse_patches, find_spots
 from aspogamo.detection.people import People
+from aspogamo.detection.sizes import Sizes
 from aspogamo.video.picture import Picture
 
+BALL_DIAMETER_M = 0.22
+FURTHEST_BEYOND_CENTRE_M = 50.0  # a ball seen against the stands is still over the pitch
+USUAL_DIAMETER_PER_WIDTH = 1 / 200  # of a main camera, for a picture with no camera and nobody in it
+SEARCH_WIDTH_PX = 960
+LARGEST_SEARCHED_DIAMETER_PX = 9.0  # a larger ball breaks up into its panels, so the picture is halved
+
+SIEVED_SPOTS = 800  # holds 97% of real balls; each further hundred costs 0.04 ms
+JUDGED_SPOTS = 32
 MOST_CANDIDATES = 6
+LEAST_SCORE = 0.001  # a path can still use a candidate this weak, between stronger ones
+COARSE_PATCH_SIZE, COARSE_PATCH_DIAMETERS = 9, 3.4
+PATCH_SIZE, PATCH_DIAMETERS = 24, 4.8  # a metre across: room for the leg that a boot belongs to
+NETWORKS = Path(__file__).with_name("ball_networks")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +54,88 @@ class BallCandidates:
     @property
     def boxes(self) -> np.ndarray:
         """(n, 4) left, top, width, height."""
-        return np.c_[self.centres - self.diameters[:, None] / 2, self.diameters, self.diameters]
+        return _squares(self.centres, self.diameters)
 
 
 def find_ball_candidates(
-    picture: Picture, camera: Camera | None, people: People, grass_mask: np.ndarray, graphics_mask: np.ndarray | None
+    picture: Picture, camera: Camera | None, people: People, graphics_mask: np.ndarray | None = None
 ) -> BallCandidates:
-    grey = picture.grey(960)
-    scale = picture.size_px[0] / 960
-    centres, contrasts = find_spots(grey, np.full(len(grey), 5.0))
-    best = np.argsort(-contrasts)[:MOST_CANDIDATES]
-    return BallCandidates(centres[best] * scale, np.full(len(best), 5 * scale), contrasts[best] / 255)
+    """The few places that look most like a ball. With no camera, the people's heights give the ball's size."""
+    size_px = picture.size_px
+    row_diameters = diameters_by_people(people.boxes, size_px) if camera is None else _diameters_by_camera(camera)
+    centres, diameters, coarse = propose(picture, row_diameters, SIEVED_SPOTS)
+    promise = _run("sieve", coarse)[:, 0]
+    if graphics_mask is not None:
+        columns, rows = (centres * graphics_mask.shape[::-1] / size_px).astype(int).T
+        promise[graphics_mask[rows, columns] > 0] = -np.inf
+    best = np.argsort(-promise)[: min(JUDGED_SPOTS, np.isfinite(promise).sum())]
+    return _distinct(_judge(picture, centres[best], diameters[best]))
+
+
+def diameters_by_people(boxes: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
+    """The ball's size in each row of a picture, from a line through the people's heights against their feet's rows."""
+    width, height = size_px
+    if not len(boxes):
+        return np.full(height, USUAL_DIAMETER_PER_WIDTH * width)
+    person_px = Sizes.from_boxes(boxes).at_feet(np.maximum(np.arange(height), (boxes[:, 1] + boxes[:, 3]).min()))
+    return person_px * BALL_DIAMETER_M / PERSON_HEIGHT_M
+
+
+def propose(picture: Picture, row_diameters: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The centres, diameters and coarse patches of the clearest spots."""
+    width, height = picture.size_px
+    search_width = min(width, SEARCH_WIDTH_PX)
+    if row_diameters[height // 2] * search_width / width > LARGEST_SEARCHED_DIAMETER_PX:
+        search_width //= 2
+    bgr, scale = picture.bgr(search_width), search_width / width
+    searched_diameters = np.interp(np.arange(len(bgr)) / scale, np.arange(height), row_diameters) * scale
+    centres = find_spots(bgr, searched_diameters, count)
+    diameters = searched_diameters[centres[:, 1].astype(int)]
+    coarse = coarse_patches(bgr, centres, diameters * COARSE_PATCH_DIAMETERS / COARSE_PATCH_SIZE, COARSE_PATCH_SIZE)
+    return centres / scale, diameters / scale, coarse
+
+
+def fine_patches(picture: Picture, centres: np.ndarray, diameters: np.ndarray) -> np.ndarray:
+    return picture.bgr_patches(_squares(centres, PATCH_DIAMETERS * diameters), (PATCH_SIZE, PATCH_SIZE))
+
+
+def _diameters_by_camera(camera: Camera) -> np.ndarray:
+    """A person's height in pixels is linear in the row, and so is the ball's: two rows give all."""
+    width, height = camera.size_px
+    rays = camera.rays(np.array([(width / 2, 0.0), (width / 2, height)]))  # of depth 1
+    inverse_depths = np.linspace(*(-rays[:, 2] / camera.position_m[2]), height)
+    furthest_m = np.linalg.norm(camera.position_m) + FURTHEST_BEYOND_CENTRE_M
+    return camera.focal_px * BALL_DIAMETER_M * np.maximum(inverse_depths, 1 / furthest_m)
+
+
+def _judge(picture: Picture, centres: np.ndarray, diameters: np.ndarray) -> BallCandidates:
+    """The network gives the log odds of a ball, and the way from the spot to its centre, in diameters."""
+    verdicts = _run("judge", fine_patches(picture, centres, diameters))
+    scores = (1 + np.tanh(verdicts[:, 0] / 2)) / 2
+    return BallCandidates(centres + verdicts[:, 1:] * diameters[:, None], diameters, scores)
+
+
+def _distinct(candidates: BallCandidates) -> BallCandidates:
+    """The best few, without those that are the same ball as a better one."""
+    reach = _squares(candidates.centres, 2 * candidates.diameters)
+    kept = cv2.dnn.NMSBoxes(reach.tolist(), candidates.scores.tolist(), LEAST_SCORE, nms_threshold=0.3)
+    return candidates[np.array(kept, int)[:MOST_CANDIDATES]]
+
+
+def _squares(centres: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    return np.c_[centres - sides[:, None] / 2, sides, sides]
+
+
+def _run(network: str, patches: np.ndarray) -> np.ndarray:
+    if not len(patches):
+        return np.empty((0, 3))
+    return _session(network).run(None, {"patches": patches})[0].astype(float)
+
+
+@cache
+def _session(network: str) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(NETWORKS / f"{network}.onnx", options)

@@ -1,0 +1,104 @@
+"""What one shot says about the ball, as arrays that no longer depend on where the camera points."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
+from aspogamo.detection.ball import BALL_DIAMETER_M, BallCandidates
+from aspogamo.detection.people import People
+
+BALL_RADIUS_M = BALL_DIAMETER_M / 2
+ARM_REACH_M = 0.55  # from the middle of a body to a ball that it holds
+LOWEST_HOLD_M, HIGHEST_HOLD_M = 0.55, 1.3 * PERSON_HEIGHT_M  # from the knee to a throw-in
+
+Scan = tuple[int, float, int, Camera, People, BallCandidates]  # with the frame, its time and its shot in front
+
+
+@dataclass(frozen=True, eq=False)
+class Sightings:
+    """One row a candidate, in order of time."""
+
+    scan: np.ndarray  # its row in the shot's analysed frames
+    time_s: np.ndarray
+    score: np.ndarray
+    place: np.ndarray  # (n, 2) from the picture's centre, in picture widths
+    ray: np.ndarray  # (n, 3) the unit direction from the camera
+    range_m: np.ndarray  # to a ball on the ground there, or over the pitch where the ray meets no such ground
+    person_distance_m: np.ndarray  # to the nearest person's body, across the line of sight
+    held_height_m: np.ndarray  # if that person holds it; NaN where nobody can
+
+    def __len__(self) -> int:
+        return len(self.scan)
+
+    def __getitem__(self, rows: np.ndarray) -> Self:
+        return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    size_px: tuple[int, int]
+    camera_m: np.ndarray  # (3,) where the camera stands
+    frames: np.ndarray  # (m,) those analysed
+    times_s: np.ndarray  # (m,)
+    aims_m: np.ndarray  # (m, 2) the ground in the middle of the picture
+    view_widths_m: np.ndarray  # (m,) there
+    people_m: list[np.ndarray]  # (k, 2) for each analysed frame
+    sightings: Sightings
+
+    def at_height(self, rays: np.ndarray, heights_m: np.ndarray | float = BALL_RADIUS_M) -> np.ndarray:
+        """The (n, 2) places where rays pass a height; NaN for those that rise."""
+        descent = np.where(rays[:, 2] < 0, -rays[:, 2], np.nan)
+        return self.camera_m[:2] + rays[:, :2] * ((self.camera_m[2] - heights_m) / descent)[:, None]
+
+
+def gather_shot(scans: Iterable[Scan]) -> Shot:
+    columns: dict[str, list] = defaultdict(list)
+    for scan, (frame, time_s, _, camera, people, balls) in enumerate(scans):
+        ground = camera.to_ground(np.concatenate([camera.centre_px[None], people.feet_px]))
+        rays = camera.rays(balls.centres.astype(float))
+        distances_m, heights_m = _nearest_bodies(balls, people)
+        row = {
+            "frames": frame,
+            "times_s": time_s,
+            "camera_m": camera.position_m,
+            "aims_m": ground[0],
+            "view_rad": camera.size_px[0] / camera.focal_px,
+            "people_m": ground[1:][np.isfinite(ground[1:, 0])],
+            "scan": np.full(len(balls), scan),
+            "time_s": np.full(len(balls), time_s),
+            "score": balls.scores,
+            "place": (balls.centres - camera.centre_px) / camera.size_px[0],
+            "ray": rays / np.linalg.norm(rays, axis=1, keepdims=True),
+            "range_m": camera.focal_px * BALL_DIAMETER_M / balls.diameters,
+            "person_distance_m": distances_m,
+            "held_height_m": heights_m,
+        }
+        for name, value in row.items():
+            columns[name].append(value)
+    camera_m, aims_m = np.median(columns["camera_m"], axis=0), np.array(columns["aims_m"])
+    return Shot(
+        camera.size_px,
+        camera_m,
+        np.array(columns["frames"]),
+        np.array(columns["times_s"]),
+        aims_m,
+        np.array(columns["view_rad"]) * np.linalg.norm(aims_m - camera_m[:2], axis=1),
+        columns["people_m"],
+        Sightings(*(np.concatenate(columns[column.name]) for column in fields(Sightings))),
+    )
+
+
+def _nearest_bodies(balls: BallCandidates, people: People) -> tuple[np.ndarray, np.ndarray]:
+    """How far each candidate is from the nearest person's upright axis, and its height if it is within their reach."""
+    if not len(people) or not len(balls):
+        return np.full(len(balls), np.inf), np.full(len(balls), np.nan)
+    offsets_m = (people.feet_px - balls.centres[:, None]) * (BALL_DIAMETER_M / balls.diameters)[:, None, None]
+    across, up = offsets_m[..., 0], offsets_m[..., 1]
+    distances_m = np.hypot(across, up - up.clip(0, HIGHEST_HOLD_M))
+    nearest = np.arange(len(balls)), distances_m.argmin(axis=1)
+    within_reach = (distances_m[nearest] <= ARM_REACH_M) & (up[nearest] >= LOWEST_HOLD_M)
+    return distances_m[nearest], np.where(within_reach, up[nearest], np.nan)

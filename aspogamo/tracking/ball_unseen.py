@@ -1,0 +1,71 @@
+"""Where the ball is while it is not seen: most likely at somebody's feet, near the middle of the picture.
+
+A hidden Markov model, solved forwards and backwards (Rabiner 1989). In a frame where the ball is known, its one state
+is that place. In any other, the states are the people in view and "loose", weighed by their distance from the camera's
+aim. From frame to frame the ball stays with whoever is within a stride, or is passed, more often short than long.
+"""
+
+import numpy as np
+
+from aspogamo.tracking.ball_shot import Shot
+
+POSSESSION_S = 2.0  # how long a player keeps the ball, on average
+STRIDE_M = 1.0  # how far a player seems to move between analysed frames, noise included
+USUAL_PASS_M = 8.0
+AT_FEET_M = 1.5  # from a player to the ball that they have
+AIM_SPREAD = np.array([0.16, 0.22])  # of the ball about the camera's aim, in view widths, along and across the pitch
+
+
+def estimate_unseen(shot: Shot, known_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The (m, 2) mean and the sigma for each analysed frame, given the places known; NaN stands for the others."""
+    means_m, sigmas_m = known_m.copy(), np.zeros(len(known_m))
+    edges = np.diff(np.isnan(known_m[:, 0]).astype(int), prepend=0, append=0)
+    for start, stop in np.flatnonzero(edges).reshape(-1, 2):
+        scans = range(max(start - 1, 0), min(stop + 1, len(known_m)))
+        states = [_states(shot, scan, known_m[scan]) for scan in scans]
+        beliefs = _forwards_and_backwards(states, shot.times_s[scans])
+        for scan, (places, variances, _), belief in zip(scans, states, beliefs, strict=True):
+            means_m[scan] = belief @ places
+            sigmas_m[scan] = np.sqrt(belief @ (variances + ((places - means_m[scan]) ** 2).mean(axis=1)))
+    return means_m, sigmas_m
+
+
+def _states(shot: Shot, scan: int, known_m: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each state's place, the ball's variance about it, and how well it agrees with the camera's aim."""
+    if np.isfinite(known_m[0]):
+        return known_m[None], np.zeros(1), np.ones(1)
+    spread_m = AIM_SPREAD * shot.view_widths_m[scan]
+    places = np.concatenate([shot.aims_m[scan, None], shot.people_m[scan]])
+    variances = np.full(len(places), AT_FEET_M**2)
+    variances[0] = (spread_m**2).mean()
+    return places, variances, np.exp(-(((places - places[0]) / spread_m) ** 2).sum(axis=1) / 2)
+
+
+def _forwards_and_backwards(
+    states: list[tuple[np.ndarray, np.ndarray, np.ndarray]], times_s: np.ndarray
+) -> list[np.ndarray]:
+    changes = -np.expm1(-np.diff(times_s) / POSSESSION_S)
+
+    def moves(step: int) -> np.ndarray:
+        """The aim drifts slowly, so it is fresh evidence only about as often as the ball changes feet."""
+        (before, _, _), (after, _, agreement) = states[step], states[step + 1]
+        distances_m = np.hypot(before[:, :1] - after[:, 0], before[:, 1:] - after[:, 1])
+        kept = np.exp(-((distances_m / STRIDE_M) ** 2) / 2)
+        kept /= np.maximum(kept.sum(axis=1, keepdims=True), 1)
+        passed = np.exp(-distances_m / USUAL_PASS_M) * agreement + np.finfo(float).tiny
+        kept *= 1 - changes[step]
+        passed *= (1 - kept.sum(axis=1, keepdims=True)) / passed.sum(axis=1, keepdims=True)
+        return (kept + passed) * agreement ** changes[step]
+
+    beliefs = [states[0][2]]
+    for step in range(len(changes)):
+        beliefs.append(_normalised(beliefs[-1] @ moves(step)))
+    future = np.ones(len(beliefs[-1]))
+    for step in reversed(range(len(changes))):
+        future = _normalised(moves(step) @ future)
+        beliefs[step] = beliefs[step] * future
+    return [_normalised(belief) for belief in beliefs]
+
+
+def _normalised(weights: np.ndarray) -> np.ndarray:
+    return weights / weights.sum()
