@@ -36,3 +36,9 @@ def pose_like(mount: Mount, camera: Camera) -> np.ndarray:
     ground = camera.to_ground(pixels)
     seen = np.isfinite(ground[:, 0])
     return aim(mount, camera.pose, np.c_[ground[seen], np.zeros(seen.sum())], pixels[seen], camera.size_px)[0]
+
+
+def gap_px(one: Camera, other: Camera) -> float:
+    """How far apart two cameras put the same ground, at worst."""
+    pixels = PROBES * one.size_px
+    return float(np.nanmax(np.hypot(*(other.project(one.to_ground(pixels)) - pixels).T), initial=0))

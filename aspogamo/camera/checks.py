@@ -6,13 +6,18 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from aspogamo.camera.line_search import SPACING_PX, Matches
-from aspogamo.camera.state import camera_of, marking_points
+from aspogamo.camera.state import camera_of, marking_points, pitch_of
 from aspogamo.camera.view import View
 
 ON_LINE_PX = 1.5  # a match this near the model supports it
 ON_MARKING_PX = 3.0  # a ridge this near the model is explained by it
 SAME_DIRECTION = np.cos(np.radians(12))
 LEAST_MATCHES_A_MARKING = 4
+LEAST_SEARCHED = 20  # search lines, for the picture to say anything
+CONFIRMING_SHARE = 0.5  # of them; worn paint and blur take their part of the rest
+CONTRADICTING_SHARE = 0.3  # a wrong camera finds fewer, by chance
+RUN_OFF_M = (0.7, 8.0)
+LIFE_SIZE = (0.7, 1.4)  # people's height over the expected
 FEWEST_PEOPLE = 3  # to judge their height by
 
 
@@ -27,6 +32,14 @@ class Support:
     @property
     def share(self) -> float:
         return self.found / max(self.searched, 1)
+
+    @property
+    def confirms(self) -> bool:
+        return self.searched >= LEAST_SEARCHED and self.share >= CONFIRMING_SHARE
+
+    @property
+    def contradicts(self) -> bool:
+        return self.searched >= LEAST_SEARCHED and self.share < CONTRADICTING_SHARE
 
     @property
     def found_px(self) -> float:
@@ -57,9 +70,15 @@ def ridges_explained(view: View, state: np.ndarray) -> np.ndarray:
     return parallel & (np.hypot(*(offsets - along[:, None] * steps).T) < ON_MARKING_PX)
 
 
-def people_height_ratio(view: View, state: np.ndarray) -> float | None:
-    """The people's usual height over what the camera expects; None if too few are seen."""
+def is_life_sized(view: View, state: np.ndarray) -> bool:
+    """Whether the people's usual height is what the camera expects; True if too few are seen to say."""
     if len(view.boxes) < FEWEST_PEOPLE:
-        return None
+        return True
     expected_px = camera_of(state, view.size_px).person_height_px(view.boxes[:, :2] + view.boxes[:, 2:] * (0.5, 1))
-    return float(np.median(np.nan_to_num(view.boxes[:, 3] / expected_px)))
+    return bool(LIFE_SIZE[0] < np.median(np.nan_to_num(view.boxes[:, 3] / expected_px)) < LIFE_SIZE[1])
+
+
+def ridges_in_run_off(view: View, state: np.ndarray) -> np.ndarray:
+    """Which ridges lie just outside the pitch, where technical areas, kerbs and cables are no fault of the model."""
+    outside_m = pitch_of(state).distance_outside_m(camera_of(state, view.size_px).to_ground(view.ridges.centres_px))
+    return (outside_m > RUN_OFF_M[0]) & (outside_m < RUN_OFF_M[1])

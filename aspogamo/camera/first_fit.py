@@ -6,17 +6,16 @@ import numpy as np
 
 from aspogamo.camera import projection
 from aspogamo.camera.aiming import pose_like
-from aspogamo.camera.checks import Support, model_support, people_height_ratio, ridges_explained
+from aspogamo.camera.checks import Support, is_life_sized, model_support, ridges_explained, ridges_in_run_off
 from aspogamo.camera.guesses import guess_cameras
 from aspogamo.camera.iekf import Belief, LineFit, fit_lines
 from aspogamo.camera.line_search import SHORTEST_REACH_PX, SPACING_PX
 from aspogamo.camera.model import Camera
-from aspogamo.camera.mount import SIDE_STAND_M, Mount
+from aspogamo.camera.mount import SIDE_STAND_M, Mount, Rig
 from aspogamo.camera.pitch import Pitch
 from aspogamo.camera.state import camera_of, state_of
 from aspogamo.camera.view import View
 
-LEAST_RIDGES_PX = 300.0  # with less line in view no fit could be checked
 FREE_GUESSES, MOUNTED_GUESSES = 24, 6
 FIRST_REACH_PX = 24.0
 POSE_SIGMAS = np.array([0.1, 0.05, 0.25])  # of a guess's pan, tilt and log focal
@@ -30,7 +29,6 @@ UNSEEN_LINE_COST = 0.5  # of a model line that the picture lacks, against the ga
 LEAST_MODEL_FOUND = 0.6
 LEAST_RIDGES_EXPLAINED = 0.6
 LEAST_FOUND_PX = 500.0
-LIFE_SIZE = (0.75, 1.35)  # people's height over the expected
 RIVAL_SCORE = 0.92  # a different fit that scores this share of the best makes the picture ambiguous
 DIFFERENT_M = 3.0
 
@@ -40,7 +38,7 @@ class Candidate:
     fit: LineFit
     support: Support
     explained_px: float
-    ridges_px: float
+    ridges_px: float  # on the pitch
 
     @property
     def state(self) -> np.ndarray:
@@ -54,7 +52,7 @@ class Candidate:
 
 def find_free(view: View, pitch: Pitch, size_known: bool) -> Candidate | None:
     """A side camera, with its place, roll and lens all unknown."""
-    if view.ridges.weights_px.sum() < LEAST_RIDGES_PX:
+    if not view.could_be_wide:
         return None
     guesses = guess_cameras(view, pitch, SIDE_STAND_M, FREE_GUESSES)
     candidates = [refine(view, free_prior(guess, pitch, size_known)) for guess in guesses]
@@ -63,11 +61,19 @@ def find_free(view: View, pitch: Pitch, size_known: bool) -> Candidate | None:
 
 def find_mounted(view: View, pitch: Pitch, mount: Mount) -> Candidate | None:
     """The pan, tilt and zoom of a known mount. A picture that none fits is another camera's."""
-    if view.ridges.weights_px.sum() < LEAST_RIDGES_PX:
+    if not view.could_be_wide:
         return None
     slack_m = MOUNT_SLACK * np.array([np.linalg.norm(mount.position_m)] * 2 + [mount.position_m[2]])
     guesses = guess_cameras(view, pitch, np.array([-slack_m, slack_m]) + mount.position_m, MOUNTED_GUESSES)
     return _sure_one(view, [refine_mounted(view, pitch, mount, pose_like(mount, guess)) for guess in guesses])
+
+
+def find_on_rig(view: View, rig: Rig) -> tuple[int, np.ndarray] | None:
+    """The number of the first mount that fits the picture, and its pose."""
+    for number, mount in enumerate(rig.mounts):
+        if found := find_mounted(view, rig.pitch, mount):
+            return number, found.state[projection.POSE]
+    return None
 
 
 def free_prior(camera: Camera, pitch: Pitch, size_known: bool) -> Belief:
@@ -96,20 +102,21 @@ def refine_mounted(
 
 def is_convincing(view: View, candidate: Candidate) -> bool:
     """The lines explain the model in view, the model explains the lines found, and people come out life-sized."""
-    support, height_ratio = candidate.support, people_height_ratio(view, candidate.state)
+    support = candidate.support
     return (
         support.share >= LEAST_MODEL_FOUND
         and support.found_px >= LEAST_FOUND_PX
         and support.markings >= 2
         and candidate.explained_px >= LEAST_RIDGES_EXPLAINED * candidate.ridges_px
-        and (height_ratio is None or LIFE_SIZE[0] < height_ratio < LIFE_SIZE[1])
+        and is_life_sized(view, candidate.state)
     )
 
 
 def _judged(view: View, fit: LineFit) -> Candidate:
     state, weights_px = fit.posterior.state, view.ridges.weights_px
-    explained_px = weights_px[ridges_explained(view, state)].sum()
-    return Candidate(fit, model_support(fit.matches, state), explained_px, weights_px.sum())
+    explained = ridges_explained(view, state)
+    on_pitch = explained | ~ridges_in_run_off(view, state)
+    return Candidate(fit, model_support(fit.matches, state), weights_px[explained].sum(), weights_px[on_pitch].sum())
 
 
 def _sure_one(view: View, candidates: list[Candidate]) -> Candidate | None:

@@ -23,7 +23,6 @@ HEIGHT_STEP = 1.045
 WIDEST_PAN_RAD = np.radians(72)  # from the centre spot
 MOST_RIDGES = 72  # spread over the picture; more only cost time
 SQUARE_WITHIN_RAD = np.radians(8)
-LEAST_SQUARENESS = 0.7  # of the best on the grid
 ANCHORS = 2  # lines tried in each direction, since the strongest may be a shadow's rim or a board
 # How far a ridge may lie from its marking, for the coarseness of the grid: across itself, and in any direction.
 SLACK_ACROSS_PX, SLACK_AROUND_PX = 6.0, 14.0
@@ -41,17 +40,15 @@ def guess_cameras(view: View, pitch: Pitch, stand_m: np.ndarray, count: int) -> 
     chosen = np.random.default_rng(0).permutation(len(ridges))[:MOST_RIDGES]
     pixels, directions, weights = ridges.centres_px[chosen] - centre_px, ridges.directions[chosen], ridges.weights_px
     tilts, focals = (grid.ravel() for grid in np.meshgrid(TILTS_RAD, FOCALS_IN_WIDTHS * view.size_px[0]))
-    places, angles, slacks = _seen_from_above(pixels, directions, tilts, focals)
-    weights = np.where(np.isfinite(slacks), weights[chosen], 0.0)
-    pans, squareness = _squaring_pans(angles, weights)
     heights = _height_ranges(view, tilts, focals, stand_m)
     possible = heights[:, 0] <= heights[:, 1]
-    if not possible.any():
-        return []
+    tilts, focals, heights = tilts[possible], focals[possible], heights[possible]
+    places, angles, slacks = _seen_from_above(pixels, directions, tilts, focals)
+    weights = np.where(np.isfinite(slacks), weights[chosen], 0.0)
     facing = np.arctan2(*-stand_m.mean(axis=0)[:2])
     rows = []
-    for cell in np.flatnonzero(possible & (squareness >= LEAST_SQUARENESS * squareness[possible].max())):
-        for pan in pans[cell] + np.arange(-3, 4) * np.pi / 2:
+    for cell, square_pan in enumerate(_squaring_pans(angles, weights)):
+        for pan in square_pan + np.arange(-3, 4) * np.pi / 2:
             if abs(pan - facing) < WIDEST_PAN_RAD:
                 seen = places[cell], angles[cell], slacks[cell], weights[cell]
                 best = _best_place(*seen, pan, *heights[cell], *stand_m, *_model(pitch))
@@ -75,17 +72,17 @@ def _seen_from_above(
     return np.nan_to_num(places), np.nan_to_num(np.arctan2(along_y, along_x)), slacks
 
 
-def _squaring_pans(angles: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Per grid cell, the pan (up to quarter turns) that lays the most ridges along the axes, and their weight."""
+def _squaring_pans(angles: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Per grid cell, the pan (up to quarter turns) that lays the most ridges along the axes."""
     turns = np.exp(4j * angles)
-    trials = np.exp(4j * np.radians(np.arange(0, 90, 5)))
+    trials = np.exp(4j * np.radians(np.arange(0, 90, 7.5)))
     limit = np.cos(4 * SQUARE_WITHIN_RAD)
     support = np.einsum("cr,crt->ct", weights, np.maximum((turns[:, :, None] * trials.conj()).real - limit, 0))
     mode = trials[support.argmax(axis=1)]
     for _ in range(2):
         shares = weights * np.maximum((turns * mode[:, None].conj()).real - limit, 0)
         mode = np.exp(1j * np.angle((shares * turns).sum(axis=1)))
-    return np.angle(mode) / 4, shares.sum(axis=1)
+    return np.angle(mode) / 4
 
 
 def _height_ranges(view: View, tilts: np.ndarray, focals: np.ndarray, stand_m: np.ndarray) -> np.ndarray:

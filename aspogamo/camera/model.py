@@ -55,10 +55,7 @@ class Camera:
     @cached_property
     def homography(self) -> np.ndarray:
         """From the pitch to undistorted pixels."""
-        principal_u, principal_v = self.centre_px + self.principal_offset_px
-        intrinsics = np.array([[self.focal_px, 0, principal_u], [0, self.focal_px, principal_v], [0, 0, 1]])
-        rotation = projection.rotation(self.parameters)
-        return intrinsics @ np.c_[rotation[:, :2], -rotation @ self.position_m]
+        return projection.homographies(self.parameters[None], self.centre_px)[0]
 
     def scaled_to(self, size_px: tuple[int, int]) -> Self:
         """The same view, in a picture resized to `size_px`."""

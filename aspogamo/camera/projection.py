@@ -85,3 +85,19 @@ def jacobian(parameters: np.ndarray, points: np.ndarray, count: int) -> np.ndarr
             for axis in range(2):
                 derivatives[i, axis, column] = (moved[i, axis] - pixels[i, axis]) / DIFFERENCE_STEP
     return derivatives
+
+
+@njit(cache=True)
+def homographies(cameras: np.ndarray, centre_px: np.ndarray) -> np.ndarray:
+    """For (n, 10) parameters, the (n, 3, 3) maps from the pitch to undistorted pixels, from the picture's corner."""
+    maps = np.empty((len(cameras), 3, 3))
+    for i, parameters in enumerate(cameras):
+        rows = rotation(parameters)
+        for row in range(3):
+            rows[row, 2] = -rows[row, 0] * parameters[X] - rows[row, 1] * parameters[Y] - rows[row, 2] * parameters[Z]
+        for column in range(3):
+            maps[i, 2, column] = rows[2, column]
+            for row in range(2):
+                principal = centre_px[row] + parameters[OFFSET_U + row]
+                maps[i, row, column] = np.exp(parameters[LOG_FOCAL]) * rows[row, column] + principal * rows[2, column]
+    return maps

@@ -22,6 +22,10 @@ def camera_of(state: np.ndarray, size_px: tuple[int, int]) -> Camera:
     return Camera.from_parameters(state[:LENGTH], size_px)
 
 
+def pitch_of(state: np.ndarray) -> Pitch:
+    return Pitch(*state[LENGTH:].tolist())
+
+
 @dataclass(frozen=True)
 class ModelPoints:
     """Points of the pitch model, which move with the pitch's size."""

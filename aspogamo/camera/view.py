@@ -8,13 +8,19 @@ import cv2
 import numpy as np
 
 from aspogamo.camera.ridges import Ridges, find_ridges
-from aspogamo.colour.grass import Grass
+from aspogamo.colour.grass import LIKELY_DISTANCE, Grass
+from aspogamo.colour.mixture import ColourClass, colour_codes
 from aspogamo.video.picture import Picture
 
 WIDTH_PX = 960  # far lines survive at this width; every pixel figure in this package refers to it
 COARSE_WIDTH_PX = 480  # enough for masks and flow
 LINE_CLOSING = np.ones((5, 5), np.uint8)  # fills a line in the mask only if it has grass on both sides
+PAINT_CLOSING = np.ones((15, 15), np.uint8)
 BOX_MARGIN = 0.1  # of a person's height: arms and boots stick out of boxes
+LEAST_FIELD_SHARE = 0.15
+LEAST_RIDGES_PX = 300.0  # with less line in view no fit could be checked
+TALLEST_PERSON_SHARE = 0.25  # of the picture's height
+FEWEST_PLAYERS = 5
 SURROUND, HIDDEN, FIELD = 0, 128, 255
 
 
@@ -29,8 +35,16 @@ class View:
     boxes: np.ndarray = field(default_factory=lambda: np.empty((0, 4)))  # people: left, top, width, height
 
     @classmethod
-    def of(cls, picture: Picture, grass: Grass, graphics_mask: np.ndarray | None = None) -> Self:
-        regions = cv2.morphologyEx(grass.mask(picture.bgr(COARSE_WIDTH_PX)), cv2.MORPH_CLOSE, LINE_CLOSING)
+    def of(
+        cls, picture: Picture, grass: Grass, graphics_mask: np.ndarray | None = None, lines: ColourClass | None = None
+    ) -> Self:
+        """With the lines' colours known, even paint that is wide or smeared counts as field."""
+        bgr = picture.bgr(COARSE_WIDTH_PX)
+        on_grass = grass.mask(bgr)
+        regions = cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, LINE_CLOSING)
+        if lines is not None:
+            painted = lines.distance_table[colour_codes(bgr)] < LIKELY_DISTANCE
+            regions |= cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, PAINT_CLOSING) * painted
         if graphics_mask is not None:
             covered = cv2.resize(graphics_mask.astype(np.uint8), regions.shape[::-1], interpolation=cv2.INTER_NEAREST)
             regions[covered > 0] = HIDDEN
@@ -47,6 +61,17 @@ class View:
     @property
     def size_px(self) -> tuple[int, int]:
         return self.grey.shape[1], self.grey.shape[0]
+
+    @property
+    def could_be_wide(self) -> bool:
+        """Whether there is enough field, and are enough lines, for a first fit to be worth trying."""
+        return np.mean(self.regions == FIELD) > LEAST_FIELD_SHARE and self.ridges.weights_px.sum() > LEAST_RIDGES_PX
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether this looks like a view of play: several small people on much field."""
+        small = self.boxes[:, 3] < TALLEST_PERSON_SHARE * self.size_px[1]
+        return np.mean(self.regions == FIELD) > LEAST_FIELD_SHARE and small.sum() >= max(FEWEST_PLAYERS, len(small) / 2)
 
     @cached_property
     def ridges(self) -> Ridges:

@@ -9,6 +9,7 @@ import numpy as np
 from aspogamo.camera.mount import Rig
 from aspogamo.colour.grass import Grass
 from aspogamo.colour.kits import Kits
+from aspogamo.colour.mixture import ColourClass
 from aspogamo.files import document_text, read_document, whole_file
 
 KIND, VERSION = "calibration", 1
@@ -22,6 +23,8 @@ class Calibration:
     grass: Grass
     kits: Kits | None = None
     graphics_mask: np.ndarray | None = None  # small; true where graphics are burned in
+    lines: ColourClass | None = None  # the paint's colours, if the user marked them
+    video_key: str = ""  # the content key of the video that the colours and pins belong to
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -40,6 +43,8 @@ class Calibration:
             "grass": self.grass.to_dict(),
             "kits": None if self.kits is None else self.kits.to_dict(),
             "graphics": None if mask is None else ["".join(row) for row in np.where(mask, COVERED, CLEAR)],
+            "lines": None if self.lines is None else self.lines.to_dict(),
+            "video_key": self.video_key,
         }
         return document_text(KIND, VERSION, content)
 
@@ -53,4 +58,6 @@ class Calibration:
             Grass.from_dict(content["grass"]),
             None if kits is None else Kits.from_dict(kits),
             None if graphics is None else np.array([list(row) for row in graphics]) == COVERED,
+            None if content["lines"] is None else ColourClass.from_dict(content["lines"]),
+            str(content["video_key"]),
         )

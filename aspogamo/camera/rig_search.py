@@ -1,0 +1,122 @@
+"""Find a video's side cameras, and the pitch's size, from pictures spread over it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from aspogamo.camera.aiming import pose_like
+from aspogamo.camera.first_fit import Candidate, find_free, find_mounted, is_convincing, refine_mounted
+from aspogamo.camera.model import Camera
+from aspogamo.camera.mount import Mount, Rig
+from aspogamo.camera.mount_fit import MountFit, Sighting, fit_mount
+from aspogamo.camera.pitch import Pitch
+from aspogamo.camera.projection import POSE, X, Z
+from aspogamo.camera.state import camera_of
+from aspogamo.camera.view import View
+
+SEEDS = 3  # free fits from which one mount starts
+MOST_FAILED_SEARCHES = 16  # free searches are slow, and most pictures that fail them are no side camera's
+SWEEPS = 2  # each better mount fits pictures that the last one missed
+SAME_PLACE_SIGMAS = 4.0
+SAME_PLACE_SLACK_M = np.array([2.0, 6.0, 1.5])  # one picture's place errs by more than its covariance says
+# A replay angle can be a side camera too, even one across the pitch. It is on air far less than a live one.
+LEAST_SHARE_OF_MAIN, LEAST_PICTURES_OF_SECOND = 0.25, 3
+
+
+@dataclass(frozen=True)
+class Found:
+    """A mount, and its pose in each of the pictures that it took, by their number."""
+
+    mount: Mount
+    pitch: Pitch
+    poses: dict[int, np.ndarray]
+
+
+def find_rig(views: Sequence[View], pitch: Pitch | None, known: Sequence[Mount] = ()) -> tuple[Rig, dict[int, Camera]]:
+    """The mounts, and the camera of each view that one of them took. Known mounts are tried first, and refined."""
+    left = {number: views[number] for number in np.random.default_rng(0).permutation(len(views)).tolist()}
+    unsearched, found = _FreeSearch(left, pitch), list[Found]()
+    known = list(known)
+    while left:
+        size = found[0].pitch if found else pitch
+        if known:
+            newest = _grow(Found(known.pop(0), size or Pitch(), {}), left, size)
+        elif _could_hold_another(found, len(left)) and (seeds := unsearched.next_seeds()):
+            newest = _grow(_from_seeds(seeds, left, size), left, size)
+        else:
+            break
+        if newest.poses:
+            found = sorted([*found, newest], key=lambda one: -len(one.poses))
+            for number in newest.poses:
+                del left[number]
+    kept = [one for one in found if one is found[0] or _could_hold_another(found, len(one.poses))]
+    cameras = {
+        number: one.mount.camera(pose, views[number].size_px) for one in kept for number, pose in one.poses.items()
+    }
+    return Rig(kept[0].pitch if kept else pitch or Pitch(), tuple(one.mount for one in kept)), cameras
+
+
+def _could_hold_another(found: list[Found], pictures: int) -> bool:
+    return not found or pictures >= max(LEAST_PICTURES_OF_SECOND, LEAST_SHARE_OF_MAIN * len(found[0].poses))
+
+
+class _FreeSearch:
+    """Searches each picture at most once, and hands out groups of fits that stand in one place."""
+
+    def __init__(self, left: dict[int, View], pitch: Pitch | None) -> None:
+        self._left, self._pitch = left, pitch
+        self._queue, self._failures = list(left), 0
+        self._fits: dict[int, Candidate] = {}
+
+    def next_seeds(self) -> dict[int, Candidate]:
+        self._fits = {number: fit for number, fit in self._fits.items() if number in self._left}
+        while len(self._fits) < SEEDS and self._queue and self._failures < MOST_FAILED_SEARCHES:
+            if (number := self._queue.pop(0)) in self._left:
+                if fit := find_free(self._left[number], self._pitch or Pitch(), self._pitch is not None):
+                    self._fits[number] = fit
+                self._failures += fit is None
+        groups = [
+            [number for number, other in self._fits.items() if _same_place(fit, other)] for fit in self._fits.values()
+        ]
+        largest = max(groups, key=lambda group: sum(self._fits[number].score for number in group), default=[])
+        return {number: self._fits.pop(number) for number in largest}
+
+
+def _same_place(one: Candidate, other: Candidate) -> bool:
+    place = slice(X, Z + 1)
+    gap_m = one.state[place] - other.state[place]
+    covariance = (one.fit.posterior.covariance + other.fit.posterior.covariance)[place, place]
+    return gap_m @ np.linalg.solve(covariance + np.diag(SAME_PLACE_SLACK_M**2), gap_m) < SAME_PLACE_SIGMAS**2
+
+
+def _from_seeds(seeds: dict[int, Candidate], views: dict[int, View], pitch: Pitch | None) -> Found:
+    cameras = {number: camera_of(seed.state, views[number].size_px) for number, seed in seeds.items()}
+    mount = Mount.of(cameras[max(seeds, key=lambda number: seeds[number].score)])
+    sightings = [Sighting(views[n], pose_like(mount, cameras[n]), seed.fit.matches) for n, seed in seeds.items()]
+    return _found(fit_mount(sightings, mount, pitch), list(seeds))
+
+
+def _grow(found: Found, views: dict[int, View], pitch: Pitch | None) -> Found:
+    """Find the mount in more of the pictures, and refit it to all that it explains."""
+    for _ in range(SWEEPS):
+        fits = {number: fit for number, view in views.items() if (fit := _fit_on(found, number, view))}
+        if fits.keys() == found.poses.keys():
+            break
+        if not fits:
+            return Found(found.mount, found.pitch, {})
+        sightings = [Sighting(views[number], fit.state[POSE], fit.fit.matches) for number, fit in fits.items()]
+        found = _found(fit_mount(sightings, found.mount, pitch), list(fits))
+    return found
+
+
+def _fit_on(found: Found, number: int, view: View) -> Candidate | None:
+    if number in found.poses:
+        fit = refine_mounted(view, found.pitch, found.mount, found.poses[number], reach_px=6.0)
+        if is_convincing(view, fit):
+            return fit
+    return find_mounted(view, found.pitch, found.mount)
+
+
+def _found(fit: MountFit, numbers: list[int]) -> Found:
+    return Found(fit.mount, fit.pitch, dict(zip(numbers, fit.poses, strict=True)))

@@ -1,0 +1,48 @@
+"""The vision stages, set up with one match's colours and graphics."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from aspogamo.camera.model import Camera
+from aspogamo.camera.view import COARSE_WIDTH_PX, View
+from aspogamo.detection.ball import BallCandidates, find_ball_candidates
+from aspogamo.detection.detector import PeopleDetector
+from aspogamo.detection.people import People
+from aspogamo.pipeline.calibration import Calibration
+from aspogamo.video.picture import Picture
+
+LIKELY_PERSON = 0.5  # weaker detections are left to the tracker: they neither hide lines nor vouch for a scale
+LIGHT_EVERY_S = 1.0
+KEPT_WIDTH_PX = 1920  # of pictures held for later: no stage needs more
+
+
+class Eyes:
+    def __init__(self, calibration: Calibration) -> None:
+        self.rig = calibration.rig
+        self._adopt(calibration)
+        self._light_followed_s = -np.inf
+
+    def view(self, picture: Picture) -> View:
+        return View.of(picture, self._known.grass, self._known.graphics_mask, self._known.lines)
+
+    def find_people(
+        self, picture: Picture, view: View, camera: Camera | None = None, predicted_boxes: np.ndarray | None = None
+    ) -> People:
+        """The people in a picture, who are then hidden in its view."""
+        people = self._detector.detect(picture, camera, self.rig.pitch if camera else None, predicted_boxes)
+        view.hide_people(people.boxes[people.scores >= LIKELY_PERSON])
+        return people
+
+    def find_balls(self, picture: Picture, camera: Camera | None, people: People) -> BallCandidates:
+        return find_ball_candidates(picture, camera, people, self._known.graphics_mask)
+
+    def follow_light(self, picture: Picture, people: People) -> None:
+        """Now and then, move the colours towards those of a picture that is known to show the pitch."""
+        if picture.time_s - self._light_followed_s >= LIGHT_EVERY_S:
+            self._light_followed_s = picture.time_s
+            self._adopt(replace(self._known, grass=self._known.grass.refined(picture.bgr(COARSE_WIDTH_PX))))
+
+    def _adopt(self, calibration: Calibration) -> None:
+        self._known = calibration
+        self._detector = PeopleDetector(calibration.grass, calibration.kits, calibration.graphics_mask)
