@@ -17,7 +17,7 @@ class People:
     boxes: np.ndarray  # (n, 4) left, top, width, height; the bottom edge's middle is where the person stands
     covariances: np.ndarray  # (n, 2, 2) of that point
     scores: np.ndarray  # (n,) the probability that this is a person
-    class_scores: np.ndarray  # (n, len(CLASSES)) probabilities; flat where no kit is known or fits
+    class_scores: np.ndarray  # (n, len(CLASSES)) probabilities; flat where no kits are known
     appearance: np.ndarray  # (n, APPEARANCE_SIZE)
 
     @classmethod

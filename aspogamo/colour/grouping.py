@@ -1,0 +1,63 @@
+"""Sorting outfits into the two teams and the few others, with no labels."""
+
+import numpy as np
+
+from aspogamo.colour.outfits import Outfits, to_lab
+
+PART_WEIGHTS = np.array([1.0, 0.6, 0.3])  # shirts must differ by the Laws; socks are thin and often missed
+LIGHTNESS_WEIGHT = 0.8  # light changes lightness more than hue
+LIGHT_POWER = 0.6  # of the grass's brightness that is divided out; a player in the sun is half in their own shade
+TEAM_WIDTH = 22.0  # CIELAB distance over which two outfits stop looking like one kit
+MEMBER_REACH = 2.3  # a team's members lie within this many of its median distances
+MEMBER_REACH_RANGE = (18.0, 36.0)  # CIELAB; a sharp picture of still players, and a blurred one of stripes
+OTHER_REACH = 20.0  # CIELAB, around the most typical outfit of a keeper or of the officials
+MAX_OTHER_KITS = 4  # the officials, two keepers, and one for staff at the touchline
+MAX_OTHER_SHARE = 0.2  # a larger group is a team in another light
+MIN_OTHER_SHARE = 0.012  # a smaller one is an accident of blur or overlap
+
+
+def looks(outfits: Outfits) -> np.ndarray:
+    """A vector for each outfit, such that those of one kit lie close together in sun and in shade."""
+    light = outfits.ground_brightness()
+    gains = (np.median(light) / light) ** LIGHT_POWER
+    lab = to_lab(outfits.mean_colours()[:, 1:] * gains[:, None, None])
+    return (lab * (LIGHTNESS_WEIGHT, 1, 1) * PART_WEIGHTS[:, None]).reshape(len(lab), -1)
+
+
+def group_by_kit(vectors: np.ndarray) -> list[np.ndarray]:
+    """The rows of each kit among two or more `looks`: both teams first, then keepers and officials.
+
+    The teams are the two medoids i, j that maximise the sum over people k of max(K(k, i), K(k, j)) with a Gaussian
+    kernel K, which outliers cannot drag. The others are the densest groups among the people who fit neither.
+    """
+    distances = np.linalg.norm(vectors[:, None] - vectors, axis=2)
+    closeness = np.exp(-0.5 * (distances / TEAM_WIDTH) ** 2).astype(np.float32)
+    np.fill_diagonal(closeness, 0.5)  # nobody is a team by themselves
+    coverage = np.array([np.maximum(row, closeness).sum(axis=1) for row in closeness])
+    medoids = list(np.unravel_index(np.triu(coverage, 1).argmax(), coverage.shape))
+    centres = closeness[medoids] @ vectors / closeness[medoids].sum(axis=1, keepdims=True)
+    to_teams = np.linalg.norm(vectors[:, None] - centres, axis=2)
+    side = to_teams.argmin(axis=1)
+    side[medoids] = 0, 1
+    reaches = np.clip([MEMBER_REACH * np.median(to_teams[side == team, team]) for team in (0, 1)], *MEMBER_REACH_RANGE)
+    in_team = to_teams.min(axis=1) < reaches[side]
+    in_team[medoids] = True
+
+    others: list[np.ndarray] = []
+    left = ~in_team
+    while left.any() and len(others) < MAX_OTHER_KITS:
+        neighbours = (distances < OTHER_REACH) & left & left[:, None]
+        group = np.flatnonzero(neighbours[neighbours.sum(axis=1).argmax()])
+        left[group] = False
+        if len(group) > max(MAX_OTHER_SHARE * len(vectors), 3):
+            in_team[group] = True
+        elif len(group) >= MIN_OTHER_SHARE * len(vectors) and not _is_blend(vectors[group].mean(axis=0), centres):
+            others.append(group)
+    return [np.flatnonzero(in_team & (side == team)) for team in (0, 1)] + others
+
+
+def _is_blend(vector: np.ndarray, centres: np.ndarray) -> bool:
+    """Whether a look lies between the two teams', as that of two overlapping opponents does."""
+    span = centres[1] - centres[0]
+    along = np.clip((vector - centres[0]) @ span / (span @ span + 1), 0, 1)
+    return bool(np.linalg.norm(vector - centres[0] - along * span) < OTHER_REACH)

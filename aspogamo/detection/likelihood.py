@@ -1,0 +1,117 @@
+"""The likelihood map of one view, fused from all the cues, and its modes (ASPOGAMO, section 4.2)."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from aspogamo.colour.grass import Grass
+from aspogamo.detection.blobs import blob_cores, find_blobs, shape_likelihoods
+from aspogamo.detection.network import CELL_PX, centre_maps
+from aspogamo.detection.sizes import Sizes
+from aspogamo.detection.templates import Templates
+from aspogamo.detection.views import View
+
+FAINTEST_LOGIT = -3.0  # where the network says less and no blob is thick enough, the cues are not worked out
+FULL_MATCH = 1.5  # the template match of a player in plain view
+UNKNOWN_KIT = 0.25  # template likelihood of someone whose kit was never learned
+CUE_FLOOR = 0.15  # no one cue can veto the others: each fails somewhere, as blobs do in front of the boards
+PREDICTION_SPREAD = 0.15  # heights around a predicted centre
+SIZE_SPREAD = 0.2  # of the log of a box's height over the expected one
+USUAL_ASPECT = 0.42  # width over height
+LEAST_SCORE = 0.12  # weaker modes are of no use even to a tracker
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Of each cue's log likelihood in the log odds of a person. A weight of zero leaves a cue out."""
+
+    network: float = 2.4
+    templates: float = 0.6
+    compactness: float = 0.4
+    height: float = 0.3
+    size: float = 0.5
+    prediction: float = 1.0
+    bias: float = 3.0
+
+
+@dataclass(frozen=True)
+class Cues:
+    """What is known before looking at a picture."""
+
+    grass: Grass
+    templates: Templates | None
+    sizes: Sizes
+    predicted_boxes: np.ndarray
+    weights: Weights
+
+
+def find_modes(view: View, hull: np.ndarray, cues: Cues) -> np.ndarray:
+    """Rows of left, top, width, height, score and the variances across and down, in the picture's pixels.
+
+    The paper multiplies its template, compactness and height maps and raises the product near the tracker's
+    predictions. Here the product also takes in the network's map: log odds = sum of weight * log likelihood.
+    """
+    maps = centre_maps(view.bgr)
+    logits = maps.logits
+    blobs = find_blobs(cues.grass.mask(view.bgr), hull)
+    middle_row = view.to_picture(np.array(view.bgr.shape[1::-1]) / 2)[1:]
+    usual_height_px = float(cues.sizes.at_centre(middle_row)[0] * view.scale[1])
+    active = (logits > FAINTEST_LOGIT) | blob_cores(blobs, usual_height_px, CELL_PX)
+    rows, columns = np.divmod(np.flatnonzero(active), active.shape[1])
+    if not len(rows):
+        return np.empty((0, 7))
+
+    cell_centres = (np.c_[columns, rows] + 0.5) * CELL_PX
+    centres = view.to_picture(cell_centres)
+    heights = cues.sizes.at_centre(centres[:, 1])
+    boxes = view.boxes_to_picture(maps.boxes(rows, columns))
+    regions = cv2.connectedComponents(active.view(np.uint8))[1][rows, columns]
+    weights = cues.weights
+    log_odds = (
+        weights.bias
+        + weights.network * np.maximum(logits[rows, columns], FAINTEST_LOGIT)
+        + _colour_and_shape(view, blobs, np.c_[cell_centres, heights * view.scale[1]], regions, cues)
+        - weights.size * np.log1p((np.log(boxes[:, 2:].max(axis=1) / heights) / SIZE_SPREAD) ** 2)
+        + weights.prediction * _nearness(centres, cues.predicted_boxes)
+    )
+    if not weights.network:
+        sizes = heights[:, None] * (USUAL_ASPECT, 1)
+        boxes = np.c_[centres - sizes / 2, sizes]
+
+    fused = np.zeros(active.shape, np.float32)
+    fused[rows, columns] = log_odds - np.log(LEAST_SCORE / (1 - LEAST_SCORE))
+    peaks = (fused == cv2.dilate(fused, np.ones((3, 3), np.uint8)))[rows, columns] & (fused[rows, columns] > 0)
+    peaks &= (view.centre_rows_px[0] - heights / 8 < centres[:, 1]) & (
+        centres[:, 1] < view.centre_rows_px[1] + heights / 8
+    )
+    variances = _spreads(fused, rows[peaks], columns[peaks]) * (CELL_PX / view.scale) ** 2
+    return np.c_[boxes[peaks], 1 / (1 + np.exp(-log_odds[peaks])), variances]
+
+
+def _colour_and_shape(view: View, blobs: np.ndarray, places: np.ndarray, regions: np.ndarray, cues: Cues) -> np.ndarray:
+    """The log of the weighted product of the paper's three maps."""
+    compactness, height = shape_likelihoods(blobs, places)
+    colour = compactness
+    if cues.templates is not None:
+        colour = np.clip(cues.templates.match(view.bgr, places, regions).max(axis=1) / FULL_MATCH, UNKNOWN_KIT, 1)
+    weights = np.array([cues.weights.templates, cues.weights.compactness, cues.weights.height])
+    return weights @ np.log(CUE_FLOOR + (1 - CUE_FLOOR) * np.array([colour, compactness, height]))
+
+
+def _nearness(centres: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """1 at the centre of a box, falling to 0 away from them all."""
+    across, down = ((centres[:, [axis]] - boxes[:, axis] - boxes[:, axis + 2] / 2) / boxes[:, 3] for axis in (0, 1))
+    return np.exp(-0.5 * (across**2 + down**2).min(axis=1, initial=1) / PREDICTION_SPREAD**2)
+
+
+def _spreads(fused: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """The variance across and down, in cells, of the likelihood in the 7 x 7 cells around each mode."""
+    steps = np.arange(-3, 4)
+    around = fused[
+        (rows[:, None] + steps).clip(0, fused.shape[0] - 1)[:, :, None],
+        (columns[:, None] + steps).clip(0, fused.shape[1] - 1)[:, None, :],
+    ]
+    likelihoods = np.expm1(np.clip(around, 0, fused[rows, columns][:, None, None]))
+    moments = np.c_[likelihoods.sum(axis=1) @ steps**2, likelihoods.sum(axis=2) @ steps**2]
+    return moments / likelihoods.sum(axis=(1, 2))[:, None]

@@ -1,0 +1,1 @@
+"""Training pictures for the network that finds people."""
