@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from aspogamo.video.footage import spread
 from aspogamo.video.picture import Picture
 from aspogamo.video.shots import signature, unit_detail_of
 
@@ -31,9 +32,9 @@ BAR_SHARE = 0.9  # of a row or column: a logo may stand in the bar
 
 def learn_graphics(pictures: Sequence[Picture]) -> np.ndarray:
     """A small mask, True where graphics or bars cover the scene in most of the pictures."""
-    sample = _spread(pictures, MOST_PICTURES)
+    sample = spread(pictures, MOST_PICTURES)
     mask = _bars(np.array([picture.grey(WORKING_WIDTH_PX) for picture in sample]))
-    views = _spread(_distinct_views(sample), MOST_VIEWS)
+    views = spread(_distinct_views(sample), MOST_VIEWS)
     if len(views) >= FEWEST_VIEWS:
         mask |= _steady_detail(np.array([cv2.spatialGradient(v.grey(WORKING_WIDTH_PX)) for v in views], np.float32))
     return cv2.resize(mask * np.uint8(255), pictures[0].size_at(MASK_WIDTH_PX), interpolation=cv2.INTER_AREA) > 0
@@ -43,10 +44,6 @@ def middle_of(shape: tuple[int, ...]) -> tuple[slice, slice]:
     """The rows and columns that lasting graphics leave free."""
     rows, columns = round(shape[0] * BORDER_SHARE[1]), round(shape[1] * BORDER_SHARE[0])
     return slice(rows, shape[0] - rows), slice(columns, shape[1] - columns)
-
-
-def _spread(items: Sequence, most: int) -> list:
-    return [items[index] for index in np.linspace(0, len(items) - 1, min(most, len(items))).astype(int)]
 
 
 def _bars(greys: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ COLOUR_SIZE = (16, 9)
 GREY_LENGTH = GREY_SIZE[0] * GREY_SIZE[1]
 SIGNATURE_LENGTH = GREY_LENGTH + 3 * COLOUR_SIZE[0] * COLOUR_SIZE[1]
 SOURCE_WIDTH_PX = 240
+GREEN_LEAD = 8  # grey levels by which the green of grass exceeds its blue; it is also no less than its red
 
 FINE_SIGMA_PX, COARSE_SIGMA_PX = 0.7, 2.0  # the band that holds players, lines and stripes, but not the light
 FAINT_DETAIL = 3.0  # grey levels at which detail saturates, so that stripes count as much as advertising boards
@@ -42,14 +43,24 @@ def grey_of(signatures: np.ndarray) -> np.ndarray:
 
 
 def colour_of(signatures: np.ndarray) -> np.ndarray:
-    return signatures[..., GREY_LENGTH:]
+    return signatures[..., GREY_LENGTH:].reshape(*signatures.shape[:-1], COLOUR_SIZE[0] * COLOUR_SIZE[1], 3)
+
+
+def green_share(signatures: np.ndarray) -> np.ndarray:
+    """How much of each picture could be grass."""
+    blue, green, red = colour_of(signatures).astype(np.int16).T
+    return ((green > blue + GREEN_LEAD) & (green >= red)).mean(axis=0)
+
+
+def band_of(signature: np.ndarray) -> np.ndarray:
+    """The grey thumbnail's fine structure, in grey levels."""
+    grey = grey_of(signature).astype(np.float32)
+    return cv2.GaussianBlur(grey, (0, 0), FINE_SIGMA_PX) - cv2.GaussianBlur(grey, (0, 0), COARSE_SIGMA_PX)
 
 
 def detail_of(signature: np.ndarray) -> np.ndarray:
-    """The grey thumbnail's fine structure, from -1 to 1, whatever its brightness."""
-    grey = grey_of(signature).astype(np.float32)
-    band = cv2.GaussianBlur(grey, (0, 0), FINE_SIGMA_PX) - cv2.GaussianBlur(grey, (0, 0), COARSE_SIGMA_PX)
-    return np.tanh(band / FAINT_DETAIL)
+    """The fine structure from -1 to 1, whatever its contrast."""
+    return np.tanh(band_of(signature) / FAINT_DETAIL)
 
 
 def unit_detail_of(signature: np.ndarray) -> np.ndarray:

@@ -1,0 +1,44 @@
+"""The analysed frames of a video, as the search for edits and replays sees them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+NO_MOUNT = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Footage:
+    """A row for each analysed frame."""
+
+    times_s: np.ndarray
+    signatures: np.ndarray
+    mounts: np.ndarray  # which calibrated camera took it, or NO_MOUNT
+
+    def __len__(self) -> int:
+        return len(self.times_s)
+
+    @cached_property
+    def has_camera(self) -> np.ndarray:
+        return self.mounts != NO_MOUNT
+
+    def rows_after(self, offset_s: float) -> np.ndarray:
+        """For each row, the row nearest to a time later (or, if negative, earlier)."""
+        return np.interp(self.times_s + offset_s, self.times_s, np.arange(len(self))).round().astype(int)
+
+    def length_s(self, rows: range) -> float:
+        """Up to the next row, or to the last if there is no next."""
+        return float(self.times_s[min(rows.stop, len(self) - 1)] - self.times_s[rows.start])
+
+
+def runs_of(flags: np.ndarray) -> list[range]:
+    """Each unbroken run of True."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return [range(start, stop) for start, stop in edges.reshape(-1, 2).tolist()]
+
+
+def spread(items: Sequence | np.ndarray, most: int) -> list:
+    """At most so many of the items, evenly from the first to the last."""
+    return [items[place] for place in np.linspace(0, len(items) - 1, min(most, len(items))).astype(int)]
