@@ -1,0 +1,101 @@
+"""From tracks to identities: team, role and player over the whole video, honouring what the user has said."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from aspogamo.camera.pitch import Pitch
+from aspogamo.tracking.boxes import BOX_COLUMNS
+from aspogamo.tracking.constraints import Constraints
+from aspogamo.tracking.periods import Period
+from aspogamo.tracking.pieces import Pieces
+from aspogamo.tracking.seating import Seating
+from aspogamo.tracking.squads import ROLES, SQUADS, TEAMS, LineUp
+
+NO_CONSTRAINTS = Constraints()
+FREE_ROUNDS = 3  # the first sees only the past; a fourth changes almost nothing
+CORRECTED_ROUNDS = 2
+
+
+@dataclass(frozen=True)
+class Linked:
+    rows: pd.DataFrame  # a row for each person and analysed frame, sorted by frame
+    links: pd.DataFrame  # a row for each track, with the chance that it is not that player
+    periods: list[Period]
+
+
+def link_tracks(
+    tracks: pd.DataFrame,
+    pitch: Pitch,
+    constraints: Constraints = NO_CONSTRAINTS,
+    jumps: Sequence[int] = (),
+    period_starts: Sequence[int] | None = None,
+) -> Linked:
+    """Link the table of `track_people`. `jumps` are the frames at which match time jumps.
+
+    The unaided result is always found first and corrections start from it, so the numbers that the user saw stay put.
+    """
+    seating = Seating(Pieces(tracks), pitch, jumps, period_starts)
+    seating.solve(FREE_ROUNDS)
+    line_up = LineUp(constraints.departures)
+    if constraints != NO_CONSTRAINTS:
+        unaided = seating
+        if constraints.splits:
+            seating = Seating(Pieces(tracks, constraints.splits), pitch, jumps, period_starts)
+        seating.start_from(unaided)
+        seating.obey(constraints, line_up)
+        seating.solve(CORRECTED_ROUNDS)
+    rows = _rows(seating, line_up)
+    return Linked(rows, _links(rows, seating), seating.periods)
+
+
+def _rows(seating: Seating, line_up: LineUp) -> pd.DataFrame:
+    pieces = seating.pieces
+    squads, slots, frames = seating.squads[pieces.of_row], seating.slots[pieces.of_row], pieces.column("frame")
+    teams, roles, first_numbers = np.array(
+        [(TEAMS.index(squad.team), ROLES.index(squad.role), squad.first_number) for squad in SQUADS] + [(0, 0, 0)]
+    ).T
+    begun = np.searchsorted([period.first_frame for period in seating.periods], frames, "right")
+    players, is_kept = first_numbers[squads] + slots, (slots >= 0) & (begun > 0)
+    for change in line_up.changes:
+        is_later = (squads == change.squad) & (slots == change.slot) & (frames >= change.frame)
+        if change.successor is None:
+            is_kept &= ~is_later
+        else:
+            players[is_later] = change.successor
+
+    # Where two tracks of one player overlap for a moment, the better detection stays.
+    at = np.flatnonzero(is_kept)
+    keys = np.ravel_multi_index(
+        (frames[at], teams[squads[at]], players[at]),
+        (frames.max(initial=0) + 1, len(TEAMS), players.max(initial=0) + 1),
+    )
+    order = np.lexsort((-pieces.column("score", at), keys))
+    at = at[order[np.diff(keys[order], prepend=-1) != 0]]
+    return pd.DataFrame(
+        {
+            **{name: pieces.column(name, at) for name in ("frame", "time_s", "shot")},
+            "period": np.array([period.number for period in seating.periods], np.int8)[begun[at] - 1],
+            "track": pieces.of_row[at].astype(np.int32),
+            "source_track": pieces.column("track", at),
+            "team": pd.Categorical.from_codes(teams[squads[at]], pd.Index(TEAMS)),
+            "role": pd.Categorical.from_codes(roles[squads[at]], pd.Index(ROLES)),
+            "player": players[at].astype(np.int16),
+            **{name: pieces.column(name, at) for name in ("x", "y", "sigma_m", *BOX_COLUMNS)},
+            "detected": pieces.column("detection", at) >= 0,
+        }
+    )
+
+
+def _links(rows: pd.DataFrame, seating: Seating) -> pd.DataFrame:
+    groups = rows.groupby(["track", "source_track", "team", "role", "player"], observed=True, as_index=False)
+    links = groups.frame.agg(first_frame="min", last_frame="max").sort_values(["first_frame", "track"])
+    links["previous_track"] = links.groupby(["team", "player"], observed=True).track.shift(fill_value=-1)
+    squad_chances = softmax(seating.squad_scores[links.track], axis=1)[
+        np.arange(len(links)), seating.squads[links.track]
+    ]
+    links["doubt"] = (1 - squad_chances * seating.chances[links.track]).clip(0, 1)
+    return links.reset_index(drop=True)

@@ -1,0 +1,88 @@
+"""Tracks cut into pieces that each follow one person, and what is known of each piece."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from aspogamo.detection.people import AWAY, HOME
+from aspogamo.tracking.constraints import Sighting
+from aspogamo.tracking.switching import best_states
+from aspogamo.tracking.table import KIT_COLUMNS, first_rows
+
+OVERLAPPED_WEIGHT = 0.15  # colours under another's box decide only for a track that is never seen alone
+KIT_FLOOR = 0.05  # no single view rules a kit out
+KIT_CHANGE_COST = 7.0  # log ratio: three clear views of another kit, or twice that if the first then returns
+
+
+class Pieces:
+    """Pieces are numbered in the order of the table's rows, and start and end on a detection."""
+
+    def __init__(self, tracks: pd.DataFrame, splits: Iterable[Sighting] = ()) -> None:
+        self._tracks = tracks
+        is_first = np.zeros(len(tracks), bool)
+        is_first[first_rows(tracks.track.to_numpy())] = True
+        is_first[_kit_changes(tracks, is_first)] = True
+        cuts = [row for split in splits if (row := self._first_row_from(split)) is not None]
+        is_first[cuts] = True
+        self.rows, self.of_row = _trimmed(np.cumsum(is_first), tracks.detection.to_numpy() >= 0)
+        self.first = first_rows(self.of_row)
+        self.last = self.first + np.diff(self.first, append=len(self.rows)) - 1
+        after_cuts = np.searchsorted(self.rows[self.first], cuts)
+        self.follows_split = np.isin(np.arange(len(self)), after_cuts)
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def column(self, name: str | list[str], at: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """The table's values for the pieces' rows, or for those `at` some places such as `first`."""
+        return self._tracks[name].to_numpy()[self.rows[at]]
+
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, self.first, dtype=float)
+
+    def mean(self, values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+        """Of (rows, k) values, for each piece."""
+        weights = (np.ones(len(values), np.float32) if weights is None else weights)[:, None]
+        return self.sum(values * weights) / self.sum(weights)
+
+    @cached_property
+    def colour_weights(self) -> np.ndarray:
+        return _colour_weights(self._tracks)[self.rows]
+
+    @cached_property
+    def durations_s(self) -> np.ndarray:
+        return self.column("time_s", self.last) - self.column("time_s", self.first)
+
+    def find(self, sighting: Sighting) -> int | None:
+        """The piece of a track that is nearest a frame; None if there is no such track."""
+        candidates = np.flatnonzero(self.column("track", self.first) == sighting.track)
+        starts, ends = (self.column("frame", at[candidates]) for at in (self.first, self.last))
+        distances = np.maximum(starts - sighting.frame, sighting.frame - ends)
+        return int(candidates[distances.argmin()]) if len(candidates) else None
+
+    def _first_row_from(self, split: Sighting) -> int | None:
+        rows = np.flatnonzero(self._tracks.track.to_numpy() == split.track)
+        index = np.searchsorted(self._tracks.frame.to_numpy()[rows], split.frame)
+        return int(rows[index]) if 0 < index < len(rows) else None
+
+
+def _colour_weights(tracks: pd.DataFrame) -> np.ndarray:
+    return tracks.score.to_numpy() * np.where(tracks.overlapped, np.float32(OVERLAPPED_WEIGHT), np.float32(1))
+
+
+def _kit_changes(tracks: pd.DataFrame, is_first: np.ndarray) -> np.ndarray:
+    """The rows at which a track passes between the home kit, the away kit and any other."""
+    teams = tracks[KIT_COLUMNS].to_numpy(float)[:, [HOME, AWAY]]
+    chances = np.c_[teams, (1 - teams.sum(axis=1)) / 2]  # so that flat scores favour none
+    evidence = np.ascontiguousarray(np.log(KIT_FLOOR + chances) * _colour_weights(tracks)[:, None])
+    return first_rows(best_states(evidence, np.where(is_first, 0.0, KIT_CHANGE_COST)))
+
+
+def _trimmed(labels: np.ndarray, is_detected: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows from each piece's first detection to its last, and their pieces, numbered from 0."""
+    latest = np.maximum.accumulate(np.where(is_detected, labels, 0))
+    coming = np.minimum.accumulate(np.where(is_detected, labels, len(labels) + 1)[::-1])[::-1]
+    rows = np.flatnonzero((latest == labels) & (coming == labels))
+    return rows, np.unique(labels[rows], return_inverse=True)[1]

@@ -1,0 +1,25 @@
+"""The table of tracks: a row per track and analysed frame, sorted by track and then frame."""
+
+import numpy as np
+
+from aspogamo.detection.people import APPEARANCE_SIZE, CLASSES
+from aspogamo.tracking.boxes import BOX_COLUMNS
+
+KIT_COLUMNS = [f"p_{name}" for name in CLASSES]
+LOOK_COLUMNS = [f"look_{index}" for index in range(APPEARANCE_SIZE)]
+TRACK_COLUMNS = {
+    "frame": np.int32,
+    "time_s": np.float64,
+    "shot": np.int32,
+    "track": np.int32,
+    "detection": np.int32,  # the row in that frame's people; -1 where the track is bridged
+    **dict.fromkeys(["x", "y", "vx", "vy", "sigma_m", *BOX_COLUMNS, "score"], np.float32),
+    "overlapped": np.bool_,
+    "at_edge": np.bool_,
+    **dict.fromkeys([*KIT_COLUMNS, *LOOK_COLUMNS], np.float32),
+}
+
+
+def first_rows(labels: np.ndarray) -> np.ndarray:
+    """Where each run of equal labels starts."""
+    return np.flatnonzero(np.diff(labels, prepend=labels[:1] - 1))

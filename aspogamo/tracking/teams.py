@@ -1,0 +1,111 @@
+"""What kind of person a track follows, from its kit and from where football puts each kind.
+
+A kind's score is log P(kit | kind) + log P(place | kind) + log P(kind), with places measured against an even spread
+over the pitch. Places do the work that colours cannot: a keeper is whoever keeps to a goal in neither team's kit.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from aspogamo.camera.pitch import Pitch
+from aspogamo.tracking.pieces import KIT_FLOOR, Pieces
+from aspogamo.tracking.squads import (
+    AWAY_KEEPER,
+    AWAY_OUTFIELD,
+    FAR_ASSISTANT,
+    HOME_KEEPER,
+    HOME_OUTFIELD,
+    NEAR_ASSISTANT,
+    NOBODY,
+    REFEREE,
+)
+from aspogamo.tracking.table import KIT_COLUMNS
+
+
+class Kind(IntEnum):
+    HOME = 0
+    AWAY = 1
+    KEEPER = 2
+    REFEREE = 3
+    ASSISTANT = 4
+    BYSTANDER = 5  # coaches, substitutes, stewards, ball children, and things that are not people
+
+
+# How each kind's colours are classed: home, away, official, goalkeeper. The last two are learned from few people.
+KIT_CHANCES = np.array(
+    [
+        [0.94, 0.02, 0.02, 0.02],
+        [0.02, 0.94, 0.02, 0.02],
+        [0.07, 0.07, 0.26, 0.60],
+        [0.04, 0.04, 0.77, 0.15],
+        [0.06, 0.06, 0.73, 0.15],
+        [0.25, 0.25, 0.25, 0.25],
+    ],
+    np.float32,
+)
+USUAL_COUNTS = np.array([10, 10, 2, 1, 2, 3])
+INDEPENDENT_VIEWS = 6.0  # a kit misread once is misread again, so a long track's views count as this many at most
+INDEPENDENT_PLACES = 3.0  # likewise
+PLACE_MEMORY_S = 5.0  # someone's place says something new this often
+
+LINE_SLACK_M = 0.5  # the error of a position
+TAKER_REACH_M = 0.5  # further out, each such step makes a player e times less likely
+CORNER_ZONE_M, CORNER_REACH_M = 5.0, 1.5  # a corner is taken with a run-up
+NEVER_INSIDE = -1.5  # log ratio for a player who stays on or beyond the lines
+KEEPER_DEPTH_M, KEEPER_SIGMA_M = 8.0, 5.0  # exponential out from the goal line, Gaussian across
+ASSISTANT_OUTSIDE_M, ASSISTANT_SIGMA_M = 0.6, 1.0
+TRESPASS_REACH_M, TRESPASS = 0.4, -5.0  # how a bystander's chance falls inside the lines, and its floor
+UNLIKELIEST_PLACE = -9.0
+
+
+def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
+    """(pieces, kinds) log probabilities, less a constant for each piece."""
+    views = pieces.sum(pieces.colour_weights)[:, None]
+    kits = pieces.mean(kit_scores(pieces.column(KIT_COLUMNS)), pieces.colour_weights)
+    points = pieces.column(["x", "y"])
+    by_row = place_scores(points, pitch)
+    places = pieces.mean(by_row)
+    # Players step out for throw-ins and corners, but bystanders never step in: judge them by their innermost moment.
+    roaming = [Kind.HOME, Kind.AWAY, Kind.REFEREE]
+    places[:, roaming] = np.maximum.reduceat(by_row[:, roaming], pieces.first)
+    place_count = np.minimum(1 + pieces.durations_s / PLACE_MEMORY_S, INDEPENDENT_PLACES)[:, None]
+    return kits * views / (1 + views / INDEPENDENT_VIEWS) + places * place_count + np.log(USUAL_COUNTS)
+
+
+def squad_scores(kinds: np.ndarray, points: np.ndarray, home_ends: np.ndarray) -> np.ndarray:
+    """From kinds to SQUADS and NOBODY: a keeper belongs to whoever defends that end, an assistant to a touchline."""
+    scores = np.full((len(kinds), NOBODY + 1), -np.inf)
+    scores[:, [HOME_OUTFIELD, AWAY_OUTFIELD]] = kinds[:, [Kind.HOME, Kind.AWAY]]
+    scores[:, [REFEREE, NOBODY]] = kinds[:, [Kind.REFEREE, Kind.BYSTANDER]]
+    each = np.arange(len(kinds))
+    scores[each, np.where(points[:, 0] * home_ends > 0, HOME_KEEPER, AWAY_KEEPER)] = kinds[:, Kind.KEEPER]
+    scores[each, np.where(points[:, 1] < 0, NEAR_ASSISTANT, FAR_ASSISTANT)] = kinds[:, Kind.ASSISTANT]
+    return scores
+
+
+def kit_scores(class_scores: np.ndarray) -> np.ndarray:
+    """(n, kinds) log likelihoods of single views."""
+    return np.log(KIT_FLOOR + class_scores @ KIT_CHANCES.T)
+
+
+def place_scores(points: np.ndarray, pitch: Pitch) -> np.ndarray:
+    """(n, kinds) log densities of single places, against an even spread over the pitch."""
+    past_goal_line, past_touchline = (np.abs(points) - np.float32([pitch.length_m / 2, pitch.width_m / 2])).T
+    outside, area = np.maximum(past_goal_line, past_touchline), pitch.length_m * pitch.width_m
+    beyond = np.maximum(outside - LINE_SLACK_M, 0)
+    reach = np.where(np.hypot(past_goal_line, past_touchline) < CORNER_ZONE_M, CORNER_REACH_M, TAKER_REACH_M)
+
+    scores = np.empty((len(points), len(Kind)), np.float32)
+    roaming = NEVER_INSIDE * np.clip(1 + outside / (2 * LINE_SLACK_M), 0, 1) - beyond / reach
+    scores[:, [Kind.HOME, Kind.AWAY, Kind.REFEREE]] = roaming[:, None]
+    from_goal = np.abs(past_goal_line) / KEEPER_DEPTH_M + beyond / TAKER_REACH_M
+    scores[:, Kind.KEEPER] = _log_normal(points[:, 1], KEEPER_SIGMA_M) - from_goal + np.log(area / 2 / KEEPER_DEPTH_M)
+    along_line = np.log(area / 2 / pitch.length_m) - np.maximum(past_goal_line - LINE_SLACK_M, 0) / TAKER_REACH_M
+    scores[:, Kind.ASSISTANT] = _log_normal(past_touchline - ASSISTANT_OUTSIDE_M, ASSISTANT_SIGMA_M) + along_line
+    scores[:, Kind.BYSTANDER] = np.clip((outside - LINE_SLACK_M) / TRESPASS_REACH_M, TRESPASS, 0)
+    return np.maximum(scores, UNLIKELIEST_PLACE)
+
+
+def _log_normal(offsets: np.ndarray, sigma: float) -> np.ndarray:
+    return -((offsets / sigma) ** 2) / 2 - float(np.log(sigma * np.sqrt(2 * np.pi)))
