@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Self
 
 import cv2
 import numpy as np
+
+from aspogamo.output.run import Run
 
 Bgr = tuple[int, int, int]
 
@@ -31,16 +34,33 @@ class Legend:
     names: Mapping[str, str] = field(default_factory=dict)
     numbers: Mapping[str, int] = field(default_factory=dict)
 
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        return cls(run.kit_colours, run.facts.names, run.facts.numbers)
+
     def colour(self, team: str, role: str = "player") -> Bgr:
         fallback = FALLBACK_COLOURS.get(team, FALLBACK_COLOURS["official"])
         return self.colours.get(f"{team}_{role}", self.colours.get(team, fallback))
 
     def badge(self, player: str) -> str:
-        """What fits on a dot: the shirt number, else the end of the identity, as the 7 of `home_7`."""
-        return str(self.numbers.get(player, player.rpartition("_")[2]))
+        """What fits on a dot: the shirt number, else the end of the identity, as the 7 of `home_7`.
+
+        Beside real shirt numbers, such an ending gets a question mark, so that it is not taken for one.
+        """
+        return str(self.numbers.get(player, player.rpartition("_")[2] + ("?" if self.numbers else "")))
 
     def label(self, player: str) -> str:
         return f"{self.badge(player)} {self.names.get(player, '')}".strip()
+
+
+def hex_colour(colour: Bgr) -> str:
+    return "#{2:02X}{1:02X}{0:02X}".format(*colour)
+
+
+def clock_text(time_s: float) -> str:
+    """Minutes and seconds, as a match clock shows them."""
+    minutes, seconds = divmod(int(time_s), 60)
+    return f"{minutes}:{seconds:02d}"
 
 
 def ink_on(background: Bgr) -> Bgr:

@@ -10,12 +10,12 @@ from aspogamo.camera.drawing import draw_pitch
 from aspogamo.camera.model import Camera
 from aspogamo.camera.pitch import Pitch
 from aspogamo.output.legend import BLACK, SELECTED_BGR, WHITE, Bgr, Legend, draw_tag
+from aspogamo.output.tables import BOX
 
 TEXT_SHARE_OF_WIDTH = 1 / 96  # 13 px in a picture 1280 wide
 SMALLEST_TEXT_PX = 9
 RING_RADIUS_M = 0.6
 RING = RING_RADIUS_M * np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 16, False)])
-BOX_COLUMNS = ["left", "top", "width", "height"]
 
 
 def draw_overlay(
@@ -36,7 +36,7 @@ def draw_overlay(
         draw_pitch(bgr, camera, pitch)
         if tracking is not None:
             _draw_estimates(bgr, camera.scaled_to((bgr.shape[1], bgr.shape[0])), tracking, legend)
-    boxes = detections[BOX_COLUMNS].to_numpy(float) * np.tile(np.divide(bgr.shape[1::-1], size_px), 2)
+    boxes = detections[BOX].to_numpy(float) * np.tile(np.divide(bgr.shape[1::-1], size_px), 2)
     people = (detections[name].tolist() for name in ("team", "role", "player"))
     for box, team, role, player in zip(boxes, *people, strict=True):
         if team == "ball":

@@ -1,0 +1,13 @@
+"""The names of the exports. Imports nothing heavy, so that the command line can list them."""
+
+from enum import StrEnum
+
+
+class ExportFormat(StrEnum):
+    EPTS = "epts"
+    CDF = "cdf"
+    MOT = "mot"
+    STATSBOMB = "statsbomb"
+    SOCCERNET = "soccernet"
+    PARQUET = "parquet"
+    VIDEO = "video"
