@@ -1,0 +1,149 @@
+"""`aspogamo review`: the track editor's window, with the video and the top view side by side."""
+
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pandas as pd
+
+from aspogamo.gui import canvas as look
+from aspogamo.gui.canvas import Canvas, Point, Rect
+from aspogamo.gui.editor import LEAST_DOUBT, PORTRAIT_PX, Editor
+from aspogamo.gui.line_up import read_line_up
+from aspogamo.gui.playhead import clock_text
+from aspogamo.gui.roster import Seen, rows_at
+from aspogamo.gui.widgets import Stage, draw_frame, draw_magnifier
+from aspogamo.gui.window import Window, require_display
+from aspogamo.output.legend import SELECTED_BGR, Bgr, Legend
+from aspogamo.output.overlay import draw_overlay
+from aspogamo.output.run import Run
+from aspogamo.output.tables import player_id
+from aspogamo.output.top_view import TopView
+from aspogamo.pipeline.findings import Findings
+
+CLICK_REACH_HEIGHTS = 0.8  # from the middle of a box: its label is within reach
+CLICK_REACH_M = 3.0  # in the top view: about twice a dot's radius
+TOP_VIEW = look.SIDE._replace(height=256)
+CARD = Rect(look.SIDE.left, TOP_VIEW.bottom + 8, look.SIDE.width, look.SIDE.height - TOP_VIEW.height - 8)
+LINE_PX = 22
+MARKED_DOUBTS = 30  # more would fill the timeline of a whole match
+REPLAY_BGR: Bgr = (170, 90, 150)
+
+
+def review(folder: Path, line_up: Path | None = None) -> None:
+    """Open the track editor on a finished run. When it closes, the run's files hold the corrections."""
+    run = Run(folder)
+    entries = read_line_up(line_up, run.team_names) if line_up else []
+    require_display()
+    editor = Editor(run, Findings.load(run.folder), entries)
+    Window(editor, partial(draw_editor, editor)).run()
+
+
+def draw_editor(editor: Editor, canvas: Canvas) -> None:
+    stage, legend = Stage(editor.run.size_px), editor.legend
+    people = editor.roster.people_at(editor.playhead.frame)
+    selected = [editor.selected.identity] if editor.selected else []
+    _draw_video(canvas, editor, stage, people, legend, selected)
+    _draw_top_view(canvas, editor, people, legend, selected)
+    _draw_card(canvas, editor, legend)
+    if not (editor.menu or editor.playhead.is_playing):
+        draw_magnifier(canvas, stage, editor.playhead.picture)
+    count = len(editor.corrections.steps)
+    status = f"{count} correction{'s' * (count != 1)}{'' if editor.is_applied else ', results not yet updated'}"
+    draw_frame(canvas, editor, status, _marks(editor))
+
+
+def _draw_video(
+    canvas: Canvas, editor: Editor, stage: Stage, people: list[Seen], legend: Legend, selected: list[str]
+) -> None:
+    def pick(point: Point) -> None:
+        pixel = stage.to_picture(point)
+        reaches = [np.hypot(*(pixel - (seen.anchor.u_px, seen.anchor.v_px))) / seen.height for seen in people]
+        editor.pick(people[np.argmin(reaches)] if min(reaches, default=np.inf) <= CLICK_REACH_HEIGHTS else None)
+
+    run, layer = editor.run, stage.layer(editor.playhead.picture)
+    for seen in people:
+        if not seen.team:
+            is_selected = editor.selected is not None and seen.source_track == editor.selected.source_track
+            box = [round(side * stage.scale) for side in (seen.left, seen.top, seen.width, seen.height)]
+            cv2.rectangle(layer, box, SELECTED_BGR if is_selected else look.FAINT_INK, 1)
+    draw_overlay(layer, run.size_px, None, run.pitch, _as_table(people), None, legend, selected)
+    stage.show(canvas, layer)
+    canvas.on_click(stage.rect, pick)
+
+
+def _draw_top_view(canvas: Canvas, editor: Editor, people: list[Seen], legend: Legend, selected: list[str]) -> None:
+    """Those in view are as corrected. The others, and the ball, are as in the results when last updated."""
+
+    def pick(point: Point) -> None:
+        players = rows[rows["team"] != "ball"]
+        distances_m = np.hypot(*(players[["x", "y"]].to_numpy(float) - diagram.to_metres(rect.inside(point))).T)
+        if distances_m.min(initial=np.inf) > CLICK_REACH_M:
+            return editor.pick(None)
+        identity = players["player"].iloc[distances_m.argmin()]
+        if seen := next((seen for seen in people if seen.identity == identity), None):
+            return editor.pick(seen)
+        team, _, player = identity.partition("_")
+        return editor.pick_hidden(team, int(player))
+
+    run, frame = editor.run, editor.playhead.frame
+    rect = TOP_VIEW.fitting(TopView(run.pitch).size_px)
+    diagram = TopView(run.pitch, rect.width)
+    in_view, results = _as_table(people).assign(visible=1, error_m=0.0), rows_at(run.tracking, frame)
+    others = results[~results["player"].isin(in_view["player"])]
+    rows = pd.concat([in_view, others.assign(visible=others["visible"].where(others["team"] == "ball", 0))])
+    camera = run.camera_at(frame)
+    canvas.paste(rect, diagram.draw(rows, legend, camera.view_polygon(run.pitch) if camera else None, selected))
+    canvas.on_click(rect, pick)
+
+
+def _draw_card(canvas: Canvas, editor: Editor, legend: Legend) -> None:
+    """Who is selected, with a picture from this track and from the same player's tracks before and after it."""
+    canvas.fill(CARD, look.PANEL)
+    title = Rect(CARD.left + 12, CARD.top + 8, CARD.width - 24, LINE_PX)
+    detail, seen = title._replace(top=title.bottom), editor.selected
+    if seen is None:
+        canvas.text(title, "Nobody is selected", look.FAINT_INK, look.BOLD)
+        canvas.text(detail, f"Doubtful links: {len(editor.roster.doubtful(LEAST_DOUBT))}", look.FAINT_INK)
+    elif seen.team is None:
+        canvas.text(title, "Left out of the results", weight=look.BOLD)
+        canvas.text(detail, "Press t to give this track a team", look.FAINT_INK)
+    else:
+        team = editor.run.team_names.get(seen.team, "Official")
+        canvas.text(title, f"{legend.label(player_id(seen.team, seen.player))}, {team} {seen.role}", weight=look.BOLD)
+        path, doubt = editor.roster.path(seen), editor.roster.doubt(seen)
+        first, last = (clock_text(editor.playhead.video.times_s[end.frame]) for end in (path[0], path[-1]))
+        canvas.text(detail, f"Track from {first} to {last}", look.FAINT_INK)
+        canvas.text(detail, f"doubt {doubt:.0%}", look.WARNING if doubt >= LEAST_DOUBT else look.FAINT_INK, align=1)
+    for index, (caption, (pictured, portrait)) in enumerate(editor.portraits.items()):
+        place = Rect(title.left + index * (PORTRAIT_PX[0] + 10), detail.bottom + 10, *PORTRAIT_PX)
+        canvas.paste(place, portrait)
+        canvas.text(Rect(place.left, place.bottom + 2, place.width, LINE_PX), caption, look.FAINT_INK, align=0.5)
+        canvas.on_click(place, partial(_show, editor, pictured))
+
+
+def _show(editor: Editor, seen: Seen, _: Point) -> None:
+    editor.playhead.seek(seen.frame)
+
+
+def _marks(editor: Editor) -> list[tuple[int, int, Bgr]]:
+    """The selected player's tracks, the doubtful links, departures and replays."""
+    roster, seen, corrections = editor.roster, editor.selected, editor.corrections
+    tracks = roster.tracks_of(seen.team, seen.player) if seen else roster.links[:0]
+    replays = corrections.replays
+    if editor.replay_start is not None:
+        ends = editor.replay_start, editor.playhead.frame
+        replays.append((min(ends), max(ends)))
+    return [
+        *((first, last, look.GOOD) for first, last in tracks[["first_frame", "last_frame"]].to_numpy().tolist()),
+        *((first, last, REPLAY_BGR) for first, last in replays),
+        *((frame, frame, look.WARNING) for frame in roster.doubtful(LEAST_DOUBT)["first_frame"][:MARKED_DOUBTS]),
+        *((gone.frame, gone.frame, look.ACCENT) for gone in corrections.departures),
+    ]
+
+
+def _as_table(people: list[Seen]) -> pd.DataFrame:
+    """Those who are not left out, as rows of `detections.csv`."""
+    linked = [seen for seen in people if seen.team]
+    return pd.DataFrame(linked, columns=Seen._fields).assign(player=[seen.identity for seen in linked])

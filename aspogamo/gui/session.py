@@ -1,0 +1,134 @@
+"""What both windows do, with no window: commands on keys, menus, messages and slow work."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from aspogamo.errors import AspogamoError
+from aspogamo.gui.playhead import Playhead
+
+SKIP_S, LEAP_S = 1.0, 30.0
+
+Action = Callable[[], object]
+
+
+class Refusal(AspogamoError):
+    """An action that cannot be done as asked. The window says why and carries on."""
+
+
+class Command(NamedTuple):
+    key: str  # a letter, a digit or a name such as "Enter"; empty for a choice that is found by typing
+    label: str
+    action: Action
+    is_on: bool = False
+
+
+@dataclass
+class Menu:
+    """A question that takes every key until it is answered, or dropped with Esc."""
+
+    title: str
+    choices: list[Command]
+    from_typed: Callable[[str], Command] | None = None  # if given, typing narrows the choices and adds this one
+    typed: str = ""
+
+    @property
+    def shown(self) -> list[Command]:
+        """While typing, Enter takes the first."""
+        if not (self.from_typed and self.typed.strip()):
+            return self.choices
+        matches = [choice for choice in self.choices if f" {self.typed}" in f" {_plain(choice.label)}"]
+        first, *rest = [*matches, self.from_typed(self.typed)]
+        return [first._replace(key="Enter"), *rest]
+
+    def type(self, key: str) -> None:
+        if key == "Backspace":
+            self.typed = self.typed[:-1]
+        elif self.from_typed and (len(key) == 1 or key == "Space"):
+            self.typed += key.replace("Space", " ")
+
+
+class Session(ABC):
+    def __init__(self, name: str, playhead: Playhead) -> None:
+        self.name, self.playhead = name, playhead
+        self.message, self.is_warning = "", False
+        self.menu: Menu | None = None
+        self.slow_work: Action | None = None  # done once the message that announces it is on screen
+        self.is_over = False
+
+    @abstractmethod
+    def commands(self) -> list[Command]:
+        """Those listed at the foot of the window, beside `moves`."""
+
+    @abstractmethod
+    def cancel(self) -> None:
+        """Drop whatever is half done."""
+
+    @abstractmethod
+    def quit(self) -> None:
+        """End the session, losing no work unasked."""
+
+    @abstractmethod
+    def settle(self) -> None:
+        """The user has paused: catch up on what is too slow to do at every step."""
+
+    def moves(self) -> list[Command]:
+        playhead = self.playhead
+        return [
+            Command("Left", "Step back", partial(playhead.step, -1)),
+            Command("Right", "Step on", partial(playhead.step, 1)),
+            Command("Down", f"{SKIP_S:g} s back", partial(playhead.skip, -SKIP_S)),
+            Command("Up", f"{SKIP_S:g} s on", partial(playhead.skip, SKIP_S)),
+            Command("PgDn", f"{LEAP_S:g} s back", partial(playhead.skip, -LEAP_S)),
+            Command("PgUp", f"{LEAP_S:g} s on", partial(playhead.skip, LEAP_S)),
+            Command("Space", "Play or pause", playhead.toggle_playing, playhead.is_playing),
+            Command("Esc", "Cancel", self.cancel),
+        ]
+
+    def press(self, key: str) -> None:
+        commands = self.menu.shown if self.menu else [*self.moves(), *self.commands()]
+        if command := next((command for command in commands if command.key == key), None):
+            self.do(command.action)
+        elif self.menu and key == "Esc":
+            self.menu = None
+        elif self.menu:
+            self.menu.type(key)
+
+    def do(self, action: Action) -> None:
+        """Any action answers the open menu. One that fails says why, and the session goes on."""
+        self.menu = None
+        try:
+            action()
+        except AspogamoError as error:
+            self.warn(str(error))
+
+    def do_slowly(self, announcement: str, action: Action) -> None:
+        self.say(announcement)
+        self.slow_work = action
+
+    def finish_work(self) -> None:
+        while work := self.slow_work:
+            self.slow_work = None
+            self.do(work)
+
+    def say(self, message: str) -> None:
+        self.message, self.is_warning = message, False
+
+    def warn(self, message: str) -> None:
+        self.message, self.is_warning = message, True
+
+    def end(self) -> None:
+        self.is_over = True
+
+
+# Letters that Unicode does not treat as a plain letter with an accent.
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "þ": "th"})
+
+
+def _plain(text: str) -> str:
+    """As typed without accents, which OpenCV's windows do not report."""
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_STROKED))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
