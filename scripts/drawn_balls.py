@@ -5,12 +5,13 @@ import numpy as np
 
 SPRITE_PX = 48  # a ball is drawn this large, then shrunk
 # BGR, and how often a match ball has that colour.
-BALL_COLOURS = {(245, 245, 245): 0.78, (70, 235, 240): 0.14, (50, 130, 250): 0.08}
+BALL_COLOURS = {(245, 245, 245): 0.88, (70, 235, 240): 0.09, (50, 130, 250): 0.03}
 # Where drawn balls go, and how many of each in a picture.
 AT_FEET, IN_HANDS, ON_LINES, ON_GRASS, IN_THE_AIR = 11, 4, 7, 12, 6
 BALLS_PER_PICTURE = AT_FEET + IN_HANDS + ON_LINES + ON_GRASS + IN_THE_AIR
-MARKS_PER_PICTURE = 10
-STROKES_PER_PICTURE = 20
+MARKS_PER_PICTURE, STROKES_PER_PICTURE, LEGS_PER_PICTURE, SHAPES_PER_PICTURE = 10, 20, 14, 24
+LEAST_CLUTTERED_DIAMETER_PX = 5.0  # a smaller ball cannot be told from a hand or a spectator
+LEAST_CHANGE = 35.0  # levels; a drawn ball that changes the picture less cannot be seen, and teaches nothing
 
 
 def relit(bgr: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -22,8 +23,19 @@ def relit(bgr: np.ndarray, random: np.random.Generator) -> np.ndarray:
     return cv2.transform(bgr, mixing * random.uniform(0.93, 1.07, (3, 1)) * random.uniform(0.7, 1.2))
 
 
+def repainted(bgr: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Other kits, boots and crowds: each pixel's difference from its surroundings takes other colours."""
+    height, width = bgr.shape[:2]
+    surroundings = cv2.medianBlur(cv2.resize(bgr, (width // 16, height // 16), interpolation=cv2.INTER_NEAREST), 9)
+    mixing = np.eye(3)[random.permutation(3)] * random.choice([1, 1, 1, -1]) + random.normal(0, 0.35, (3, 3))
+    kept = cv2.resize(cv2.transform(surroundings.astype(np.int16), np.eye(3) - mixing), (width, height))
+    return cv2.add(cv2.transform(bgr.astype(np.int16), mixing), kept, dtype=cv2.CV_8U)
+
+
 def broadcast(bgr: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """The softness or sharpening of a camera, and compression."""
+    """The softness or sharpening of a camera, its panning, and compression."""
+    if random.random() < 0.25:
+        bgr = cv2.blur(bgr, (1 + 2 * int(random.uniform(1, 1 + bgr.shape[1] / 600)), 1))
     amount = random.uniform(-0.7, 1.2)
     bgr = cv2.addWeighted(bgr, 1 + amount, cv2.GaussianBlur(bgr, (5, 5), 1.2), -amount, 0)
     encoded = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(45, 96))])[1]
@@ -31,7 +43,7 @@ def broadcast(bgr: np.ndarray, random: np.random.Generator) -> np.ndarray:
 
 
 def add_balls(bgr: np.ndarray, boxes: np.ndarray, row_diameters: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Draw balls, lines and marks into a picture of people. Returns each ball's centre and its reach, in pixels."""
+    """Draw balls, lines and marks into a picture of people. Returns each ball's u, v, reach and whether it shows."""
     height, width = bgr.shape[:2]
     far_row = (boxes[:, 1] + boxes[:, 3]).min()
 
@@ -48,20 +60,28 @@ def add_balls(bgr: np.ndarray, boxes: np.ndarray, row_diameters: np.ndarray, ran
         _draw_strokes(bgr, centre, row_diameters[int(centre[1])], random)
     for centre in on_grass(MARKS_PER_PICTURE):
         _draw_mark(bgr, centre, row_diameters[int(centre[1])], random)
+    for centre in on_grass(LEGS_PER_PICTURE):
+        _draw_leg(bgr, centre, row_diameters[int(centre[1])], random)
+    for centre in random.uniform((0, 0), (width, 1.3 * far_row), (SHAPES_PER_PICTURE, 2)).clip(max=(width, height - 1)):
+        _draw_shape(bgr, centre, row_diameters[int(centre[1])], random)
+    is_large = bool(row_diameters[height // 2] >= LEAST_CLUTTERED_DIAMETER_PX)
     places = [
         by_people(AT_FEET, 0.35, -0.05, 0.2),
-        by_people(IN_HANDS, 0.22, 0.4, 1.05),
+        by_people(IN_HANDS * is_large, 0.22, 0.4, 1.05),
         strokes[:ON_LINES] + random.normal(0, 0.3 * row_diameters[int(far_row) - 1], (ON_LINES, 2)),
         on_grass(ON_GRASS),
-        random.uniform((0, 0), (width, far_row), (IN_THE_AIR, 2)),
+        random.uniform((0, 0), (width, far_row), (IN_THE_AIR * is_large, 2)),
     ]
     centres = np.concatenate(places).clip(0, (width - 1, height - 1))
+    columns, rows = centres.astype(int).T
+    around = ((rows + [[-1], [0], [1], [0]]).clip(0, height - 1), (columns + [[0], [-1], [0], [1]]).clip(0, width - 1))
+    before = bgr[around].astype(float)
     reaches = [_draw_ball(bgr, centre, row_diameters[int(centre[1])], random) for centre in centres]
-    return np.c_[centres, reaches]
+    return np.c_[centres, reaches, np.abs(bgr[around] - before).max(axis=2).mean(axis=0) >= LEAST_CHANGE]
 
 
 def _draw_ball(bgr: np.ndarray, centre: np.ndarray, ground_diameter_px: float, random: np.random.Generator) -> float:
-    diameter = ground_diameter_px * random.uniform(0.9, 1.6)  # glare widens it, and in the air it is nearer
+    diameter = ground_diameter_px * random.uniform(0.95, 1.7)  # glare widens it, and in the air it is nearer
     is_fast = random.random() < 0.22
     smear_px = diameter * (random.uniform(0.3, 1.6) if is_fast else random.uniform(0, 0.3))
     smear = smear_px * _direction(random.normal(0, 0.3) if random.random() < 0.6 else random.uniform(0, np.pi))
@@ -89,7 +109,7 @@ def _ball_sprite(random: np.random.Generator) -> np.ndarray:
     ambient = random.uniform(0.35, 0.9)
     shading = ambient + (1 - ambient) * (normals @ light / np.linalg.norm(light)).clip(0)
     bounce = 1 - v.clip(0)[..., None] * random.uniform(0, 0.4) * np.array([1, 0.4, 0.7])  # green from the grass
-    lit = (surface * shading[..., None] * bounce * random.uniform(0.85, 1.55)).clip(0, 275)
+    lit = (surface * shading[..., None] * bounce * random.uniform(0.9, 1.6)).clip(0, 360)  # beyond white: glare
     return (np.dstack([lit, np.ones_like(u)]) * _disc()[..., None]).astype(np.float32)
 
 
@@ -106,17 +126,37 @@ def _draw_strokes(bgr: np.ndarray, centre: np.ndarray, diameter_px: float, rando
     for _ in range(random.integers(1, 4)):
         angle = np.pi / 2 if random.random() < 0.25 else random.normal(0, 0.4) + np.pi * random.integers(2)
         arm = diameter_px * random.uniform(4, 9) * _direction(angle)
-        ends = (np.array([centre - arm, centre + arm * random.integers(2)]) * 16).astype(int).tolist()
-        thickness = max(1, int(diameter_px * random.uniform(0.1, 0.4)))
-        cv2.line(
-            bgr,
-            ends[0],
-            ends[1],
-            (np.array([0.9, 1, 0.95]) * random.uniform(170, 250)).tolist(),
-            thickness,
-            cv2.LINE_AA,
-            4,
-        )
+        colour = np.array([0.9, 1, 0.95]) * random.uniform(170, 250)
+        _draw_line(bgr, centre - arm, centre + arm * random.integers(2), diameter_px * random.uniform(0.1, 0.4), colour)
+
+
+def _draw_leg(bgr: np.ndarray, centre: np.ndarray, diameter_px: float, random: np.random.Generator) -> None:
+    """A bright boot under a sock of any colour, green included."""
+    angle = random.normal(-np.pi / 2, 0.6)
+    toe = centre + diameter_px * random.uniform(0.4, 1.0) * _direction(
+        angle + random.choice([-1, 1]) * random.uniform(1.4, 2.8)
+    )
+    knee = centre + diameter_px * random.uniform(2, 2.6) * _direction(angle)
+    hip = knee + 2.5 * diameter_px * _direction(random.normal(-np.pi / 2, 0.5))
+    _draw_line(bgr, knee, hip, 0.8 * diameter_px, random.uniform(0.3, 1.1) * np.array([120, 150, 200]))
+    _draw_line(bgr, centre, knee, random.uniform(0.35, 0.65) * diameter_px, random.uniform(0, 320, 3).clip(max=250))
+    _draw_line(bgr, centre, toe, random.uniform(0.35, 0.6) * diameter_px, _bright_colour(random))
+
+
+def _draw_shape(bgr: np.ndarray, centre: np.ndarray, diameter_px: float, random: np.random.Generator) -> None:
+    """Part of a banner or an advertisement: a ball's size and colour, but with corners."""
+    corners = centre + diameter_px * random.uniform(-1.3, 1.3, (random.integers(3, 6), 2))
+    colour = _bright_colour(random) * random.uniform(0.4, 1)
+    cv2.fillPoly(bgr, [(corners * 16).astype(np.int32)], colour.tolist(), cv2.LINE_AA, 4)
+
+
+def _bright_colour(random: np.random.Generator) -> np.ndarray:
+    return np.array(list(BALL_COLOURS))[random.integers(len(BALL_COLOURS))] * random.uniform(0.8, 1.04, 3)
+
+
+def _draw_line(bgr: np.ndarray, start: np.ndarray, end: np.ndarray, width_px: float, colour: np.ndarray) -> None:
+    ends = (np.array([start, end]) * 16).astype(int).tolist()
+    cv2.line(bgr, ends[0], ends[1], colour.tolist(), max(1, int(width_px)), cv2.LINE_AA, 4)
 
 
 def _paste(

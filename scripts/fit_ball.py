@@ -14,7 +14,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from drawn_balls import BALLS_PER_PICTURE, add_balls, broadcast, relit
+from drawn_balls import BALLS_PER_PICTURE, add_balls, broadcast, relit, repainted
 from scipy.spatial.distance import cdist
 from torch import nn
 
@@ -22,14 +22,16 @@ from aspogamo.detection import ball
 from aspogamo.video.picture import Picture
 
 VARIANTS_PER_PICTURE = 9
-WIDTHS_PX = (1920, 1920, 1920, 1600, 1280, 1280, 960, 640)
+REPAINTED_SHARE = 0.55
+WIDTHS_PX = (1920, 1920, 1920, 1920, 1600, 1280, 1280, 960, 640)
 CLEAR_DIAMETERS = 0.6  # a spot this far outside every ball is no ball; a nearer one is left out
-REAL_BALL_WEIGHT = 8.0  # one real ball teaches more than one drawn ball
-JUDGED_PER_PICTURE = 100  # of the spots that are no ball, those that the sieve likes best
+REAL_BALL_WEIGHT = 10.0  # one real ball teaches more than one drawn ball
+JUDGED_PER_PICTURE = 150  # of the spots that are no ball, those that the sieve likes best
 BATCH_SIZE = 256
-SIEVE_STEPS, JUDGE_STEPS = 6000, 10500
-ROUNDS = 7  # between rounds, the spots that are still judged wrongly become likelier to be drawn
+SIEVE_STEPS, JUDGE_STEPS = 9000, 10000
+ROUNDS = 5  # between rounds, the spots that are still judged wrongly become likelier to be drawn
 EASY_SHARE = 0.03  # how often a spot judged rightly is drawn, against one judged wrongly
+TURNED_SHARE = 0.35
 LEARNING_RATE = 5e-3
 
 
@@ -55,7 +57,7 @@ class Network(nn.Module):
     def forward(self, patches: torch.Tensor) -> torch.Tensor:
         levels = patches.float()
         brightness = levels.flatten(1).mean(1).reshape(-1, 1, 1, 1)
-        levels = (levels - brightness) * (2 / (brightness + 40))
+        levels = (levels - brightness) * (3 / (brightness + 120))
         return self.layers(levels.permute(0, 3, 1, 2) if isinstance(self.layers[0], nn.Conv2d) else levels)
 
 
@@ -80,24 +82,26 @@ def examples_of(bgr: np.ndarray, labels: dict, random: np.random.Generator, siev
     """The spots of one variant of a picture: all of them for the sieve or, given the sieve, the hard ones in detail."""
     scale = random.choice(WIDTHS_PX) / bgr.shape[1]
     bgr = relit(cv2.resize(bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), random)
+    is_repainted = random.random() < REPAINTED_SHARE
+    bgr = repainted(bgr, random) if is_repainted else bgr
     boxes = np.array([person[:4] for person in labels["people"]]) * scale
     row_diameters = ball.diameters_by_people(boxes, (bgr.shape[1], bgr.shape[0]))
     balls = add_balls(bgr, boxes, row_diameters, random)
-    weights = np.ones(len(balls))
     if labels.get("ball"):
         u, v = np.array(labels["ball"]) * scale
-        balls, weights = np.r_[balls, [(u, v, 0.8 * row_diameters[int(v)])]], np.r_[weights, REAL_BALL_WEIGHT]
+        balls = np.r_[balls, [(u, v, 0.8 * row_diameters[int(v)], 0.0 if is_repainted else REAL_BALL_WEIGHT)]]
     picture = Picture.from_bgr(broadcast(bgr, random))
-    centres, diameters, patches = ball.propose(picture, row_diameters * random.uniform(0.85, 1.2), ball.SIEVED_SPOTS)
+    centres, diameters, patches = ball.propose(picture, row_diameters * random.uniform(0.75, 1.2), ball.SIEVED_SPOTS)
     outside = cdist(centres, balls[:, :2]) - balls[:, 2]
     nearest, is_ball = outside.argmin(axis=1), outside.min(axis=1) <= 0
     others = np.flatnonzero(outside.min(axis=1) > CLEAR_DIAMETERS * diameters)
     if sieve is not None:
         others = others[np.argsort(-log_odds(sieve, patches[others]))[:JUDGED_PER_PICTURE]]
-    used = np.r_[np.flatnonzero(is_ball), others]
+    weights = np.where(is_ball, balls[nearest, 3], 1.0)
+    used = np.r_[np.flatnonzero(is_ball & (weights > 0)), others]
     patches = patches[used] if sieve is None else ball.fine_patches(picture, centres[used], diameters[used])
     offsets = (balls[nearest, :2] - centres) / diameters[:, None]
-    return Examples(patches, is_ball[used], offsets[used], np.where(is_ball, weights[nearest], 1.0)[used])
+    return Examples(patches, is_ball[used], offsets[used], weights[used])
 
 
 def gather(folder: Path, variants: int, random: np.random.Generator, sieve: Network | None = None) -> Examples:
@@ -138,14 +142,23 @@ def _loss(
     network: Network, examples: Examples, rows: np.ndarray, weights: np.ndarray, random: np.random.Generator
 ) -> torch.Tensor:
     patches, offsets = torch.from_numpy(examples.patches[rows]), torch.from_numpy(examples.offsets[rows]).float()
+    is_changed = ~examples.is_ball[rows] & (random.random(len(rows)) < TURNED_SHARE)
     if random.random() < 0.5:
         patches, offsets = patches.flip(2), offsets * torch.tensor([-1, 1])
     is_ball = torch.from_numpy(examples.is_ball[rows]).float()
+    patches = torch.where(torch.from_numpy(is_changed).reshape(-1, 1, 1, 1), _turned(patches, random), patches)
     with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
         verdicts = network(patches).float()
     wrongness = nn.functional.binary_cross_entropy_with_logits(verdicts[:, 0], is_ball, torch.tensor(weights).float())
     misplacement = nn.functional.huber_loss(verdicts[:, 1:], offsets, reduction="none", delta=0.3).sum(1)
     return wrongness + (misplacement * is_ball).mean()
+
+
+def _turned(patches: torch.Tensor, random: np.random.Generator) -> torch.Tensor:
+    """What is no ball stays none when turned or dimmed, or with red and blue exchanged."""
+    patches = patches.rot90(int(random.integers(4)), (1, 2))
+    patches = patches.flip(3) if random.random() < 0.3 else patches
+    return (patches * random.uniform(0.4, 1)).byte() if random.random() < 0.4 else patches
 
 
 def export(network: Network, patch_size: int, name: str) -> None:

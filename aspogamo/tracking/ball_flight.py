@@ -2,11 +2,11 @@
 
 The sightings are cut into pieces, each a roll or a flight. With linear drag k, and s(t) = (1 - exp(-k t)) / k,
 
-    p(t) = p0 + v0 s(t) - (0, 0, g (t - s(t)) / k)
+    p(t) = p0 + v0 s(t) + a t^2 / 2 - (0, 0, g (t - s(t)) / k)
 
-in flight; a roll has no vertical motion. A sighting says that p(t) lies on its ray, which is linear in (p0, v0), so
-each piece is a least-squares fit. Gravity sets the scale of a flight, and its ends are near the ground. Dynamic
-programming finds the cuts with the least sum of misfits and prices of pieces (Bellman 1961).
+in flight, where a is a small, level swerve; a roll has no vertical motion. A sighting says that p(t) lies on its ray,
+which is linear in (p0, v0, a), so each piece is a least-squares fit. Gravity sets the scale of a flight, and its ends
+are near the ground. Dynamic programming finds the cuts with the least sum of misfits and prices (Bellman 1961).
 """
 
 from dataclasses import dataclass
@@ -26,6 +26,9 @@ ROLL_PRICE, FLIGHT_PRICE = 6.0, 9.0  # a flight has more freedom; lowering its p
 WORST_MISFIT = 60.0  # a piece that fits this badly is better cut, so it is not grown further
 SPEED_SPREAD_M_S = 15.0
 PLACE_SPREAD_M = 40.0
+SWERVE_M_S2 = 2.5  # spin, wind and the error of the drag
+UNKNOWNS = 8
+TURN_M_S = 6.0  # between a flight and the roll beside it, averaged over the time between their sightings
 CLIMB_M_S, LONGEST_CLIMB_S = 2.0, 1.5  # how high a flight may be at its ends, by the time unseen beyond them
 CONTACT_HEIGHT_M = 0.25
 RUN_OFF_M, BEYOND_RUN_OFF_COST = 4.0, 4.0  # a ball that seems to roll beyond the boards is in the air
@@ -58,9 +61,12 @@ def fit_course(shot: Shot, seen: Sightings, pitch: Pitch) -> Course:
     starts, lengths = _cheapest_cuts(np.minimum(roll_costs, flight_costs))
     is_flight = flight_costs[starts, lengths - 1] < roll_costs[starts, lengths - 1]
     points_m, sigmas_m = rolls.on_the_floor(pitch)
-    for start, length in zip(starts[is_flight], lengths[is_flight], strict=True):
-        points_m[start : start + length], sigmas_m[start : start + length] = flights.in_the_air(start, length)
     pieces = np.repeat(np.arange(len(starts)), lengths)
+    for start, length in zip(starts[is_flight], lengths[is_flight], strict=True):
+        rows = np.arange(start, start + length)
+        beside = np.array([row for row in (start - 1, start + length) if 0 <= row < len(seen)], int)
+        beside = beside[~is_flight[pieces[beside]] & (sigmas_m[beside] < RUN_OFF_M)]
+        points_m[rows], sigmas_m[rows] = flights.in_the_air(rows, beside, points_m[beside])
     return Course(seen.time_s, points_m, np.hypot(sigmas_m, CAMERA_ERROR_M), pieces, is_flight[pieces])
 
 
@@ -97,7 +103,7 @@ def _cheapest_cuts(costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 class _Pieces:
-    """Least-squares fits of one kind of motion. Each equation is a row r with r . (p0, v0, 1) = 0, give or take 1."""
+    """Least-squares fits of one kind of motion. Each equation is a row r with r . (p0, v0, a, 1) = 0, give or take 1."""
 
     def __init__(self, shot: Shot, seen: Sightings, is_flying: bool) -> None:
         self.shot, self.rays, self.times_s, self.is_flying = shot, seen.ray, seen.time_s, is_flying
@@ -138,32 +144,37 @@ class _Pieces:
         points_m = camera_m + self.rays * np.fmin(reach_m, to_boards_m)[:, None]
         return points_m, np.where(is_near, UNNOTICED_HEIGHT_M * reach_m / camera_m[2] / np.sqrt(2), PLACE_SPREAD_M / 3)
 
-    def in_the_air(self, start: int, length: int) -> tuple[np.ndarray, np.ndarray]:
-        """Points and sigmas of one flight: the fit gives each sighting's distance along its ray."""
-        rows, starts = np.arange(start, start + length), np.full(length, start)
+    def in_the_air(self, rows: np.ndarray, beside: np.ndarray, beside_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Points and sigmas of one flight, tied to the sightings on the floor just before and after it."""
+        starts = np.full(len(rows), rows[0])
+        ties = self._positions(starts[: len(beside)], beside)[:, :2]
+        ties[:, :, -1] -= beside_m[:, :2]
+        slack_m = CAMERA_ERROR_M + TURN_M_S * np.abs(self.times_s[beside] - self.times_s[beside.clip(*rows[[0, -1]])])
         sums = self._start_sums(starts[:1]) + self._end_sums(starts[:1], rows[-1:])
+        sums += _squared(ties / slack_m[:, None, None]).sum(axis=0)
         sums += _squared(self._ray_rows(starts, rows)).sum(axis=0)
         along = (self.rays[rows, None] @ self._positions(starts, rows))[:, 0]
         reach_m = along @ _solve(sums)[0] - self.rays[rows] @ self.shot.camera_m
-        variances = (along[:, :6] @ np.linalg.inv(sums[0, :6, :6]) * along[:, :6]).sum(axis=1)
+        variances = (along[:, :-1] @ np.linalg.inv(sums[0, :-1, :-1]) * along[:, :-1]).sum(axis=1)
         return self.shot.camera_m + self.rays[rows] * reach_m[:, None], np.sqrt(variances)
 
     def _positions(self, starts: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """The (n, 3, 7) matrices that take (p0, v0, 1) to p(t)."""
+        """The (n, 3, UNKNOWNS + 1) matrices that take (p0, v0, a, 1) to p(t)."""
         elapsed_s = self.times_s[rows] - self.times_s[starts]
         moving = np.diag([1.0, 1.0, self.is_flying])
-        matrices = np.zeros((len(rows), 3, 7))
+        matrices = np.zeros((len(rows), 3, UNKNOWNS + 1))
         matrices[:, :, :3], matrices[:, :, 3:6] = moving, moving * _reach_s(elapsed_s)[:, None, None]
-        matrices[:, 2, 6] = -_fall_m(elapsed_s) if self.is_flying else self.floors_m[rows]
+        matrices[:, :2, 6:8] = np.eye(2) * (elapsed_s**2 / 2)[:, None, None]
+        matrices[:, 2, -1] = -_fall_m(elapsed_s) if self.is_flying else self.floors_m[rows]
         return matrices
 
     def _ray_rows(self, starts: np.ndarray, rows: np.ndarray) -> np.ndarray:
         from_camera = self._positions(starts, rows)
-        from_camera[:, :, 6] -= self.shot.camera_m
+        from_camera[:, :, -1] -= self.shot.camera_m
         return self.normals[rows] @ from_camera
 
     def _start_sums(self, starts: np.ndarray) -> np.ndarray:
-        spreads = np.repeat([PLACE_SPREAD_M, SPEED_SPREAD_M_S, np.inf], [3, 3, 1])
+        spreads = np.repeat([PLACE_SPREAD_M, SPEED_SPREAD_M_S, SWERVE_M_S2, np.inf], [3, 3, 2, 1])
         return np.diag(spreads**-2) + self._contact_sums(starts, starts, self.end_heights_m[starts])
 
     def _end_sums(self, starts: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -172,8 +183,8 @@ class _Pieces:
     def _contact_sums(self, starts: np.ndarray, rows: np.ndarray, heights_m: np.ndarray) -> np.ndarray:
         """A flight's end is at a height, give or take as much again."""
         if not self.is_flying:
-            return np.zeros((len(rows), 7, 7))
-        return _squared(self._positions(starts, rows)[:, 2:] / heights_m[:, None, None] - np.eye(7)[6])
+            return np.zeros((len(rows), UNKNOWNS + 1, UNKNOWNS + 1))
+        return _squared(self._positions(starts, rows)[:, 2:] / heights_m[:, None, None] - np.eye(UNKNOWNS + 1)[-1])
 
 
 def _squared(rows: np.ndarray) -> np.ndarray:
@@ -181,9 +192,9 @@ def _squared(rows: np.ndarray) -> np.ndarray:
 
 
 def _solve(sums: np.ndarray) -> np.ndarray:
-    """The (n, 7) vectors (p0, v0, 1) with the least squares."""
-    return np.c_[np.linalg.solve(sums[:, :6, :6], -sums[:, :6, 6:])[..., 0], np.ones(len(sums))]
+    """The vectors (p0, v0, a, 1) with the least squares."""
+    return np.c_[np.linalg.solve(sums[:, :-1, :-1], -sums[:, :-1, -1:])[..., 0], np.ones(len(sums))]
 
 
 def _misfit(sums: np.ndarray) -> np.ndarray:
-    return (sums[:, 6] * _solve(sums)).sum(axis=1) / 2
+    return (sums[:, -1] * _solve(sums)).sum(axis=1) / 2

@@ -9,8 +9,10 @@ import numpy as np
 
 from aspogamo.tracking.ball_shot import Shot
 
-POSSESSION_S = 2.0  # how long a player keeps the ball, on average
-STRIDE_M = 1.0  # how far a player seems to move between analysed frames, noise included
+POSSESSION_S = 4.0  # how long a player keeps it, on average, given that no pass was seen
+LOOSE_WEIGHT = 0.5  # against one player at the camera's aim: a loose ball is usually seen
+STRIDE_M = 0.7  # how far a player seems to move between analysed frames, noise included
+UNFOLLOWED_WEIGHT = 0.005  # of the player having been missed, against one who has not moved
 USUAL_PASS_M = 8.0
 AT_FEET_M = 1.5  # from a player to the ball that they have
 AIM_SPREAD = np.array([0.16, 0.22])  # of the ball about the camera's aim, in view widths, along and across the pitch
@@ -38,7 +40,9 @@ def _states(shot: Shot, scan: int, known_m: np.ndarray) -> tuple[np.ndarray, np.
     places = np.concatenate([shot.aims_m[scan, None], shot.people_m[scan]])
     variances = np.full(len(places), AT_FEET_M**2)
     variances[0] = (spread_m**2).mean()
-    return places, variances, np.exp(-(((places - places[0]) / spread_m) ** 2).sum(axis=1) / 2)
+    agreement = np.exp(-(((places - places[0]) / spread_m) ** 2).sum(axis=1) / 2)
+    agreement[0] = LOOSE_WEIGHT
+    return places, variances, agreement
 
 
 def _forwards_and_backwards(
@@ -51,7 +55,7 @@ def _forwards_and_backwards(
         (before, _, _), (after, _, agreement) = states[step], states[step + 1]
         distances_m = np.hypot(before[:, :1] - after[:, 0], before[:, 1:] - after[:, 1])
         kept = np.exp(-((distances_m / STRIDE_M) ** 2) / 2)
-        kept /= np.maximum(kept.sum(axis=1, keepdims=True), 1)
+        kept /= kept.sum(axis=1, keepdims=True) + UNFOLLOWED_WEIGHT
         passed = np.exp(-distances_m / USUAL_PASS_M) * agreement + np.finfo(float).tiny
         kept *= 1 - changes[step]
         passed *= (1 - kept.sum(axis=1, keepdims=True)) / passed.sum(axis=1, keepdims=True)

@@ -1,0 +1,136 @@
+"""The ball's path, from candidates made out of a known course."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from aspogamo.camera.path import CameraPath
+from aspogamo.camera.pitch import Pitch
+from aspogamo.detection.ball import BallCandidates
+from aspogamo.detection.people import People
+from aspogamo.tracking.ball_path import COLUMNS, track_ball
+from rendering.cameras import aimed_camera
+
+TIMES_S = np.arange(250) / 25
+FRAMES = np.arange(len(TIMES_S))
+CAMERAS = [aimed_camera((-10 + 2 * time_s, 0), 60) for time_s in TIMES_S]
+GROUND_M = 0.11
+
+
+def course(*legs):
+    """The ball in each frame, through (time, x, y, whether it flies on from there)."""
+    times_s, x, y, flies = np.array(legs, float).T
+    leg = (np.searchsorted(times_s, TIMES_S, "right") - 1).clip(max=len(legs) - 2)
+    z = GROUND_M + flies[leg] * 9.81 / 2 * (TIMES_S - times_s[leg]) * (times_s[leg + 1] - TIMES_S)
+    return np.c_[np.interp(TIMES_S, times_s, x), np.interp(TIMES_S, times_s, y), z]
+
+
+ROLLING = course((0, -20, -5, 0), (3, -2, 8, 0), (6, 12, -6, 0), (10, 20, 10, 0))
+LOFTED = course((0, -20, -5, 0), (3, -12, -10, 1), (5.4, 14, 6, 0), (10, 24, 10, 0))
+
+
+def people_at(camera, places_m):
+    feet = camera.project(np.reshape(places_m, (-1, 2)).astype(float))
+    heights = camera.person_height_px(feet)[:, None]
+    return replace(People.nobody(), boxes=np.c_[feet - heights * (0.2, 1), heights * (0.4, 1)])
+
+
+def track(ball_m, hidden_s=(0, 0), others=lambda frame: [], people=lambda frame: [], score=0.9, seed=0):
+    """`others` gives further (pixel, score) candidates for a frame."""
+    random, scans = np.random.default_rng(seed), []
+    for frame in FRAMES[::3]:
+        camera, found = CAMERAS[frame], list(others(frame))
+        if not hidden_s[0] <= TIMES_S[frame] < hidden_s[1]:
+            found.append((camera.project(ball_m[frame, None])[0] + random.normal(0, 0.7, 2), score))
+        centres = np.reshape([pixel for pixel, _ in found], (-1, 2))
+        diameters = camera.person_height_px(centres) * 0.22 / 1.8
+        balls = BallCandidates(centres, diameters, np.array([score for _, score in found]))
+        scans.append((frame, TIMES_S[frame], 0, camera, people_at(camera, people(frame)), balls))
+    return track_ball(scans, camera_path(), TIMES_S, Pitch())
+
+
+def camera_path():
+    parameters = np.array([camera.parameters for camera in CAMERAS])
+    status, covariances = np.full(len(FRAMES), "tracked"), np.zeros((len(FRAMES), 3, 3))
+    return CameraPath(FRAMES, status, 0 * FRAMES, parameters, covariances, CAMERAS[0].size_px)
+
+
+def errors_m(table, ball_m):
+    return np.hypot(*(table[["x", "y"]].to_numpy() - ball_m[table["frame"], :2]).T)
+
+
+def mark(x, y, score):
+    return lambda frame: [(CAMERAS[frame].project(np.array([[x, y, GROUND_M]]))[0], score)]
+
+
+def test_skipped_frames_get_a_box_on_the_ball():
+    table = track(ROLLING)
+    pixels = np.array([camera.project(point[None])[0] for camera, point in zip(CAMERAS, ROLLING, strict=True)])
+    centres = table[["left", "top"]].to_numpy() + table[["width", "height"]].to_numpy() / 2
+    assert table["frame"].tolist() == FRAMES.tolist() and table["visible"].all()
+    assert np.abs(centres - pixels).max() < 4
+    assert errors_m(table, ROLLING).max() < 0.6 and table["z"].max() < 0.3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_flying_ball_is_not_put_where_its_pixel_meets_the_ground(seed):
+    table = track(LOFTED, seed=seed)
+    top = LOFTED[:, 2].argmax()
+    behind = CAMERAS[top].to_ground(CAMERAS[top].project(LOFTED[top, None]))[0]
+    assert np.hypot(*(behind - LOFTED[top, :2])) > 25
+    assert errors_m(table, LOFTED).max() < 4
+    assert table["z"].max() == pytest.approx(LOFTED[top, 2], abs=1)
+
+
+def test_a_flight_lost_against_the_stands_is_bridged_and_marked():
+    table = track(LOFTED, hidden_s=(3.6, 4.9))
+    lost = table[table["time_s"].between(3.6, 4.8)]
+    assert not lost["visible"].any() and lost["left"].isna().all()
+    assert errors_m(lost, LOFTED).max() < 4 and lost["z"].min() > 3
+
+
+@pytest.mark.parametrize(
+    "decoy",
+    [mark(0, 0, 0.95), mark(5, 37, 0.99), mark(3, 20, 0.95), lambda frame: [(np.array([500.0, 420.0]), 0.95)]],
+    ids=["centre spot", "spare ball", "litter", "graphic"],
+)
+def test_a_better_looking_decoy_is_not_followed_even_while_the_ball_is_hidden(decoy):
+    table = track(ROLLING, hidden_s=(6, 8.5), others=decoy, score=0.8)
+    assert errors_m(table[table["visible"]], ROLLING).max() < 1
+    assert table["visible"].mean() > 0.7
+
+
+def test_a_ball_waiting_for_its_taker_is_seen():
+    waiting = course((0, 0, 0, 0), (6, 0, 0, 0), (10, 20, 10, 0))
+    assert track(waiting, people=lambda frame: [(1.5, 1)])["visible"].all()
+
+
+def test_a_hidden_ball_stays_with_the_player_who_has_it():
+    dribble = course((0, -20, 0, 0), (2, -8, 0, 0), (5, -4, 12, 0), (8, 4, 0, 0), (10, 18, 0, 0))
+    carrier = course((0, -8, 0, 0), (2, -8, 0, 0), (5, -4, 12, 0), (8, 4, 0, 0), (10, 4, 0, 0))
+    table = track(dribble, hidden_s=(2, 8), people=lambda frame: [carrier[frame, :2], (-20, -15), (22, 14)])
+    hidden = table[table["time_s"].between(2.1, 7.9)]
+    assert not hidden["visible"].any()
+    assert errors_m(hidden, dribble).mean() < 3.5  # a straight line is 6 m off
+    assert (errors_m(hidden, dribble) < 2.15 * hidden["sigma_m"]).mean() > 0.9
+
+
+def test_a_ball_in_a_keepers_hands_is_placed_at_the_keeper():
+    held = course((0, -8, 10, 0), (10, 4, 14, 0)) + np.array([0.3, 0, 1.0])
+    table = track(held, people=lambda frame: [held[frame, :2] - (0.3, 0)])
+    assert errors_m(table, held).max() < 1
+
+
+def test_faint_boots_alone_are_no_ball():
+    def boots(frame):
+        return [(CAMERAS[frame].project(ROLLING[frame // 3, None])[0], 0.02)]
+
+    table = track(ROLLING, hidden_s=(0, 99), others=boots)
+    assert not table["visible"].any()
+    assert np.allclose(table["x"], -10 + 2 * TIMES_S, atol=0.5) and (table["sigma_m"] > 8).all()
+
+
+def test_no_scans_give_an_empty_table():
+    table = track_ball([], camera_path(), TIMES_S, Pitch())
+    assert table.empty and list(table.columns) == COLUMNS
