@@ -10,7 +10,7 @@ from aspogamo.tracking.table import LOOK_COLUMNS
 from aspogamo.tracking.travel import Travel, play_centres
 
 JUMP_S = 1e4  # added to the clock at a jump in time: longer than any gap over which a position says anything
-PLACE_MEMORY_S = 10.0  # a piece this long tells half as much of the usual place as a piece can
+PLACE_MEMORY_S = 4.0  # a piece this long tells half as much of the usual place as a piece can
 LOOK_MEMORY_VIEWS = 8.0  # likewise for the look, in clear views
 LOOK_FLOOR = 1.5  # CIELAB units: what changes between two appearances, even if nothing does within one
 LEAST_LOOK_VARIANCE = 0.01  # in units of the noise; for a colour that does not tell people apart
