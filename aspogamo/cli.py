@@ -36,6 +36,10 @@ def _repeated(*names: str, **details: Any) -> Decorator:
 
 OUTPUT = click.option("-o", "--output", type=PATH, metavar="DIR", help="Folder for the results [NAME_tracking].")
 PITCH = click.option("--pitch", metavar="LxW", help="The pitch's size in metres, such as 105x68.")
+PART_OPTIONS = _together(
+    click.option("--start", metavar="TIME", help="From here: seconds, MM:SS or H:MM:SS into the video."),
+    click.option("--end", metavar="TIME", help="Up to here."),
+)
 MATCH_OPTIONS = _together(
     PITCH,
     click.option("--rate", "rate_hz", metavar="HZ", help="Rows of tracking.csv in each second."),
@@ -63,8 +67,7 @@ def commands() -> None:
 @click.option("--calibration", type=PATH, metavar="FILE", help="A calibration from this stand, saved earlier.")
 @click.option("--interactive", is_flag=True, help="Open the calibration window first, and where the camera is lost.")
 @click.option("--halves", is_flag=True, help="The videos are the periods of one match, in order.")
-@click.option("--start", metavar="TIME", help="Track from here: seconds, MM:SS or H:MM:SS into the video.")
-@click.option("--end", metavar="TIME", help="Track up to here.")
+@PART_OPTIONS
 @_repeated("--kick-off", "kick_offs", metavar="TIME", help="When a period starts; once for each [found unaided].")
 @click.option("--home-colour", metavar="COLOUR", help="The home team's shirts, such as red or '#c8102e'.")
 @MATCH_OPTIONS
@@ -157,11 +160,17 @@ def review(folder: Path, line_up: Path | None) -> None:
 @commands.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--format", "kind", type=click.Choice([kind.value for kind in ExportFormat], False), required=True)
-@click.option("-o", "--output", type=PATH, metavar="DIR", help="Folder for the export [DIR/exports/FORMAT].")
-def export(folder: Path, kind: str, output: Path | None) -> None:
+@click.option("-o", "--output", type=PATH, metavar="PATH", help="Folder or file for the export [DIR/exports/FORMAT].")
+@PART_OPTIONS
+def export(folder: Path, kind: str, output: Path | None, start: str | None, end: str | None) -> None:
     """Write a run in another tool's format, or as an overlay video."""
-    for path in aspogamo.export(aspogamo.Run(folder), kind, output):
-        click.echo(f"Wrote {path}")
+    from aspogamo.console import ProgressBar
+    from aspogamo.settings import load_settings
+
+    part = load_settings(start=start, end=end)
+    with ProgressBar() as bar:
+        paths = aspogamo.export(aspogamo.Run(folder), kind, output, start_s=part.start, end_s=part.end, on_progress=bar)
+    click.echo("\n".join(f"Wrote {path}" for path in paths))
 
 
 @commands.command()

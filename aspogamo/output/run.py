@@ -106,7 +106,7 @@ class Run:
     @cached_property
     def players(self) -> pd.DataFrame:
         """A row for each `player` of `tracking`, with the name and shirt number that the user gave, if any."""
-        rows = self.tracking[["player", "team", "role"]].drop_duplicates("player").astype(str)
+        rows = self.tracking[["player", "team", "role"]].drop_duplicates(["team", "player"]).astype(str)
         rows = rows[rows["team"] != "ball"].reset_index(drop=True)
         names, numbers = rows["player"].map(self.facts.names), rows["player"].map(self.facts.numbers)
         return rows.assign(name=names.astype("str").fillna(""), number=numbers.astype("Int64"))
@@ -146,8 +146,8 @@ class Run:
 
         return MotionModels.load(self.folder / MOTION_MODELS_FILE)
 
-    def to_kloppy(self) -> Any:
-        """The run as a kloppy `TrackingDataset`."""
+    def to_kloppy(self, rate_hz: float = np.inf) -> Any:
+        """The run as a kloppy `TrackingDataset`, with at most `rate_hz` frames a second."""
         from aspogamo.output.exports import to_kloppy
 
-        return to_kloppy(self)
+        return to_kloppy(self, rate_hz)

@@ -18,7 +18,7 @@ COLUMNS = {
         *("pitch_length_m", "pitch_width_m", *HOMOGRAPHY),
     ],
     "detections": ["frame", "track", "team", "player", "role", *BOX, "x", "y"],
-    "observations": ["period", "time_s", "team", "role", "x", "y", "track", "sigma_m", "player"],
+    "observations": ["period", "time_s", "team", "role", "x", "y", "track", "sigma_m", "player", "visible"],
     "views": ["period", "time_s", "x", "y"],
     "doubts": ["frame", "time_s", "player", "track", "doubt"],
 }

@@ -3,6 +3,7 @@
 The plan depends on the video and the settings alone, so the result cannot depend on the number of workers.
 """
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,8 +41,9 @@ def analysed_frames(video: Video, frames: range, rate_hz: float) -> np.ndarray:
     return frames.start + np.union1d(np.unique(steps, return_index=True)[1], [len(frames) - 1])
 
 
-def plan_chunks(video: Video, frames: range, rate_hz: float) -> list[Chunk]:
-    analysed = analysed_frames(video, frames, rate_hz)
+def plan_chunks(video: Video, frames: range, rate_hz: float, pinned: Iterable[int] = ()) -> list[Chunk]:
+    """`pinned` frames, whose camera the user set, are analysed too."""
+    analysed = np.union1d(analysed_frames(video, frames, rate_hz), np.array([at for at in pinned if at in frames], int))
     times_s = video.times_s[analysed]
     duration_s = times_s[-1] - times_s[0]
     # An even count keeps two cores busy to the end.

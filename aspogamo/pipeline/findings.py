@@ -47,7 +47,11 @@ class Findings:
         in_replay = corrections.in_replay(self.tracks["frame"].to_numpy())
         tracks = self.tracks[~in_replay] if in_replay.any() else self.tracks
         period_starts = self.period_starts.tolist() or None
-        return link_tracks(tracks, self.facts.pitch, constraints, self.jumps.tolist(), period_starts), warnings
+        linked = link_tracks(tracks, self.facts.pitch, constraints, self.jumps.tolist(), period_starts)
+        if periods := linked.periods:  # they span the frames with people; a cutaway at either end is bridged too
+            periods[-1] = periods[-1]._replace(last_frame=int(self.frames[-1]))
+            periods[0] = periods[0]._replace(first_frame=periods[0].first_frame if period_starts else 0)
+        return linked, warnings
 
     def save(self, folder: Folder) -> None:
         header = {"version": VERSION, "facts": asdict(self.facts), "settings": self.settings.model_dump()}

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from aspogamo.camera import projection
 from aspogamo.camera.model import Camera
 from aspogamo.camera.path import CameraPath, smooth_cameras
 from aspogamo.camera.pitch import Pitch
@@ -33,7 +32,7 @@ def gather(
     rig, all_frames = calibration.rig, np.array(frames)
     cameras = smooth_cameras(analyses.cameras, analyses.frames, all_frames, video.times_s, rig, video.size_px)
     timeline = _timeline(video, analyses, cameras, settings)
-    status = np.where(timeline.is_live(all_frames), cameras.status, "other")
+    status = np.where(timeline.is_live(all_frames), cameras.status.astype(str), "other")
     is_usable = status[analyses.frames - frames.start] == "tracked"
     if not is_usable.any():
         raise NoPitchError(f"{video.path} shows no live play from a camera that could be calibrated")
@@ -73,10 +72,9 @@ def gather(
 
 
 def _timeline(video: Video, analyses: Analyses, cameras: CameraPath, settings: Settings) -> Timeline:
-    rows = np.searchsorted(cameras.frames, analyses.frames)
-    has_camera, poses = cameras.status[rows] == "tracked", cameras.parameters[rows, projection.POSE]
+    mounts = cameras.mount[np.searchsorted(cameras.frames, analyses.frames)]
     return build_timeline(
-        analyses.frames, analyses.times_s, analyses.signatures, has_camera, poses, settings.replays, video.part_starts
+        analyses.frames, analyses.times_s, analyses.signatures, mounts, settings.replays, video.part_starts
     )
 
 
@@ -108,13 +106,18 @@ def _batches(shots: np.ndarray) -> Iterator[tuple[int, int]]:
 def _follow_shots(
     analyses: Analyses, shots: np.ndarray, cameras: CameraPath, times_s: np.ndarray, pitch: Pitch
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    sightings = []
-    for analysis, shot in zip(analyses, shots.tolist(), strict=True):
-        if shot >= 0 and (camera := cameras.camera(analysis.frame)):
-            sightings.append((analysis.frame, analysis.time_s, shot, camera, analysis.people, analysis.balls))
-    tracks = track_people((sighting[:-1] for sighting in sightings), pitch)
-    ball = track_ball(sightings, cameras, times_s, pitch)
-    return tracks, ball, _views({frame: camera for frame, _, _, camera, _, _ in sightings}, pitch)
+    rows = np.flatnonzero(shots >= 0).tolist()
+    frames = analyses.frames[rows].tolist()
+    scans = [
+        (frame, float(times_s[frame]), int(shots[row]), camera)
+        for row, frame in zip(rows, frames, strict=True)
+        if (camera := cameras.camera(frame))
+    ]
+    # Generators, so that the people of a long shot are never all unpacked at once.
+    tracks = track_people(((*scan, analyses.people(row)) for row, scan in zip(rows, scans, strict=True)), pitch)
+    with_balls = ((*scan, analyses.people(row), analyses.balls(row)) for row, scan in zip(rows, scans, strict=True))
+    ball = track_ball(with_balls, cameras, times_s, pitch)
+    return tracks, ball, _views({frame: camera for frame, _, _, camera in scans}, pitch)
 
 
 def _views(cameras: dict[int, Camera], pitch: Pitch) -> pd.DataFrame:

@@ -107,8 +107,9 @@ def _with_ball(people: pd.DataFrame, ball: pd.DataFrame, columns: list[str]) -> 
 def _observations(findings: Findings, linked: Linked) -> pd.DataFrame:
     """The players and the ball in the analysed frames."""
     players = linked.rows[linked.rows["team"] != "official"]
+    players = players.assign(visible=players["detected"].astype(np.int8))
     ball = findings.ball[findings.ball["frame"].isin(findings.views["frame"])]
-    rows = _with_ball(players, ball, ["frame", "team", "role", "x", "y", "track", "sigma_m", "player"])
+    rows = _with_ball(players, ball, ["frame", "team", "role", "x", "y", "track", "sigma_m", "player", "visible"])
     return _in_play(rows, findings, linked.periods)[COLUMNS["observations"]]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from aspogamo.camera.pitch import Pitch
+from aspogamo.colour.kits import parse_colour
 from aspogamo.errors import InputError
 from aspogamo.output.folder import Folder, folder_for
 from aspogamo.output.run import Run
@@ -42,6 +43,8 @@ def track(
     those of `config`, a TOML file or a preset.
     """
     settings = load_settings(config, **options)
+    if settings.home_colour:
+        parse_colour(settings.home_colour)
     given = None if calibration is None else Calibration.load(Path(calibration))
     footage = Video(video) if isinstance(video, PathLike) else Video(*video)
     frames = frames_between(footage, settings.start, settings.end)
@@ -74,7 +77,7 @@ def _analyse(
     folder: Folder, video: Video, frames: range, given: Calibration | None, settings: Settings, on_progress: OnProgress
 ) -> Findings:
     cache = Cache(folder.private / "cache", video)
-    chunks = plan_chunks(video, frames, settings.analysis_rate_hz)
+    chunks = plan_chunks(video, frames, settings.analysis_rate_hz, given.rig.pins if given else ())
     with ExitStack() as stack:
         cluster = stack.enter_context(Cluster.connected(settings.scheduler)) if settings.scheduler else None
         cores = stack.enter_context(Cores.started(min(core_count(settings.workers), len(chunks)), Cache.__module__))
