@@ -31,7 +31,7 @@ def find_camera(picture: Picture, grass: Grass, rig: Rig, lines: ColourClass | N
     """The picture's camera, unaided: on one of the rig's mounts if it fits there, else on a mount of its own."""
     view = View.of(picture, grass, lines=lines)
     if found := find_on_rig(view, rig):
-        return rig.mounts[found[0]].camera(found[1], view.size_px).scaled_to(picture.size_px)
+        return found[1].scaled_to(picture.size_px)
     camera = find_rig([view], rig.pitch)[1].get(0)
     return camera and camera.scaled_to(picture.size_px)
 

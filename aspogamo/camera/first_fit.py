@@ -68,11 +68,11 @@ def find_mounted(view: View, pitch: Pitch, mount: Mount) -> Candidate | None:
     return _sure_one(view, [refine_mounted(view, pitch, mount, pose_like(mount, guess)) for guess in guesses])
 
 
-def find_on_rig(view: View, rig: Rig) -> tuple[int, np.ndarray] | None:
-    """The number of the first mount that fits the picture, and its pose."""
+def find_on_rig(view: View, rig: Rig) -> tuple[int, Camera] | None:
+    """The number of the first mount that fits the picture, and its camera."""
     for number, mount in enumerate(rig.mounts):
         if found := find_mounted(view, rig.pitch, mount):
-            return number, found.state[projection.POSE]
+            return number, mount.camera(found.state[projection.POSE], view.size_px)
     return None
 
 

@@ -10,7 +10,6 @@ import cv2
 import numpy as np
 
 from aspogamo.camera.aiming import aim
-from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount
 from aspogamo.camera.view import COARSE_WIDTH_PX, HIDDEN, WIDTH_PX, View
 
@@ -35,20 +34,20 @@ class Step:
     covariance: np.ndarray
 
 
-def flow_step(before: View, after: View, mount: Mount, camera: Camera, expected: np.ndarray) -> Step | None:
-    """The step from `camera`, which took `before`, given the change expected. None if the flow shows no one motion."""
-    starts = _corners(before)
+def flow_step(before: View, after: View, mount: Mount, pose: np.ndarray, expected: np.ndarray) -> Step | None:
+    """The step from the pose that took `before`, given the change expected. None if the flow shows no one motion."""
+    starts, camera = _corners(before), mount.camera(pose, before.size_px)
     if len(starts) < LEAST_INLIERS:
         return None
     points_m = camera.position_m + camera.rays(starts)
-    guesses = np.nan_to_num(mount.camera(camera.pose + expected, camera.size_px).project(points_m))
+    guesses = np.nan_to_num(mount.camera(pose + expected, camera.size_px).project(points_m))
     ends, inliers = _follow(before, after, starts, guesses)
     if inliers.sum() < max(LEAST_INLIERS, LEAST_INLIER_SHARE * len(starts)):
         return None
-    pose, information = aim(mount, camera.pose, points_m[inliers], ends[inliers], camera.size_px)
-    misses_px = mount.camera(pose, camera.size_px).project(points_m[inliers]) - ends[inliers]
+    new_pose, information = aim(mount, pose, points_m[inliers], ends[inliers], camera.size_px)
+    misses_px = mount.camera(new_pose, camera.size_px).project(points_m[inliers]) - ends[inliers]
     variance = (np.mean(misses_px**2) + LEAST_SIGMA_PX**2) * POINTS_PER_INDEPENDENT_ERROR
-    change = pose - camera.pose
+    change = new_pose - pose
     return Step(change, variance * np.linalg.inv(information) + np.diag((STEP_ERROR_SHARE * change) ** 2))
 
 

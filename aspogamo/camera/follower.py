@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from aspogamo.camera import projection
-from aspogamo.camera.checks import Support, is_life_sized, model_support
+from aspogamo.camera import play, projection
+from aspogamo.camera.checks import CONTRADICTING_SHARE, LEAST_SEARCHED, Support, is_life_sized, model_support
 from aspogamo.camera.flow import Step, flow_step
 from aspogamo.camera.iekf import Belief, LineFit, fit_lines, normal_equations
 from aspogamo.camera.model import Camera
@@ -14,11 +14,13 @@ from aspogamo.camera.record import Verdict, new_record
 from aspogamo.camera.state import state_of
 from aspogamo.camera.view import WIDTH_PX, View
 
-REACH_PX, WIDE_REACH_PX = 8.0, 32.0
-JUDDER_PX = 0.1  # of every step, beyond what the flow knows of itself
+REACH_PX, WIDE_REACH_PX = 6.0, 24.0
+JUDDER_PX = 0.15  # of every step, beyond what the flow knows of itself
 BLIND_STEP_PX = 10.0  # how wrong the last step may be as a guess at this one
-START_PX = 1.5
-MOST_DOUBTS = 8  # contradicted or blind pictures in a row: about a second, longer than the blur of a quick pan
+START_PX = 2.0
+CONTENT_SHARE = 0.9  # of the search lines: with fewer found, some marking may lie just out of their reach
+CLEARLY_MORE_FOUND = 1.1
+MOST_DOUBTS = 8  # pictures in a row that nothing bears out: about a second, longer than the blur of a quick pan
 
 
 def pose_covariance(sigma_px: float, focal_px: float) -> np.ndarray:
@@ -29,67 +31,77 @@ def pose_covariance(sigma_px: float, focal_px: float) -> np.ndarray:
 class CameraFollower:
     """Call `predict`, then `correct`, for each picture, forwards or backwards in time, until `correct` gives up."""
 
-    def __init__(self, rig: Rig, mount_number: int, pose: np.ndarray, view: View) -> None:
+    def __init__(self, rig: Rig, mount_number: int, start: Camera, view: View) -> None:
         self._pitch, self._mount, self._mount_number = rig.pitch, rig.mounts[mount_number], mount_number
-        self._view, self._pose = view, pose
-        self._covariance = pose_covariance(START_PX, np.exp(pose[projection.LOG_FOCAL]))
+        self._view, self._setting = view, play.setting_of(self._mount, start.parameters)
+        self._covariance = play.play_covariance(start) + _widened(pose_covariance(START_PX, start.focal_px))
         self._step: Step | None = None
         self._blind, self._doubts = False, 0
 
     @property
     def camera(self) -> Camera:
         """In the view's pixels."""
-        return replace(self._mount.camera(self._pose, self._view.size_px), covariance=self._covariance)
+        return Camera.from_parameters(play.parameters_of(self._mount, self._setting), self._view.size_px)
 
     def predict(self, view: View) -> None:
         if view is self._view:  # the picture that it started on
             return
         camera = self.camera
         expected = np.zeros(3) if self._step is None else self._step.change
-        step = flow_step(self._view, view, self._mount, camera, expected)
+        step = flow_step(self._view, view, self._mount, camera.pose, expected)
         self._blind = step is None
         step = step or Step(expected, pose_covariance(BLIND_STEP_PX, camera.focal_px))
-        self._step = Step(step.change, step.covariance + pose_covariance(JUDDER_PX, camera.focal_px))
-        self._view, self._pose = view, self._pose + step.change
-        self._covariance = self._covariance + self._step.covariance
+        noise = _widened(step.covariance + pose_covariance(JUDDER_PX, camera.focal_px)) + play.step_covariance(camera)
+        self._view, self._step = view, Step(step.change, noise)
+        self._setting[projection.POSE] += step.change
+        pull = play.pull_information(camera)
+        self._covariance = np.linalg.inv(np.linalg.inv(self._covariance + noise) + pull)
+        self._setting -= self._covariance @ pull @ self._setting
 
     def correct(self, pinned: bool = False) -> np.ndarray | None:
         """Match the lines of the last view, with its people hidden. Its record, or None if the camera is lost."""
         prior = Belief(state_of(self.camera, self._pitch), self._covariance)
-        fit, verdict = self._match(prior, WIDE_REACH_PX if self._blind else REACH_PX)
-        if verdict != Verdict.CONFIRMED and not self._blind and not pinned:
-            fit, verdict = self._match_wider(prior) or (fit, verdict)
-        doubted = verdict == Verdict.CONTRADICTED or (verdict == Verdict.SILENT and self._blind)
-        self._doubts = 0 if verdict == Verdict.CONFIRMED or pinned else self._doubts + doubted
+        fit, support = self._match(prior, WIDE_REACH_PX if self._blind else REACH_PX)
+        if support.share < CONTENT_SHARE and not self._blind and not pinned:
+            fit, support = self._match_wider(prior, support) or (fit, support)
+        unfounded = support.contradicts or (self._blind and not support.confirms)
+        self._doubts = 0 if support.confirms or pinned else self._doubts + unfounded
         if not pinned and (self._doubts > MOST_DOUBTS or not is_life_sized(self._view, fit.posterior.state)):
             return None
-        record = new_record(Verdict.PINNED if pinned else verdict)
-        if verdict == Verdict.CONFIRMED:
-            self._pose, self._covariance = fit.posterior.state[projection.POSE], fit.posterior.covariance
-            record["information"], record["pull"] = normal_equations(fit.matches.found(), fit.posterior.state, 3)
+        record = new_record(Verdict.PINNED if pinned else _verdict(support))
+        if support.share >= CONTRADICTING_SHARE:
+            state = fit.posterior.state
+            self._setting, self._covariance = play.setting_of(self._mount, state), fit.posterior.covariance
+            record["information"], record["pull"] = normal_equations(fit.matches.found(), state, play.SIZE)
         if pinned:
             record["information"] += np.linalg.inv(prior.covariance)
-        record["mount"], record["pose"] = self._mount_number, self._pose
+        record["mount"], record["setting"] = self._mount_number, self._setting
         if self._step is not None:
             record["joined"], record["step"], record["step_covariance"] = True, self._step.change, self._step.covariance
         return record
 
-    def _match(self, prior: Belief, reach_px: float) -> tuple[LineFit, Verdict]:
+    def _match(self, prior: Belief, reach_px: float) -> tuple[LineFit, Support]:
         fit = fit_lines(self._view, prior, reach_px)
-        return fit, _verdict(model_support(fit.matches, fit.posterior.state))
+        return fit, model_support(fit.matches, fit.posterior.state)
 
-    def _match_wider(self, prior: Belief) -> tuple[LineFit, Verdict] | None:
-        """Try as if the flow had failed. If the lines then confirm a camera, the flow had indeed misled."""
-        doubt = pose_covariance(BLIND_STEP_PX, self.camera.focal_px)
-        fit, verdict = self._match(replace(prior, covariance=prior.covariance + doubt), WIDE_REACH_PX)
-        if verdict != Verdict.CONFIRMED or model_support(fit.matches, fit.posterior.state).markings < 2:
+    def _match_wider(self, prior: Belief, to_beat: Support) -> tuple[LineFit, Support] | None:
+        """Try as if the flow had failed. If clearly more of the model is found that way, the flow had misled."""
+        doubt = _widened(pose_covariance(BLIND_STEP_PX, self.camera.focal_px))
+        fit, support = self._match(replace(prior, covariance=prior.covariance + doubt), WIDE_REACH_PX)
+        if not (support.confirms and support.markings >= 2 and support.found > CLEARLY_MORE_FOUND * to_beat.found):
             return None
         if self._step is not None:
             self._step = Step(self._step.change, self._step.covariance + doubt)
-        return fit, verdict
+        return fit, support
+
+
+def _widened(pose_covariance: np.ndarray) -> np.ndarray:
+    covariance = np.zeros((play.SIZE, play.SIZE))
+    covariance[projection.POSE, projection.POSE] = pose_covariance
+    return covariance
 
 
 def _verdict(support: Support) -> Verdict:
     if support.confirms:
         return Verdict.CONFIRMED
-    return Verdict.CONTRADICTED if support.contradicts else Verdict.SILENT
+    return Verdict.SILENT if support.searched < LEAST_SEARCHED else Verdict.CONTRADICTED

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from aspogamo.camera.play import SIZE
+
 
 class Verdict(IntEnum):
     OTHER = 0  # no wide view of a pitch
@@ -14,17 +16,17 @@ class Verdict(IntEnum):
     PINNED = 5  # by the user
 
 
-# Poses are pan, tilt and the log of the focal length at `view.WIDTH_PX`.
+# Settings are those of `play`, at the width of a `View`.
 CAMERA_RECORD = np.dtype(
     [
         ("verdict", np.int8),
         ("mount", np.int8),
-        ("pose", float, 3),
-        ("information", float, (3, 3)),  # H'WH of this frame's lines alone, at that pose
-        ("pull", float, 3),  # H'Wr
+        ("setting", float, SIZE),
+        ("information", float, (SIZE, SIZE)),  # H'WH of this frame's lines alone, at that setting
+        ("pull", float, SIZE),  # H'Wr
         ("joined", bool),  # to the analysed frame before, by the step below
-        ("step", float, 3),
-        ("step_covariance", float, (3, 3)),
+        ("step", float, 3),  # of the pose
+        ("step_covariance", float, (SIZE, SIZE)),
     ]
 )
 LINK_FIELDS = ("joined", "step", "step_covariance")

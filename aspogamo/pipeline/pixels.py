@@ -101,7 +101,7 @@ class _Chunk:
     def _lock(self, picture: Picture, blank: Analysis) -> Analysis | None:
         rig, view = self._eyes.rig, self._eyes.view(picture)
         if pin := rig.pins.get(picture.frame):
-            found = rig.mount_of(pin) or 0, pin.scaled_to(view.size_px).pose
+            found = rig.mount_of(pin) or 0, pin.scaled_to(view.size_px)
         else:
             if view.could_be_wide:
                 self._eyes.find_people(picture, view)

@@ -1,0 +1,64 @@
+"""The play in a mount: how far, and how fast, a real camera strays from the one that its mount gives.
+
+A pitch has a camber, a lens is no pinhole, and a mount fitted at some pans is a little wrong at others. So roll,
+place, lens and principal point may each stray slowly from the mount's values. A camera's *setting* is its pose
+followed by these seven strays. They take a random step each frame, and each frame pulls them weakly back to zero.
+A step comes with the pan, tilt and zoom that undo most of it, so that it warps the picture without shaking it.
+"""
+
+import numpy as np
+
+from aspogamo.camera import projection
+from aspogamo.camera.aiming import PROBES
+from aspogamo.camera.model import Camera
+from aspogamo.camera.mount import Mount
+from aspogamo.camera.view import WIDTH_PX
+
+SIZE = projection.PARAMETER_COUNT
+STRAYS = slice(projection.ROLL, SIZE)
+ROLL_PLAY_RAD = np.radians(0.25)
+PLACE_PLAY_M = (0.5, 1.0, 0.3)
+BEND_PLAY = 0.006
+OFFSET_PLAY_PX = 10.0
+MEMORY_FRAMES = 30  # analysed frames, about 3.5 s, over which a stray fades
+
+
+def parameters_of(mount: Mount, settings: np.ndarray) -> np.ndarray:
+    """The camera's parameters, in a view's pixels, for one setting or for (n, 10)."""
+    parameters = mount.parameters(settings[..., projection.POSE], WIDTH_PX)
+    parameters[..., STRAYS] += settings[..., STRAYS]
+    return parameters
+
+
+def setting_of(mount: Mount, parameters: np.ndarray) -> np.ndarray:
+    setting = parameters[:SIZE].copy()
+    setting[STRAYS] -= mount.parameters(setting[projection.POSE], WIDTH_PX)[STRAYS]
+    return setting
+
+
+def equivalent_pose(camera: Camera) -> np.ndarray:
+    """The (3, 10) map from a small change of the parameters to the change of pose that moves the ground most alike."""
+    ground = np.nan_to_num(camera.to_ground(PROBES * camera.size_px))
+    jacobian = np.nan_to_num(projection.jacobian(camera.parameters, np.c_[ground, np.zeros(len(ground))], SIZE))
+    jacobian = jacobian.reshape(-1, SIZE)
+    return np.linalg.lstsq(jacobian[:, projection.POSE], jacobian)[0]
+
+
+def play_covariance(camera: Camera) -> np.ndarray:
+    """The (10, 10) covariance of the strays in the long run, each with the pose that undoes it."""
+    directions = np.vstack([-equivalent_pose(camera)[:, STRAYS], np.eye(SIZE - projection.ROLL)])
+    return directions * _variances(camera) @ directions.T
+
+
+def step_covariance(camera: Camera) -> np.ndarray:
+    return play_covariance(camera) * 2 / MEMORY_FRAMES
+
+
+def pull_information(camera: Camera) -> np.ndarray:
+    """Of one frame's pull on the strays."""
+    return np.diag(np.r_[np.zeros(3), 1 / (_variances(camera) * 2 * MEMORY_FRAMES)])
+
+
+def _variances(camera: Camera) -> np.ndarray:
+    k1_play = BEND_PLAY * (2 * camera.focal_px / WIDTH_PX) ** 2
+    return np.array([ROLL_PLAY_RAD, *PLACE_PLAY_M, k1_play, OFFSET_PLAY_PX, OFFSET_PLAY_PX]) ** 2
