@@ -89,7 +89,7 @@ class Positions:
         directions = {}
         for period in np.unique(self.periods).tolist():
             x = self.places_m[self.periods == period, :, 0]
-            home, away = (np.nanmean(x[:, self.columns_of(team)]) for team in TEAMS)
+            home, away = (np.nansum(x[:, self.columns_of(team)]) for team in TEAMS)
             directions[period] = -1 if home > away else 1
         return directions
 
