@@ -1,8 +1,7 @@
 """The paths of everyone and the ball through a passage of play, and the scene at any instant of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -24,17 +23,10 @@ class Play:
     positions_m: np.ndarray  # (samples, people, 2)
     ball_m: np.ndarray  # (samples, 3)
 
-    @property
-    def length_s(self) -> float:
-        return (len(self.ball_m) - 1) / RATE_HZ
-
     def scene(self, time_s: float) -> Scene:
         headings, speeds, gait = (at_time(values, time_s) for values in self._movement)
         positions, ball = at_time(self.positions_m, time_s), at_time(self.ball_m, time_s)
         return Scene(self.teams, self.roles, positions, headings, speeds, gait, ball)
-
-    def ends_changed(self) -> Self:
-        return replace(self, positions_m=-self.positions_m, ball_m=self.ball_m * (-1, -1, 1))
 
     @cached_property
     def _movement(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -4,14 +4,18 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
-from scipy.ndimage import median_filter
+from scipy.ndimage import maximum_filter, median_filter
 
 from aspogamo.video.footage import Footage, runs_of
 from aspogamo.video.shots import CUT_LIKENESS, band_of, colour_of, detail_of, likeness
 
-NEIGHBOUR_STEPS = 7  # the likeness that is usual around a step is the median of so many
-# A cut between two similar main views passes for one shot in the pixel pass. It still dips far below its neighbours.
-SOFT_CUT_LIKENESS, CUT_DIP = 0.62, 0.25
+NEIGHBOURS = np.array([1, 1, 0, 1, 1], bool)  # the steps that one is compared with
+# A cut between two moments of one view moves only the players, and passes for one shot in the pixel pass. It still
+# changes the picture this many times more than the steps beside it do, which no step within a shot of the clips does.
+SPIKE_RATIO = 2.3
+SPIKE_MARGIN = 0.05  # for the flicker of compression under a still camera
+CLOSE_UP_SPIKE = 0.2  # quick action changes a close-up as much as a cut does, but step after step
+SAME_SHOT_LIKENESS = 0.62  # across a flash
 LONGEST_FLASH_STEPS = 2
 
 DISSOLVE_REACHES_S = (0.25, 0.5)  # half the length of a quick and of a slow dissolve
@@ -23,15 +27,15 @@ ENERGY_BLOCKS = (3, 2)  # the dip must show in most of them: a caption that fade
 
 def find_cuts(footage: Footage) -> np.ndarray:
     """Whether each row follows a hard cut."""
-    steps = np.array([1.0, *(likeness(*pair) for pair in pairwise(map(detail_of, footage.signatures)))])
-    dips = median_filter(steps, NEIGHBOUR_STEPS, mode="mirror") - steps > CUT_DIP
+    changes = 1 - np.array([1.0, *(likeness(*pair) for pair in pairwise(map(detail_of, footage.signatures)))])
+    is_large = changes > 1 - CUT_LIKENESS
+    is_spike = changes > SPIKE_RATIO * maximum_filter(changes, footprint=NEIGHBOURS, mode="mirror") + SPIKE_MARGIN
+    stands_out = changes > median_filter(changes, footprint=NEIGHBOURS, mode="mirror") + CLOSE_UP_SPIKE
     beside_camera = footage.has_camera | np.roll(footage.has_camera, 1)
-    cuts = np.where(
-        beside_camera, (steps < CUT_LIKENESS) | dips & (steps < SOFT_CUT_LIKENESS), dips & (steps < CUT_LIKENESS)
-    )
+    cuts = np.where(beside_camera, is_large | is_spike, is_large & stands_out)
     for row in np.flatnonzero(cuts):
         for after in range(row + 1, min(row + 1 + LONGEST_FLASH_STEPS, len(footage))):
-            if cuts[row] and cuts[after] and _likeness(footage, row - 1, after) > SOFT_CUT_LIKENESS:
+            if cuts[row] and cuts[after] and _likeness(footage, row - 1, after) > SAME_SHOT_LIKENESS:
                 cuts[row : after + 1] = False  # a flash, or a frame that could not be decoded
     return cuts
 

@@ -17,6 +17,8 @@ from aspogamo.video.planes import quarter_turns
 LARGEST_SIDE_PX = 8192  # 8K
 # Left to itself, FFmpeg also plays text files and follows playlists to other files.
 CONTAINERS = "mov,matroska,mpegts,mpeg,avi,flv,mxf,asf,ogg,ivf,wtv,dv,yuv4mpegpipe"
+# These know which frames no other depends on. HEVC's flag speaks only for one layer, and AV1's decoder is told once.
+SKIPPING_DECODERS = {"h264", "mpeg2video", "mpeg4"}
 KEYS_TO_TRY = 5  # for a first picture, before the file counts as unreadable
 
 
@@ -144,9 +146,11 @@ def _decode_stamped(
 ) -> Iterator[tuple[int, av.VideoFrame]]:
     """Each frame's number rides through the decoder as its timestamp. Frames that nothing needs are skipped."""
 
+    can_skip = decoder.name in SKIPPING_DECODERS
+
     def stamped() -> Iterator[av.Packet]:
         for frame, packet in packets:
-            decoder.skip_frame = "DEFAULT" if is_wanted[frame] else "NONREF"
+            decoder.skip_frame = "NONREF" if can_skip and not is_wanted[frame] else "DEFAULT"
             packet.pts, packet.dts = frame, None
             yield packet
 

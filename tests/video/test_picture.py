@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from aspogamo.video.picture import Picture
+from aspogamo.video.reader import Video
+from aspogamo.video.writer import write_video
+
+
+@pytest.fixture(scope="module", params=["bgr", "yuv"])
+def ramp(request, tmp_path_factory):
+    """Red tells the column and green the row."""
+    rows, columns = np.mgrid[:180, :320]
+    bgr = np.dstack([np.full_like(rows, 90), 30 + rows, 30 + columns * 0.6]).round().astype(np.uint8)
+    if request.param == "bgr":
+        return Picture.from_bgr(bgr)
+    path = tmp_path_factory.mktemp("ramp") / "a.mp4"
+    write_video(path, [bgr], 25, crf=1)
+    return Video(path).picture(0)
+
+
+@pytest.mark.parametrize("width", [960, 720, 480, 240])
+def test_shrinking_keeps_the_light_of_a_thin_line_wherever_it_falls(width):
+    for column in range(600, 608):
+        bgr = np.zeros((8, 1920, 3), np.uint8)
+        bgr[:, column] = 240
+        row = Picture.from_bgr(bgr).grey(width)[0].astype(float)
+        assert row.sum() * 1920 / width == pytest.approx(240, rel=0.35)
+        assert (row @ (np.arange(width) + 0.5) / row.sum()) * 1920 / width == pytest.approx(column, abs=1920 / width)
+
+
+def test_a_crop_is_that_part_of_the_whole_and_repeats_the_edge(ramp):
+    assert np.abs(ramp.crop(101, 33, 40, 50).astype(int) - ramp.bgr()[33:83, 101:141]).max() <= 2
+    assert np.abs(ramp.crop(-10, 0, 5, 5).astype(int) - ramp.bgr()[:5, :1]).max() <= 2
+
+
+def test_patches_are_centred_on_their_boxes_at_any_scale(ramp):
+    boxes = np.array([[50.5, 20.25, 8, 16], [100, 40, 48, 96], [200, 100, 16, 32]])
+    centres = boxes[:, :2] + boxes[:, 2:] / 2 - 0.5
+    colours = ramp.bgr_patches(boxes, (8, 16)).mean(axis=(1, 2))
+    assert colours[:, [2, 1]] == pytest.approx(30 + centres * (0.6, 1), abs=1.5)
+    assert ramp.grey_patches(boxes, (8, 16)).shape == (3, 16, 8)
+    assert ramp.bgr_patches(boxes[:0], (8, 16)).shape == (0, 16, 8, 3)
+
+
+def test_a_kept_copy_is_small_and_has_the_same_coordinates(ramp):
+    kept = ramp.kept(160)
+    assert kept.size_px == ramp.size_px
+    assert sum(plane.nbytes for plane in kept._planes) <= 160 * 90 * 3
+    assert np.abs(kept.bgr(160).astype(int) - ramp.bgr(160)).mean() < 1.5

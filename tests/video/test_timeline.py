@@ -1,0 +1,163 @@
+"""Rendered broadcasts, small and at the rate of the pixel pass. Frames are numbered as at 25 a second."""
+
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from aspogamo.camera.pitch import Pitch
+from aspogamo.video.picture import Picture
+from aspogamo.video.shots import is_cut, signature
+from aspogamo.video.timeline import build_timeline
+from rendering.broadcast import Broadcast, Shot
+from rendering.cameras import Operator, aimed_camera
+from rendering.frame import render
+from rendering.invented import invent_play
+
+STEP, SIZE = 3, (240, 136)
+OPERATOR = Operator(invent_play(90), SIZE)
+
+
+def shot(start_s, length_s, view="main", **more):
+    return Shot(OPERATOR, start_s, length_s, view, **more)
+
+
+@cache
+def analysed(*shots):
+    broadcast = Broadcast(shots, 25 / STEP)
+    signatures = np.array([signature(Picture.from_bgr(bgr)) for bgr in broadcast.frames()])
+    return signatures, np.where(broadcast.camera_truth()["view"] == "main", 0, -1)
+
+
+def timeline_of(signatures, mounts, **options):
+    frames = STEP * np.arange(len(mounts))
+    return build_timeline(frames, frames / 25, signatures, mounts, **options)
+
+
+def assert_spans(found, expected_s, tolerance_s=0.15):
+    edges_s = [edge / 25 for span in found for edge in (span.start, span.stop)]
+    assert edges_s == pytest.approx(np.ravel(expected_s).tolist(), abs=tolerance_s)
+
+
+LIVE = shot(0, 12)
+CUTAWAY = (LIVE, shot(12, 2.4, "close_up"), shot(14.4, 6))
+
+
+def test_a_quick_pan_and_a_flash_are_not_cuts_and_another_moment_is():
+    def seen(x, time_s, brighter=0):
+        bgr = render(aimed_camera((x, 0), size_px=SIZE), Pitch(), OPERATOR.play.scene(time_s))
+        return signature(Picture.from_bgr(np.minimum(bgr.astype(int) + brighter, 255).astype(np.uint8)))
+
+    pan = [seen(-20 + 5 * step, 0.12 * step) for step in range(9)]  # a picture's width each second
+    assert not any(is_cut(*pair) for pair in pairwise(pan))
+    assert not is_cut(seen(0, 1), seen(0, 1.12, brighter=80))
+    assert is_cut(seen(0, 1), seen(30, 20))
+
+
+def test_a_cutaway_is_its_own_shot_and_is_bridged():
+    timeline = timeline_of(*analysed(*CUTAWAY))
+    assert timeline.shots(np.array([0, 297, 301, 357, 361, 500])).tolist() == [0, 0, 1, 1, 2, 2]
+    assert_spans(timeline.stretches, [(0, 20.4)])
+    assert (timeline.not_live, timeline.jumps, timeline.breaks, timeline.warnings) == ([], [], [], [])
+
+
+def test_a_white_frame_does_not_end_the_shot():
+    signatures, mounts = (each.copy() for each in analysed(*CUTAWAY))
+    signatures[[30, 60]], mounts[[30, 60]] = 255, -1
+    timeline = timeline_of(signatures, mounts)
+    assert (len(timeline.shot_starts), timeline.jumps, timeline.replays) == (3, [], [])
+
+
+def test_frames_that_cannot_be_decoded_are_reported():
+    signatures, mounts = (each.copy() for each in analysed(*CUTAWAY))
+    signatures[25:50], mounts[25:50] = 0, -1
+    assert timeline_of(signatures, mounts).warnings == [
+        "About 3.0 s of the video could not be decoded, the first at 0:03."
+    ]
+
+
+def test_a_cut_from_the_main_camera_to_itself_is_a_jump_but_not_to_another_camera():
+    signatures, mounts = analysed(shot(0, 6), shot(40, 6))
+    assert_spans(timeline_of(signatures, mounts).stretches, [(0, 6), (6, 12)])
+    assert timeline_of(signatures, mounts).jumps == [pytest.approx(150, abs=2)]
+    assert timeline_of(signatures, (np.arange(len(mounts)) >= 50).astype(int)).jumps == []
+
+
+def test_a_cut_between_like_views_that_the_pixel_pass_misses_is_found():
+    signatures, mounts = analysed(shot(6.64, 1.2), shot(16.8, 1.2))
+    assert not is_cut(signatures[9], signatures[10])
+    assert timeline_of(signatures, mounts).jumps == [29]
+
+
+def test_a_dissolve_is_not_tracked_and_is_not_interpolated_across():
+    timeline = timeline_of(*analysed(shot(0, 3), shot(40, 3, entry="dissolve")))
+    assert_spans(timeline.not_live, [(2.7, 3.3)], 0.25)
+    assert len(timeline.stretches) == len(timeline.shot_starts) == 2
+
+
+def test_in_a_highlights_reel_even_a_cutaway_is_not_bridged():
+    timeline = timeline_of(*analysed(shot(0, 3), shot(40, 3), shot(20, 3), shot(23, 1.2, "close_up"), shot(60, 3)))
+    assert_spans(timeline.stretches, [(0, 3), (3, 6), (6, 9), (10.2, 13.2)])
+    assert "highlights" in timeline.warnings[0]
+
+
+# Each has one cue alone. What is replayed from 34 s was never shown, as when it happened during a close-up.
+REPLAYS = {
+    "seen before": shot(12, 4.8, replay_from_s=3.04),
+    "seen before, slowed": shot(12, 4.8, replay_from_s=3.04, speed=0.4),
+    "no score graphic": shot(12, 4.8, replay_from_s=34, score=False),
+    "wipes": shot(12, 4.8, replay_from_s=34, entry="wipe"),
+    "freeze-frame": shot(12, 4.8, replay_from_s=34, speed=0),
+}
+
+
+@pytest.mark.parametrize("cue", REPLAYS)
+def test_a_replay_from_the_main_camera_is_not_live(cue):
+    signatures, mounts = analysed(LIVE, REPLAYS[cue], shot(16.8, 4.8, entry=REPLAYS[cue].entry))
+    timeline = timeline_of(signatures, mounts)
+    assert_spans(timeline.replays, [(12, 16.8)], 0.5)
+    assert timeline.is_live(np.array([0, 285, 300, 418, 435])).tolist() == [True, True, False, False, True]
+    assert_spans(timeline.stretches, [(0, 21.6)])
+    assert timeline_of(signatures, mounts, find_replays=False).replays == []
+
+
+def test_live_play_between_two_replays_stays_live():
+    replay = shot(3, 2.4, "behind_goal", replay_from_s=0, entry="wipe")
+    shots = shot(0, 3), replay, shot(5.4, 3, entry="wipe"), replace(replay, start_s=8.4), shot(10.8, 3, entry="wipe")
+    assert_spans(timeline_of(*analysed(*shots)).replays, [(3, 5.4), (8.4, 10.8)], 0.5)
+
+
+def test_wipes_between_the_moments_of_a_reel_are_jumps_and_not_replays():
+    timeline = timeline_of(*analysed(shot(0, 3), *(shot(start_s, 3, entry="wipe") for start_s in (20, 40, 60))))
+    assert (timeline.replays, len(timeline.jumps)) == ([], 3)
+
+
+def test_a_video_with_no_graphic_or_with_repeated_frames_stays_live():
+    assert timeline_of(*analysed(*(replace(each, score=False) for each in CUTAWAY))).not_live == []
+    signatures, mounts = analysed(*CUTAWAY)
+    stuttering = np.arange(len(mounts)) // 2 * 2
+    assert timeline_of(signatures[stuttering], mounts[stuttering]).not_live == []
+
+
+def test_half_time_and_long_cutaways_are_breaks():
+    signatures, mounts = analysed(shot(0, 3), shot(3, 0.12, "card"), shot(3, 0.12, "close_up"), shot(40, 3))
+    for row, length_s, is_break in [(25, 24, True), (25, 6, False), (26, 24, False), (26, 72, True)]:
+        rows = np.r_[:25, np.full(round(length_s / 0.12), row), 27:52]
+        timeline = timeline_of(signatures[rows], mounts[rows])
+        assert_spans(timeline.breaks, [(3, 3 + length_s)] * is_break)
+        assert (len(timeline.jumps), len(timeline.stretches)) == (is_break, 1 + is_break)
+
+
+def test_a_new_file_starts_a_new_shot_and_stretch():
+    signatures, mounts = analysed(*CUTAWAY)
+    timeline = timeline_of(signatures, mounts, part_starts=np.array([0, 100]))
+    assert (timeline.jumps, timeline.shot_starts[1]) == ([100], 100)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 30])
+@pytest.mark.parametrize("mount", [0, -1])
+def test_very_short_videos_and_those_with_no_camera(rows, mount):
+    timeline = timeline_of(analysed(*CUTAWAY)[0][:rows], np.full(rows, mount))
+    assert (len(timeline.stretches), len(timeline.breaks)) == (mount == 0, mount != 0)
