@@ -1,0 +1,1 @@
+"""The default method: one model of both teams, smoothed in both directions, with every assignment revisited."""

@@ -1,0 +1,65 @@
+"""The steps of the method, in order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from interpolation.best.consensus import agree
+from interpolation.best.detail import draw_path, jitter_m
+from interpolation.best.estimate import Estimate, estimate
+from interpolation.best.grid import Grid
+from interpolation.best.hypotheses import draw_hypotheses
+from interpolation.best.labelling import label_sightings
+from interpolation.best.model import Model, load_model
+from interpolation.best.motion import STEP_S
+from interpolation.match import NOBODY, Group, Path, Stretch
+
+IDENTIFIED_ROUNDS = 3  # each takes the teams' shifts from the one before
+MAX_SPEED_M_S = 8.0  # a hidden player is never thought to be running faster
+SLOWING_ROUNDS = 50
+
+
+def find_paths(stretch: Stretch, times_s: np.ndarray) -> Iterator[Path]:
+    """A path for each outfield slot, then for each keeper."""
+    grid = Grid(stretch)
+    yield from _paths_of(grid, stretch.outfield, load_model("outfield"), times_s)
+    yield from _paths_of(grid, stretch.keepers, load_model("keepers"), times_s)
+
+
+def estimate_identified(grid: Grid, group: Group, model: Model) -> Estimate:
+    rows = grid.rows_of_slots(group)
+    found = estimate(grid, group, model, rows, None)
+    for _ in range(IDENTIFIED_ROUNDS - 1):
+        found = estimate(grid, group, model, rows, found)
+    return found
+
+
+def _paths_of(grid: Grid, group: Group, model: Model, times_s: np.ndarray) -> Iterator[Path]:
+    seen = group.sightings
+    if group.identified:
+        found = estimate_identified(grid, group, model)
+        xy, variance = found.xy, found.variance.mean(axis=-1)
+    else:
+        hypotheses = draw_hypotheses(grid, group, model)
+        found = hypotheses[-1]
+        xy, variance = agree(hypotheses, group.teams)
+        seen = replace(seen, slot=label_sightings(grid, group, found.rows, xy, variance))
+        seen = seen[seen.slot != NOBODY]
+    xy = _within_human_limits(xy, found.rows == NOBODY, grid.half_pitch_m)
+    noise_m = jitter_m(seen)
+    for slot in range(len(group.teams)):
+        own = seen.slot == slot
+        yield draw_path(grid.times_s, xy[:, slot], variance[:, slot], seen[own], noise_m[own], times_s)
+
+
+def _within_human_limits(xy: np.ndarray, hidden: np.ndarray, half_pitch_m: np.ndarray) -> np.ndarray:
+    """Keep hidden players on the pitch, and spread any step that is too long over the hidden steps around it."""
+    xy = np.where(hidden[..., None], np.clip(xy, -half_pitch_m, half_pitch_m), xy)
+    for _ in range(SLOWING_ROUNDS):
+        steps = np.diff(xy, axis=0)
+        lengths_m = np.linalg.norm(steps, axis=-1, keepdims=True)
+        excess = steps * (1 - MAX_SPEED_M_S * STEP_S / np.maximum(lengths_m, MAX_SPEED_M_S * STEP_S)) / 2
+        xy[:-1] += excess * hidden[:-1, :, None]
+        xy[1:] -= excess * hidden[1:, :, None]
+    return xy

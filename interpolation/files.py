@@ -1,0 +1,63 @@
+"""The back end on a user's files: `observations.csv`, or StatsBomb 360 with its events."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from interpolation.errors import InputError
+from interpolation.inputs import read_observations, read_views
+from interpolation.match import STANDARD_PITCH_M, SendingOff
+from interpolation.statsbomb.completion import complete_frames, output_times
+from interpolation.statsbomb.reading import read_match
+from interpolation.tracking import DEFAULT_RATE_HZ, interpolate
+
+
+@dataclass(frozen=True)
+class Result:
+    tracking: pd.DataFrame
+    documents: dict[str, Any] = field(default_factory=dict)  # JSON values, by file name
+    notes: list[str] = field(default_factory=list)  # for the user to read
+
+
+def interpolate_file(
+    path: Path,
+    *,
+    views: Path | None = None,
+    events: Path | None = None,
+    method: str = "best",
+    rate_hz: float = DEFAULT_RATE_HZ,
+    pitch_size_m: tuple[float, float] = STANDARD_PITCH_M,
+    sendings_off: Sequence[SendingOff] = (),
+) -> Result:
+    """As `interpolate`, from files. A path that ends in .json is StatsBomb 360, and needs its `events`."""
+    run = partial(interpolate, method=method, pitch_size_m=pitch_size_m)
+    if path.suffix.lower() != ".json":
+        if events is not None:
+            raise InputError(f"an events file goes with a StatsBomb 360 .json file, which {path} is not")
+        observations = read_observations(path, pitch_size_m)
+        _check_sendings_off(sendings_off, observations)
+        outlines = None if views is None else read_views(views)
+        return Result(run(observations, outlines, rate_hz=rate_hz, sendings_off=sendings_off))
+
+    if events is None or views is not None:
+        raise InputError(f"{path} is taken as StatsBomb 360, which needs its events file and holds its own views")
+    match = read_match(path, events, pitch_size_m)
+    _check_sendings_off(sendings_off, match.observations)
+    times = output_times(match, rate_hz)
+    tracking = run(match.observations, match.views, times=times, sendings_off=[*match.sendings_off, *sendings_off])
+    documents = {
+        "three_sixty.json": complete_frames(match, tracking),
+        "three_sixty_disagreements.json": match.disagreements,
+    }
+    return Result(tracking[tracking.frame >= 0].reset_index(drop=True), documents, match.notes)
+
+
+def _check_sendings_off(sendings_off: Sequence[SendingOff], observations: pd.DataFrame) -> None:
+    for off in sendings_off:
+        time_s = observations.time_s[observations.period == off.period]
+        if off.period >= observations.period.min() and not (off.time_s <= time_s).any():
+            raise InputError(f"the sending-off at {off.time_s:g} s comes after all that is seen of period {off.period}")

@@ -1,0 +1,100 @@
+"""The input tables: read from a user's files, and put in the form that the rest of the package relies on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from interpolation.errors import InputError
+from interpolation.match import STANDARD_PITCH_M, TEAMS
+from interpolation.tables import read_table, refuse_rows
+
+VIEW_COLUMNS = ("period", "time_s", "x", "y")
+OBSERVATION_COLUMNS = ("period", "time_s", "team", "role", "x", "y")
+OPTIONAL_COLUMNS = ("track", "sigma_m", "player", "visible")
+ROLES = {
+    "player": ("", "player", "outfield", "outfielder"),
+    "goalkeeper": ("goalkeeper", "goal keeper", "keeper", "gk"),
+    "referee": ("referee",),
+    "ball": ("ball",),
+}
+VISIBLE_WORDS = {"": np.nan, "1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
+MAX_OFF_PITCH_M = 25.0  # a player further out is a slip of the keyboard, or has another origin or unit
+MAX_SEEN_SIGMA_M = 1.5  # a ball that is less sure than this is an estimate, unless `visible` says otherwise
+MAX_RATE_HZ = 120.0
+MAX_PERIODS = 99
+MAX_PERIOD_S = 4 * 3600.0  # a longer period means a clock in other units, or a mistyped time
+
+
+def read_observations(path: Path, pitch_size_m: tuple[float, float] = STANDARD_PITCH_M) -> pd.DataFrame:
+    table = read_table(path, OBSERVATION_COLUMNS, OPTIONAL_COLUMNS, numbers=(*VIEW_COLUMNS, "sigma_m"))
+    team = table.team.str.lower()
+    role = table.role.str.lower().map({word: role for role, words in ROLES.items() for word in words})
+    refuse_rows(~team.isin([*TEAMS, "official", "ball"]), table.team, "expected home, away, official or ball", path)
+    playing = team.isin(TEAMS)
+    refuse_rows(playing & ~role.isin(["player", "goalkeeper"]), table.role, "expected player or goalkeeper", path)
+    table = table.assign(team=team, role=role.mask(team == "ball", "ball"))
+    placed = table.x.notna() | table.y.notna()  # a row with no position says only that someone was not found
+    table, playing = table[placed], playing[placed]
+    _check_numbers(table, path)
+    for name, size_m in zip("xy", pitch_size_m, strict=True):
+        far_out = playing & (table[name].abs() > size_m / 2 + MAX_OFF_PITCH_M)
+        refuse_rows(far_out, table[name], "positions are metres from the centre spot", path)
+    if "sigma_m" in table:
+        refuse_rows(table.sigma_m < 0, table.sigma_m, "it cannot be negative", path)
+    if "visible" in table:
+        refuse_rows(~table.visible.str.lower().isin(VISIBLE_WORDS), table.visible, "expected 1 or 0", path)
+        table = table.assign(visible=table.visible.str.lower().map(VISIBLE_WORDS))
+    return table.assign(**{name: table[name].mask(table[name] == "") for name in ("track", "player") if name in table})
+
+
+def read_views(path: Path) -> pd.DataFrame:
+    table = read_table(path, VIEW_COLUMNS, numbers=VIEW_COLUMNS)
+    _check_numbers(table, path)
+    corners = table.groupby(["period", "time_s"]).x.transform("size")
+    refuse_rows(corners < 3, table.time_s, "a view needs three corners or more, all at one time", path)
+    return table
+
+
+def _check_numbers(table: pd.DataFrame, path: Path) -> None:
+    for name in VIEW_COLUMNS:
+        refuse_rows(table[name].isna(), table[name], "expected a number", path)
+    refuse_rows(~table.period.isin(range(MAX_PERIODS + 1)), table.period, "expected a whole number, like 1 or 2", path)
+    astray = (table.time_s - table.groupby("period").time_s.transform("median")).abs() > MAX_PERIOD_S
+    refuse_rows(astray, table.time_s, "that is hours from the rest of its period, and times must be seconds", path)
+
+
+def tidy_observations(observations: pd.DataFrame) -> pd.DataFrame:
+    """Players and the ball in order of time, with every optional column."""
+    table = in_order(observations, "observations", OBSERVATION_COLUMNS, OPTIONAL_COLUMNS)
+    table = table[table.team.isin([*TEAMS, "ball"]) & np.isfinite(table.x + table.y + table.time_s)]
+    if not table.team.isin(TEAMS).any():
+        raise InputError("the observations hold no player of the teams home or away")
+    is_guess = (table.team == "ball") & (table.sigma_m > MAX_SEEN_SIGMA_M)
+    visible = np.where(table.visible.isna(), ~is_guess, table.visible == 1)
+    return table.assign(visible=visible, track=table.track.mask(table.track.isin([-1, "-1"])))
+
+
+def tidy_views(views: pd.DataFrame | None) -> pd.DataFrame:
+    return in_order(pd.DataFrame(columns=VIEW_COLUMNS, dtype=float) if views is None else views, "views", VIEW_COLUMNS)
+
+
+def in_order(table: pd.DataFrame, what: str, columns: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
+    if missing := [name for name in columns if name not in table]:
+        raise InputError(f"the {what} have no column {', '.join(missing)}")
+    order = np.lexsort((table.time_s, table.period))
+    return table.reset_index(drop=True).reindex(columns=[*columns, *optional]).iloc[order]
+
+
+def even_times(observations: pd.DataFrame, rate_hz: float) -> pd.DataFrame:
+    """Period, frame and time_s of every multiple of 1 / rate from each period's first observation to its last."""
+    if not 0 < rate_hz <= MAX_RATE_HZ:
+        raise InputError(f"the rate must be above 0 and at most {MAX_RATE_HZ:g} Hz, not {rate_hz:g}")
+    periods = []
+    for period, time_s in observations.groupby("period").time_s:
+        if time_s.max() - time_s.min() > MAX_PERIOD_S:
+            raise InputError(f"period {period} runs from {time_s.min():g} to {time_s.max():g}; time_s must be seconds")
+        first, last = np.ceil(round(time_s.min() * rate_hz, 4)), np.floor(round(time_s.max() * rate_hz, 4))
+        periods.append(pd.DataFrame({"period": period, "time_s": np.arange(first, last + 1) / rate_hz}))
+    return pd.concat(periods, ignore_index=True).rename_axis("frame").reset_index()

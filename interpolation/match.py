@@ -1,0 +1,110 @@
+"""What the methods take and give: the sightings of one stretch of play in, a path for each player out."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from interpolation.errors import InputError
+from interpolation.views import Views
+
+TEAMS = ("home", "away")
+OUTFIELD_PLAYERS = 10
+STANDARD_PITCH_M = (105.0, 68.0)
+NOBODY = -1  # in place of a slot, a track or a row
+RADIUS_PER_SIGMA = 2.146  # a circle of this many standard deviations holds 90% of a round Gaussian
+
+
+@dataclass(frozen=True)
+class SendingOff:
+    """From this moment the team has one outfield player fewer. `player` says who, where players are named."""
+
+    team: str
+    period: int
+    time_s: float
+    player: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.team not in TEAMS or not np.isfinite(self.time_s):
+            raise InputError(f"a sending-off needs home or away and a time, not {self.team!r} at {self.time_s}")
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """From "TEAM,PERIOD,SECONDS" or "TEAM,PERIOD,SECONDS,PLAYER"."""
+        try:
+            team, period, time_s, *player = (word.strip() for word in text.split(",", 3))
+            return cls(team.lower(), int(period), float(time_s), *player)
+        except ValueError as error:
+            raise InputError(f"write a sending-off as team,period,seconds, like away,2,1234.5; got {text!r}") from error
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """One row for each time that someone was seen, in order of time."""
+
+    time_s: np.ndarray
+    xy: np.ndarray
+    sigma_m: np.ndarray  # along each axis; NaN where the input does not say
+    visible: np.ndarray  # false for a row that is the input's own estimate
+    team: np.ndarray  # index into TEAMS
+    track: np.ndarray  # rows that share one are probably the same person
+    slot: np.ndarray  # which member of the group this is; NOBODY until that is known
+
+    def __len__(self) -> int:
+        return len(self.time_s)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+@dataclass(frozen=True)
+class Group:
+    """Both teams' outfield players, or both keepers. Each member has a slot; the home team's come first."""
+
+    teams: np.ndarray  # of each slot
+    sightings: Sightings
+    identified: bool  # whether the sightings' slots are given
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Play with no break in it and no change in the number of players."""
+
+    start_s: float
+    end_s: float
+    outfield: Group
+    keepers: Group
+    ball: Sightings
+    views: Views
+    attack: np.ndarray  # for each team, 1 if it attacks to the right and -1 if to the left
+    half_pitch_m: np.ndarray
+
+    def grid_s(self, step_s: float) -> np.ndarray:
+        """Evenly spaced times that cover the stretch, one of them on the first sighting."""
+        origin_s = self.outfield.sightings.time_s[0] if len(self.outfield.sightings) else self.start_s
+        first, last = np.floor((self.start_s - origin_s) / step_s), np.ceil((self.end_s - origin_s) / step_s)
+        return origin_s + step_s * np.arange(first, max(last, first + 1) + 1)
+
+    def ball_at(self, times_s: np.ndarray) -> np.ndarray:
+        """Where play is: the ball, or with no ball at all the middle of the players in view."""
+        seen = self.ball if len(self.ball) else self.outfield.sightings
+        if not len(seen):
+            return np.zeros((len(times_s), 2))
+        frames_s, starts, counts = np.unique(seen.time_s, return_index=True, return_counts=True)
+        middles = np.add.reduceat(seen.xy, starts) / counts[:, None]
+        return np.clip(resample(middles, frames_s, times_s), -self.half_pitch_m, self.half_pitch_m)
+
+
+@dataclass(frozen=True)
+class Path:
+    """One player, or the ball, at the output times."""
+
+    xy: np.ndarray
+    velocity: np.ndarray
+    error_m: np.ndarray
+    sightings: Sightings  # those that the path was drawn through
+
+
+def resample(xy: np.ndarray, from_s: np.ndarray, to_s: np.ndarray) -> np.ndarray:
+    """Points joined by straight lines, and held before the first and after the last."""
+    return np.stack([np.interp(to_s, from_s, values) for values in xy.T], axis=-1)

@@ -1,0 +1,1 @@
+"""StatsBomb 360: freeze frames of the players in view at events."""

@@ -1,0 +1,115 @@
+"""Cut a match into stretches that can each be solved alone: at periods, jumps in time and sendings-off."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from interpolation.errors import InputError
+from interpolation.match import NOBODY, OUTFIELD_PLAYERS, TEAMS, Group, SendingOff, Sightings, Stretch
+from interpolation.names import Spell, seat_players
+from interpolation.views import Views
+
+KEEPER_WEIGHT = 5.0  # in telling the ends, one sighting of a keeper counts for this many frames of outfield players
+NAMED_SHARE = 0.5  # identities are taken as given when more than this share of the outfield rows has one
+
+
+@dataclass(frozen=True)
+class Part:
+    """A stretch with its place in the match."""
+
+    stretch: Stretch
+    times: pd.DataFrame  # of its output rows
+    sent_off: list[SendingOff]  # so far
+    spells: list[list[Spell]]  # the given names of each slot, outfield players and then keepers
+    follows_on: bool  # whether play runs on from the part before
+
+
+def split_match(
+    observations: pd.DataFrame,
+    views: pd.DataFrame,
+    times: pd.DataFrame,
+    pitch_size_m: tuple[float, float],
+    sendings_off: Sequence[SendingOff],
+    breaks_s: Sequence[float],
+) -> Iterator[Part]:
+    """The parts that hold output times, in order. Each table is sorted by period and time."""
+    is_named = observations.player[observations.role == "player"].notna().mean() > NAMED_SHARE
+    half_pitch_m = np.array(pitch_size_m, float) / 2
+    for period in times.period.unique():
+        tables = [table[table.period == period] for table in (observations, views, times)]
+        attack = _attack_directions(tables[0])
+        cuts_s = sorted({*breaks_s, *(off.time_s for off in sendings_off if off.period == period)})
+        for from_s, to_s in pairwise([-np.inf, *cuts_s, np.inf]):
+            seen, view, wanted = (table.iloc[slice(*table.time_s.searchsorted([from_s, to_s]))] for table in tables)
+            if wanted.empty:
+                continue
+            gone = [off for off in sendings_off if (off.period, off.time_s) <= (period, from_s)]
+            seen = seen[~_is_sent_off(seen, gone)]
+            outfield, spells = _group(seen[seen.role == "player"], _outfield_counts(gone), is_named)
+            keepers, keeper_spells = _keepers(seen[seen.role == "goalkeeper"], attack, is_named)
+            all_s = np.r_[seen.time_s, wanted.time_s]
+            ball = _sightings(seen[seen.team == "ball"].drop_duplicates("time_s"))
+            outlines = Views(view.time_s.to_numpy(float), view[["x", "y"]].to_numpy(float))
+            stretch = Stretch(all_s.min(), all_s.max(), outfield, keepers, ball, outlines, attack, half_pitch_m)
+            follows_on = from_s in cuts_s and from_s not in breaks_s
+            yield Part(stretch, wanted, gone, spells + keeper_spells, follows_on)
+
+
+def _attack_directions(seen: pd.DataFrame) -> np.ndarray:
+    """A team defends the end that its keeper stands in, and that its last defender is nearer than any opponent."""
+    towards_home_goal = np.where(seen.team == "home", 1, -1) * np.sign(seen.x)
+    votes = KEEPER_WEIGHT * towards_home_goal[seen.role == "goalkeeper"].sum()
+    home, away = (seen[(seen.team == team) & (seen.role == "player")].groupby("time_s").x for team in TEAMS)
+    votes += sum(np.sign(home.agg(measure) - away.agg(measure)).sum() for measure in ("min", "mean", "max")) / 3
+    return np.array([-1.0, 1.0]) if votes > 0 else np.array([1.0, -1.0])
+
+
+def _outfield_counts(gone: Sequence[SendingOff]) -> list[int]:
+    counts = [OUTFIELD_PLAYERS - sum(off.team == team for off in gone) for team in TEAMS]
+    if min(counts) < 1:
+        raise InputError("the sendings-off leave a team with no outfield player")
+    return counts
+
+
+def _is_sent_off(seen: pd.DataFrame, gone: Sequence[SendingOff]) -> np.ndarray:
+    rows = [(seen.team == off.team) & (seen.player == off.player) for off in gone if off.player is not None]
+    return np.any([np.zeros(len(seen), bool), *rows], axis=0)
+
+
+def _group(seen: pd.DataFrame, counts: Sequence[int], is_named: bool) -> tuple[Group, list[list[Spell]]]:
+    sightings, teams = _sightings(seen), np.repeat(np.arange(len(TEAMS)), counts)
+    if not is_named:
+        return Group(teams, sightings, identified=False), [[] for _ in teams]
+    spells: list[list[Spell]] = []
+    for index, count in enumerate(counts):
+        rows = np.flatnonzero(sightings.team == index)
+        seats, team_spells = seat_players(seen.iloc[rows], count)
+        sightings.slot[rows] = np.where(seats == NOBODY, NOBODY, seats + len(spells))
+        spells += team_spells
+    repeated = pd.DataFrame({"time_s": sightings.time_s, "slot": sightings.slot}).duplicated().to_numpy()
+    return Group(teams, sightings[(sightings.slot != NOBODY) & ~repeated], identified=True), spells
+
+
+def _keepers(seen: pd.DataFrame, attack: np.ndarray, is_named: bool) -> tuple[Group, list[list[Spell]]]:
+    """A team has one keeper, so nothing needs assigning. Of two in a frame, he is the one nearer to his goal."""
+    advance_m = seen.x * np.where(seen.team == TEAMS[0], *attack)
+    seen = seen.assign(advance_m=advance_m).sort_values(["time_s", "advance_m"]).drop_duplicates(["time_s", "team"])
+    sightings = _sightings(seen)
+    sightings.slot[:] = sightings.team
+    spells = [seat_players(seen[seen.team == team], 1)[1][0] if is_named else [] for team in TEAMS]
+    return Group(np.arange(len(TEAMS)), sightings, identified=True), spells
+
+
+def _sightings(seen: pd.DataFrame) -> Sightings:
+    return Sightings(
+        time_s=seen.time_s.to_numpy(float),
+        xy=np.ascontiguousarray(seen[["x", "y"]], float),
+        sigma_m=seen.sigma_m.to_numpy(float),
+        visible=seen.visible.to_numpy(bool),
+        team=(seen.team == TEAMS[1]).to_numpy(np.int8),
+        track=pd.factorize(seen.track)[0],
+        slot=np.full(len(seen), NOBODY),
+    )

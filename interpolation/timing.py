@@ -1,0 +1,20 @@
+"""Look-ups between two ascending lists of times."""
+
+import numpy as np
+
+
+def nearest(known_s: np.ndarray, times_s: np.ndarray, within_s: float = np.inf) -> np.ndarray:
+    """The index of the known time nearest to each time; -1 where none is within reach."""
+    if not len(known_s):
+        return np.full(len(times_s), -1)
+    index = np.searchsorted((known_s[:-1] + known_s[1:]) / 2, times_s)
+    return np.where(np.abs(known_s[index] - times_s) <= within_s, index, -1)
+
+
+def since_and_until(known_s: np.ndarray, times_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Seconds since the last known time and until the next; infinite where there is none, both 0 on one."""
+    padded = np.r_[-np.inf, known_s, np.inf]
+    return (
+        times_s - padded[np.searchsorted(known_s, times_s, side="right")],
+        padded[np.searchsorted(known_s, times_s) + 1] - times_s,
+    )
