@@ -100,7 +100,7 @@ def _resect(pixels: np.ndarray, points: np.ndarray, size_px: tuple[int, int]) ->
 def _with_clicks(prior: Belief, centred_px: np.ndarray, points: np.ndarray) -> Belief:
     """Update on each click as on two crossed lines."""
     count = 2 * len(points)
-    twice = ModelPoints(np.repeat(points, 2, axis=0), np.zeros((count, 2)))
+    twice = ModelPoints.fixed(np.repeat(points[:, :2], 2, axis=0))
     normals, found_px = np.tile(np.eye(2), (len(points), 1)), np.repeat(centred_px, 2, axis=0)
     return update(
         prior, Matches(twice, np.zeros(count, int), normals, found_px, np.full(count, CLICK_SIGMA_PX)), prior.state

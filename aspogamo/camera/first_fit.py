@@ -27,7 +27,7 @@ MOUNT_SLACK = 0.13  # of a known mount's distance: how far the guesses' coarse g
 UNSEEN_LINE_COST = 0.5  # of a model line that the picture lacks, against the gain from one that it shows
 
 LEAST_MODEL_FOUND = 0.6
-LEAST_RIDGES_EXPLAINED = 0.6
+LEAST_RIDGES_EXPLAINED = 0.65
 LEAST_FOUND_PX = 500.0
 RIVAL_SCORE = 0.92  # a different fit that scores this share of the best makes the picture ambiguous
 DIFFERENT_M = 3.0

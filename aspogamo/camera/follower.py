@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from aspogamo.camera import play, projection
-from aspogamo.camera.checks import CONTRADICTING_SHARE, LEAST_SEARCHED, Support, is_life_sized, model_support
+from aspogamo.camera.checks import LEAST_SEARCHED, Support, is_life_sized, model_support
+from aspogamo.camera.edges import search_edges
 from aspogamo.camera.flow import Step, flow_step
-from aspogamo.camera.iekf import Belief, LineFit, fit_lines, normal_equations
+from aspogamo.camera.iekf import Belief, LineFit, fit_lines, normal_equations, update
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Rig
 from aspogamo.camera.record import Verdict, new_record
-from aspogamo.camera.state import state_of
+from aspogamo.camera.state import camera_of, state_of
 from aspogamo.camera.view import WIDTH_PX, View
 
 REACH_PX, WIDE_REACH_PX = 6.0, 24.0
@@ -20,6 +21,7 @@ BLIND_STEP_PX = 10.0  # how wrong the last step may be as a guess at this one
 START_PX = 2.0
 CONTENT_SHARE = 0.9  # of the search lines: with fewer found, some marking may lie just out of their reach
 CLEARLY_MORE_FOUND = 1.1
+ENOUGH_MARKINGS = 4  # to fix the camera better than any edge could
 MOST_DOUBTS = 8  # pictures in a row that nothing bears out: about a second, longer than the blur of a quick pan
 
 
@@ -33,6 +35,7 @@ class CameraFollower:
 
     def __init__(self, rig: Rig, mount_number: int, start: Camera, view: View) -> None:
         self._pitch, self._mount, self._mount_number = rig.pitch, rig.mounts[mount_number], mount_number
+        self._margins_m = rig.margins_m
         self._view, self._setting = view, play.setting_of(self._mount, start.parameters)
         self._covariance = play.play_covariance(start) + _widened(pose_covariance(START_PX, start.focal_px))
         self._step: Step | None = None
@@ -69,16 +72,25 @@ class CameraFollower:
         if not pinned and (self._doubts > MOST_DOUBTS or not is_life_sized(self._view, fit.posterior.state)):
             return None
         record = new_record(Verdict.PINNED if pinned else _verdict(support))
-        if support.share >= CONTRADICTING_SHARE:
-            state = fit.posterior.state
-            self._setting, self._covariance = play.setting_of(self._mount, state), fit.posterior.covariance
-            record["information"], record["pull"] = normal_equations(fit.matches.found(), state, play.SIZE)
+        if not support.contradicts:
+            self._take(prior, fit, support, record)
         if pinned:
             record["information"] += np.linalg.inv(prior.covariance)
         record["mount"], record["setting"] = self._mount_number, self._setting
         if self._step is not None:
             record["joined"], record["step"], record["step_covariance"] = True, self._step.change, self._step.covariance
         return record
+
+    def _take(self, prior: Belief, fit: LineFit, support: Support, record: np.ndarray) -> None:
+        """Adopt a fit, with the edges of the grass where the lines are few, and record what the picture said."""
+        matches, posterior = fit.matches.found(), fit.posterior
+        if support.markings < ENOUGH_MARKINGS:
+            camera = camera_of(posterior.state, self._view.size_px)
+            for side, margin_m in self._margins_m.items():
+                matches += search_edges(self._view, camera, self._pitch, side, margin_m)
+            posterior = update(prior, matches, posterior.state)
+        self._setting, self._covariance = play.setting_of(self._mount, posterior.state), posterior.covariance
+        record["information"], record["pull"] = normal_equations(matches, posterior.state, play.SIZE)
 
     def _match(self, prior: Belief, reach_px: float) -> tuple[LineFit, Support]:
         fit = fit_lines(self._view, prior, reach_px)

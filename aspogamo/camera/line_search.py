@@ -38,6 +38,11 @@ class Matches:
     def __getitem__(self, rows: np.ndarray) -> "Matches":
         return Matches(*(column[rows] for column in vars(self).values()))
 
+    def __add__(self, other: "Matches") -> "Matches":
+        mine, theirs = ([*vars(each.points).values(), *list(vars(each).values())[1:]] for each in (self, other))
+        standard_m, stretch, *columns = map(np.concatenate, zip(mine, theirs, strict=True))
+        return Matches(ModelPoints(standard_m, stretch), *columns)
+
     def found(self) -> "Matches":
         return self[np.isfinite(self.found_px[:, 0])]
 

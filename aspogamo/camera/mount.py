@@ -75,6 +75,7 @@ class Rig:
     pitch: Pitch = field(default_factory=Pitch)
     mounts: tuple[Mount, ...] = ()
     pins: dict[int, Camera] = field(default_factory=dict)
+    margins_m: dict[str, float] = field(default_factory=dict)  # of grass beyond the boundary lines; see `edges`
 
     def mount_of(self, camera: Camera) -> int | None:
         """The number of the mount that a camera stands on."""
@@ -91,12 +92,14 @@ class Rig:
             {"frame": frame, "size_px": camera.size_px, "parameters": camera.parameters.tolist()}
             for frame, camera in sorted(self.pins.items())
         ]
-        return {"pitch": asdict(self.pitch), "mounts": [asdict(mount) for mount in self.mounts], "pins": pins}
+        mounts = [asdict(mount) for mount in self.mounts]
+        return {"pitch": asdict(self.pitch), "margins_m": self.margins_m, "mounts": mounts, "pins": pins}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         mounts = tuple(Mount.from_vector(Mount(**mount).vector.astype(float)) for mount in stored["mounts"])
-        rig = cls(Pitch(**{name: float(size) for name, size in stored["pitch"].items()}), mounts)
+        pitch = Pitch(**{name: float(size_m) for name, size_m in stored["pitch"].items()})
+        rig = cls(pitch, mounts, margins_m={side: float(margin_m) for side, margin_m in stored["margins_m"].items()})
         for pin in stored["pins"]:
             camera = Camera.from_parameters(np.array(pin["parameters"], float), tuple(pin["size_px"]))
             rig = rig.with_pin(int(pin["frame"]), camera)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from aspogamo.camera.aiming import pose_like
+from aspogamo.camera.edges import measure_margins
 from aspogamo.camera.first_fit import Candidate, find_free, find_mounted, is_convincing, refine_mounted
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount, Rig
@@ -54,7 +55,10 @@ def find_rig(views: Sequence[View], pitch: Pitch | None, known: Sequence[Mount] 
     cameras = {
         number: one.mount.camera(pose, views[number].size_px) for one in kept for number, pose in one.poses.items()
     }
-    return Rig(kept[0].pitch if kept else pitch or Pitch(), tuple(one.mount for one in kept)), cameras
+    if not kept:
+        return Rig(pitch or Pitch()), cameras
+    margins_m = measure_margins([(views[number], camera) for number, camera in cameras.items()], kept[0].pitch)
+    return Rig(kept[0].pitch, tuple(one.mount for one in kept), margins_m=margins_m), cameras
 
 
 def _could_hold_another(found: list[Found], pictures: int) -> bool:

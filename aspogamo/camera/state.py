@@ -1,4 +1,8 @@
-"""The vector that line fitting estimates: a camera's ten parameters, then the pitch's length and width."""
+"""The vector that line fitting estimates: a camera's ten parameters, then the pitch's length, width and crown.
+
+The crown is how much higher the middle is laid than the sides, for drainage. The product's pitch is flat; the crown is
+freed only while the size is measured, since 15 cm of it passes for over a metre of width.
+"""
 
 from dataclasses import dataclass
 from functools import cache
@@ -9,13 +13,12 @@ from aspogamo.camera import projection
 from aspogamo.camera.model import Camera
 from aspogamo.camera.pitch import Pitch
 
-LENGTH, WIDTH = projection.PARAMETER_COUNT, projection.PARAMETER_COUNT + 1
-STATE_SIZE = WIDTH + 1
-STANDARD_SIZE_M = np.array([Pitch().length_m, Pitch().width_m])
+LENGTH, WIDTH, CROWN, STATE_SIZE = range(projection.PARAMETER_COUNT, projection.PARAMETER_COUNT + 4)
+STANDARD_SHAPE_M = np.array([Pitch().length_m, Pitch().width_m, 0.0])
 
 
 def state_of(camera: Camera, pitch: Pitch) -> np.ndarray:
-    return np.array([*camera.parameters, pitch.length_m, pitch.width_m])
+    return np.array([*camera.parameters, pitch.length_m, pitch.width_m, 0.0])
 
 
 def camera_of(state: np.ndarray, size_px: tuple[int, int]) -> Camera:
@@ -23,7 +26,7 @@ def camera_of(state: np.ndarray, size_px: tuple[int, int]) -> Camera:
 
 
 def pitch_of(state: np.ndarray) -> Pitch:
-    return Pitch(*state[LENGTH:].tolist())
+    return Pitch(*state[LENGTH:CROWN].tolist())
 
 
 @dataclass(frozen=True)
@@ -31,15 +34,17 @@ class ModelPoints:
     """Points of the pitch model, which move with the pitch's size."""
 
     standard_m: np.ndarray  # (n, 3) on the standard pitch
-    stretch: np.ndarray  # (n, 2) metres of x per metre of length, and of y per metre of width
+    stretch: np.ndarray  # (n, 3) metres of x, y and z per metre of length, width and crown
+
+    @classmethod
+    def fixed(cls, ground_m: np.ndarray) -> "ModelPoints":
+        return cls(np.c_[ground_m, np.zeros(len(ground_m))], np.zeros((len(ground_m), 3)))
 
     def __getitem__(self, rows: np.ndarray) -> "ModelPoints":
         return ModelPoints(self.standard_m[rows], self.stretch[rows])
 
     def at(self, state: np.ndarray) -> np.ndarray:
-        points = self.standard_m.copy()
-        points[:, :2] += self.stretch * (state[LENGTH:] - STANDARD_SIZE_M)
-        return points
+        return self.standard_m + self.stretch * (state[LENGTH:] - STANDARD_SHAPE_M)
 
     def project(self, state: np.ndarray) -> np.ndarray:
         """Pixels from the picture's centre."""
@@ -50,8 +55,8 @@ class ModelPoints:
         by_camera = projection.jacobian(state, self.at(state), min(count, LENGTH))
         if count <= LENGTH:
             return by_camera
-        by_size = -by_camera[:, :, projection.X : projection.Z] * self.stretch[:, None]
-        return np.concatenate([by_camera, by_size], axis=2)
+        by_size = -by_camera[:, :, projection.X : projection.K1] * self.stretch[:, None]
+        return np.concatenate([by_camera, by_size], axis=2)[:, :, :count]
 
 
 @cache
@@ -59,6 +64,8 @@ def marking_points() -> tuple[ModelPoints, np.ndarray]:
     """The vertices of all markings, in order, and the number of the marking that each belongs to."""
     lines = list(Pitch().markings.values())
     standard = np.concatenate(lines)
-    stretch = np.concatenate(list(Pitch(*(STANDARD_SIZE_M + 1)).markings.values())) - standard
+    stretch = np.concatenate(list(Pitch(*(STANDARD_SHAPE_M[:2] + 1)).markings.values())) - standard
     numbers = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
-    return ModelPoints(np.c_[standard, np.zeros(len(standard))], stretch), numbers
+    x, y = (standard / STANDARD_SHAPE_M[:2] * 2).T
+    crown = (1 - y**2) * (1 - x**6)  # a barrel roof that falls away near the goals
+    return ModelPoints(np.c_[standard, np.zeros(len(standard))], np.c_[stretch, crown]), numbers

@@ -1,13 +1,11 @@
 """The vision stages, set up with one match's colours and graphics."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from aspogamo.camera.model import Camera
 from aspogamo.camera.view import COARSE_WIDTH_PX, View
 from aspogamo.detection.ball import BallCandidates, find_ball_candidates
-from aspogamo.detection.detector import PeopleDetector
+from aspogamo.detection.detector import VIDEO_PIXELS, PeopleDetector
 from aspogamo.detection.people import People
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.video.picture import Picture
@@ -18,13 +16,13 @@ KEPT_WIDTH_PX = 1920  # of pictures held for later: no stage needs more
 
 
 class Eyes:
-    def __init__(self, calibration: Calibration) -> None:
-        self.rig = calibration.rig
-        self._adopt(calibration)
+    def __init__(self, calibration: Calibration, max_pixels: int = VIDEO_PIXELS) -> None:
+        self.rig, self._known = calibration.rig, calibration
+        self._detector = PeopleDetector(calibration.grass, calibration.kits, calibration.graphics_mask, max_pixels)
         self._light_followed_s = -np.inf
 
     def view(self, picture: Picture) -> View:
-        return View.of(picture, self._known.grass, self._known.graphics_mask, self._known.lines)
+        return View.of(picture, self._detector.grass, self._known.graphics_mask, self._known.lines)
 
     def find_people(
         self, picture: Picture, view: View, camera: Camera | None = None, predicted_boxes: np.ndarray | None = None
@@ -37,12 +35,8 @@ class Eyes:
     def find_balls(self, picture: Picture, camera: Camera | None, people: People) -> BallCandidates:
         return find_ball_candidates(picture, camera, people, self._known.graphics_mask)
 
-    def follow_light(self, picture: Picture, people: People) -> None:
-        """Now and then, move the colours towards those of a picture that is known to show the pitch."""
+    def follow_light(self, picture: Picture) -> None:
+        """Now and then, move the grass's colours towards those of a picture that is known to show the pitch."""
         if picture.time_s - self._light_followed_s >= LIGHT_EVERY_S:
             self._light_followed_s = picture.time_s
-            self._adopt(replace(self._known, grass=self._known.grass.refined(picture.bgr(COARSE_WIDTH_PX))))
-
-    def _adopt(self, calibration: Calibration) -> None:
-        self._known = calibration
-        self._detector = PeopleDetector(calibration.grass, calibration.kits, calibration.graphics_mask)
+            self._detector.grass = self._detector.grass.refined(picture.bgr(COARSE_WIDTH_PX))

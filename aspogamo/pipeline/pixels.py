@@ -81,7 +81,7 @@ class _Chunk:
             self._shot = None
             return None
         if analysis.camera["verdict"] == Verdict.CONFIRMED:
-            self._eyes.follow_light(picture, analysis.people)
+            self._eyes.follow_light(picture)
         return analysis
 
     def _is_overruled(self, picture: Picture, follower: CameraFollower) -> bool:

@@ -10,6 +10,7 @@ from aspogamo.camera.pitch import Pitch
 from aspogamo.camera.view import COARSE_WIDTH_PX
 from aspogamo.colour.grass import learn_grass
 from aspogamo.detection.ball import BallCandidates
+from aspogamo.detection.detector import STILL_PIXELS
 from aspogamo.detection.people import People
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.looking import Eyes
@@ -37,7 +38,7 @@ def _analyse(picture: Picture) -> Still:
     rig, cameras = find_cameras([picture], calibration, None, Rig())
     camera = cameras[0][1] if cameras else None
     calibration = replace(calibration, rig=rig)
-    eyes = Eyes(replace(calibration, kits=find_kits([(picture, camera)], calibration)))
+    eyes = Eyes(replace(calibration, kits=find_kits([(picture, camera)], calibration)), STILL_PIXELS)
     view = eyes.view(picture)
     people = eyes.find_people(picture, view, camera)
     status = "tracked" if camera else "lost" if view.is_wide else "other"
