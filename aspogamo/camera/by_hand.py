@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from aspogamo.camera import projection
-from aspogamo.camera.aiming import aim, pose_facing
-from aspogamo.camera.first_fit import find_on_rig, free_prior, refine, refine_mounted
+from aspogamo.camera.aiming import aim, pose_facing, pose_like
+from aspogamo.camera.first_fit import find_on_rig, free_prior, mounted_prior, refine
 from aspogamo.camera.iekf import Belief, update
 from aspogamo.camera.line_search import Matches
 from aspogamo.camera.model import Camera
@@ -31,7 +30,8 @@ def find_camera(picture: Picture, grass: Grass, rig: Rig, lines: ColourClass | N
     """The picture's camera, unaided: on one of the rig's mounts if it fits there, else on a mount of its own."""
     view = View.of(picture, grass, lines=lines)
     if found := find_on_rig(view, rig):
-        return found[1].scaled_to(picture.size_px)
+        mount = rig.mounts[found[0]]
+        return mount.camera(pose_like(mount, found[1]), view.size_px).scaled_to(picture.size_px)
     camera = find_rig([view], rig.pitch)[1].get(0)
     return camera and camera.scaled_to(picture.size_px)
 
@@ -66,9 +66,9 @@ def _cameras(view: View, rig: Rig, pixels: np.ndarray, points: np.ndarray) -> It
         facing = pose_facing(mount, points.mean(axis=0), USUAL_FOCAL_IN_WIDTHS * WIDTH_PX)
         pose = aim(mount, facing, points, pixels, view.size_px)[0]
         unsnapped.append(mount.camera(pose, view.size_px))
-        snapped = refine_mounted(view, rig.pitch, mount, pose, SNAP_REACH_PX)
+        snapped = refine(view, mounted_prior(unsnapped[-1], rig.pitch), SNAP_REACH_PX)
         if snapped.support.confirms:
-            yield mount.camera(snapped.state[projection.POSE], view.size_px)
+            yield mount.camera(pose_like(mount, camera_of(snapped.state, view.size_px)), view.size_px)
     if len(points) >= FEWEST_CLICKS_FREE and (rough := _resect(pixels, points, view.size_px)):
         clicked = _with_clicks(free_prior(rough, rig.pitch, size_known=True), pixels - rough.centre_px, points)
         snapped = refine(view, clicked, SNAP_REACH_PX)

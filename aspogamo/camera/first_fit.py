@@ -1,5 +1,6 @@
 """Find the camera of a picture with nothing to start from: guess, refine the best guesses, accept only a sure fit."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +10,11 @@ from aspogamo.camera.aiming import pose_like
 from aspogamo.camera.checks import Support, is_life_sized, model_support, ridges_explained, ridges_in_run_off
 from aspogamo.camera.guesses import guess_cameras
 from aspogamo.camera.iekf import Belief, LineFit, fit_lines
-from aspogamo.camera.line_search import SHORTEST_REACH_PX, SPACING_PX
+from aspogamo.camera.line_search import SPACING_PX
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import SIDE_STAND_M, Mount, Rig
 from aspogamo.camera.pitch import Pitch
+from aspogamo.camera.play import play_covariance
 from aspogamo.camera.state import camera_of, state_of
 from aspogamo.camera.view import View
 
@@ -24,11 +26,13 @@ POSITION_SIGMAS_M = np.array([8.0, 12.0, 4.0])
 BEND_SIGMA = 0.03
 PITCH_SIGMAS_M = np.array([1.5, 1.0])
 MOUNT_SLACK = 0.13  # of a known mount's distance: how far the guesses' coarse grid may misplace it
+UNTRUSTED_PLAY = 5.0
 UNSEEN_LINE_COST = 0.5  # of a model line that the picture lacks, against the gain from one that it shows
 
 LEAST_MODEL_FOUND = 0.6
 LEAST_RIDGES_EXPLAINED = 0.65
 LEAST_FOUND_PX = 500.0
+BEYOND_DOUBT_SHARE, BEYOND_DOUBT_MARKINGS = 0.85, 3  # of the model found and of the ridges explained
 RIVAL_SCORE = 0.92  # a different fit that scores this share of the best makes the picture ambiguous
 DIFFERENT_M = 3.0
 
@@ -45,6 +49,12 @@ class Candidate:
         return self.fit.posterior.state
 
     @property
+    def is_beyond_doubt(self) -> bool:
+        shares = self.support.share, self.explained_px / max(self.ridges_px, 1)
+        enough = self.support.markings >= BEYOND_DOUBT_MARKINGS and self.support.found_px >= 2 * LEAST_FOUND_PX
+        return enough and min(shares) >= BEYOND_DOUBT_SHARE
+
+    @property
     def score(self) -> float:
         unseen_px = (self.support.searched - self.support.found) * SPACING_PX
         return (self.explained_px + self.support.found_px) / 2 - UNSEEN_LINE_COST * unseen_px
@@ -55,25 +65,33 @@ def find_free(view: View, pitch: Pitch, size_known: bool) -> Candidate | None:
     if not view.could_be_wide:
         return None
     guesses = guess_cameras(view, pitch, SIDE_STAND_M, FREE_GUESSES)
-    candidates = [refine(view, free_prior(guess, pitch, size_known)) for guess in guesses]
+    candidates = _refined(view, (free_prior(guess, pitch, size_known) for guess in guesses))
     return _sure_one(view, [one for one in candidates if Mount.of(camera_of(one.state, view.size_px)).in_side_stand])
 
 
-def find_mounted(view: View, pitch: Pitch, mount: Mount) -> Candidate | None:
+def find_mounted(view: View, pitch: Pitch, mount: Mount, trusted: bool = True) -> Candidate | None:
     """The pan, tilt and zoom of a known mount. A picture that none fits is another camera's."""
     if not view.could_be_wide:
         return None
     slack_m = MOUNT_SLACK * np.array([np.linalg.norm(mount.position_m)] * 2 + [mount.position_m[2]])
     guesses = guess_cameras(view, pitch, np.array([-slack_m, slack_m]) + mount.position_m, MOUNTED_GUESSES)
-    return _sure_one(view, [refine_mounted(view, pitch, mount, pose_like(mount, guess)) for guess in guesses])
+    priors = (mounted_prior(mount.camera(pose_like(mount, guess), view.size_px), pitch, trusted) for guess in guesses)
+    return _sure_one(view, _refined(view, priors))
 
 
 def find_on_rig(view: View, rig: Rig) -> tuple[int, Camera] | None:
     """The number of the first mount that fits the picture, and its camera."""
     for number, mount in enumerate(rig.mounts):
         if found := find_mounted(view, rig.pitch, mount):
-            return number, mount.camera(found.state[projection.POSE], view.size_px)
+            return number, camera_of(found.state, view.size_px)
     return None
+
+
+def mounted_prior(camera: Camera, pitch: Pitch, trusted: bool = True) -> Belief:
+    """What is believed of a roughly aimed camera on its mount. A mount still being fitted is not yet trusted."""
+    covariance = play_covariance(camera) * (1 if trusted else UNTRUSTED_PLAY**2)
+    covariance[projection.POSE, projection.POSE] += np.diag(POSE_SIGMAS**2)
+    return Belief(state_of(camera, pitch), covariance)
 
 
 def free_prior(camera: Camera, pitch: Pitch, size_known: bool) -> Belief:
@@ -87,17 +105,11 @@ def free_prior(camera: Camera, pitch: Pitch, size_known: bool) -> Belief:
 
 
 def refine(view: View, prior: Belief, reach_px: float = FIRST_REACH_PX) -> Candidate:
-    return _judged(view, fit_lines(view, prior, reach_px))
-
-
-def refine_mounted(
-    view: View, pitch: Pitch, mount: Mount, pose: np.ndarray, reach_px: float = FIRST_REACH_PX
-) -> Candidate:
-    for reach in (reach_px, SHORTEST_REACH_PX):  # the second round has the roll and lens of the right pose
-        prior = Belief(state_of(mount.camera(pose, view.size_px), pitch), np.diag(POSE_SIGMAS**2))
-        fit = fit_lines(view, prior, reach)
-        pose = fit.posterior.state[projection.POSE]
-    return _judged(view, fit)
+    fit = fit_lines(view, prior, reach_px)
+    state, weights_px = fit.posterior.state, view.ridges.weights_px
+    explained = ridges_explained(view, state)
+    on_pitch = explained | ~ridges_in_run_off(view, state)
+    return Candidate(fit, model_support(fit.matches, state), weights_px[explained].sum(), weights_px[on_pitch].sum())
 
 
 def is_convincing(view: View, candidate: Candidate) -> bool:
@@ -112,11 +124,14 @@ def is_convincing(view: View, candidate: Candidate) -> bool:
     )
 
 
-def _judged(view: View, fit: LineFit) -> Candidate:
-    state, weights_px = fit.posterior.state, view.ridges.weights_px
-    explained = ridges_explained(view, state)
-    on_pitch = explained | ~ridges_in_run_off(view, state)
-    return Candidate(fit, model_support(fit.matches, state), weights_px[explained].sum(), weights_px[on_pitch].sum())
+def _refined(view: View, priors: Iterable[Belief]) -> list[Candidate]:
+    """Refine guesses in turn, until one leaves no room for doubt."""
+    candidates: list[Candidate] = []
+    for prior in priors:
+        candidates.append(refine(view, prior))
+        if candidates[-1].is_beyond_doubt:
+            break
+    return candidates
 
 
 def _sure_one(view: View, candidates: list[Candidate]) -> Candidate | None:

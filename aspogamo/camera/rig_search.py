@@ -7,18 +7,18 @@ import numpy as np
 
 from aspogamo.camera.aiming import pose_like
 from aspogamo.camera.edges import measure_margins
-from aspogamo.camera.first_fit import Candidate, find_free, find_mounted, is_convincing, refine_mounted
+from aspogamo.camera.first_fit import Candidate, find_free, find_mounted, is_convincing, mounted_prior, refine
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount, Rig
-from aspogamo.camera.mount_fit import MountFit, Sighting, fit_mount
+from aspogamo.camera.mount_fit import Sighting, fit_mount
 from aspogamo.camera.pitch import Pitch
-from aspogamo.camera.projection import POSE, X, Z
+from aspogamo.camera.projection import X, Z
 from aspogamo.camera.state import camera_of
 from aspogamo.camera.view import View
 
-SEEDS = 3  # free fits from which one mount starts
+SEEDS = 2  # free fits from which one mount starts
 MOST_FAILED_SEARCHES = 16  # free searches are slow, and most pictures that fail them are no side camera's
-SWEEPS = 2  # each better mount fits pictures that the last one missed
+KNOWN_REACH_PX = 6.0
 SAME_PLACE_SIGMAS = 4.0
 SAME_PLACE_SLACK_M = np.array([2.0, 6.0, 1.5])  # one picture's place errs by more than its covariance says
 # A replay angle can be a side camera too, even one across the pitch. It is on air far less than a live one.
@@ -95,32 +95,33 @@ def _same_place(one: Candidate, other: Candidate) -> bool:
 
 
 def _from_seeds(seeds: dict[int, Candidate], views: dict[int, View], pitch: Pitch | None) -> Found:
-    cameras = {number: camera_of(seed.state, views[number].size_px) for number, seed in seeds.items()}
-    mount = Mount.of(cameras[max(seeds, key=lambda number: seeds[number].score)])
-    sightings = [Sighting(views[n], pose_like(mount, cameras[n]), seed.fit.matches) for n, seed in seeds.items()]
-    return _found(fit_mount(sightings, mount, pitch), list(seeds))
+    best = max(seeds, key=lambda number: seeds[number].score)
+    return _refitted(Mount.of(camera_of(seeds[best].state, views[best].size_px)), seeds, views, pitch)
 
 
 def _grow(found: Found, views: dict[int, View], pitch: Pitch | None) -> Found:
-    """Find the mount in more of the pictures, and refit it to all that it explains."""
-    for _ in range(SWEEPS):
-        fits = {number: fit for number, view in views.items() if (fit := _fit_on(found, number, view))}
-        if fits.keys() == found.poses.keys():
-            break
+    """Find the mount in more of the pictures and refit it: loosely first, then shedding those it does not explain."""
+    for trusted in (False, True):
+        fits = {number: fit for number, view in views.items() if (fit := _fit_on(found, number, view, trusted))}
         if not fits:
             return Found(found.mount, found.pitch, {})
-        sightings = [Sighting(views[number], fit.state[POSE], fit.fit.matches) for number, fit in fits.items()]
-        found = _found(fit_mount(sightings, found.mount, pitch), list(fits))
+        if not trusted or fits.keys() != found.poses.keys():
+            found = _refitted(found.mount, fits, views, pitch)
     return found
 
 
-def _fit_on(found: Found, number: int, view: View) -> Candidate | None:
-    if number in found.poses:
-        fit = refine_mounted(view, found.pitch, found.mount, found.poses[number], reach_px=6.0)
-        if is_convincing(view, fit):
-            return fit
-    return find_mounted(view, found.pitch, found.mount)
+def _fit_on(found: Found, number: int, view: View, trusted: bool) -> Candidate | None:
+    if number not in found.poses:
+        return find_mounted(view, found.pitch, found.mount, trusted)
+    camera = found.mount.camera(found.poses[number], view.size_px)
+    fit = refine(view, mounted_prior(camera, found.pitch, trusted), KNOWN_REACH_PX)
+    return fit if is_convincing(view, fit) else None
 
 
-def _found(fit: MountFit, numbers: list[int]) -> Found:
-    return Found(fit.mount, fit.pitch, dict(zip(numbers, fit.poses, strict=True)))
+def _refitted(mount: Mount, fits: dict[int, Candidate], views: dict[int, View], pitch: Pitch | None) -> Found:
+    sightings = [
+        Sighting(views[number], pose_like(mount, camera_of(fit.state, views[number].size_px)), fit.fit.matches)
+        for number, fit in fits.items()
+    ]
+    fit = fit_mount(sightings, mount, pitch)
+    return Found(fit.mount, fit.pitch, dict(zip(fits, fit.poses, strict=True)))

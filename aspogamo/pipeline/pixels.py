@@ -62,7 +62,7 @@ class _Chunk:
         self.analyses: list[Analysis] = []
         self._eyes = Eyes(calibration)
         self._shot: _Shot | None = None
-        self._waiting: deque[Picture] = deque(maxlen=MOST_WAITING)  # this shot's latest pictures without a camera
+        self._waiting: deque[Picture] = deque(maxlen=MOST_WAITING)  # this shot's latest pictures without a sure camera
         self._unfollowed, self._verdict = 0, Verdict.OTHER
 
     def add(self, picture: Picture) -> None:
@@ -82,6 +82,10 @@ class _Chunk:
             return None
         if analysis.camera["verdict"] == Verdict.CONFIRMED:
             self._eyes.follow_light(picture)
+        if analysis.camera["verdict"] == Verdict.CONTRADICTED:  # perhaps a new shot, dissolved into
+            self._waiting.append(picture.kept(KEPT_WIDTH_PX))
+        else:
+            self._waiting.clear()
         return analysis
 
     def _is_overruled(self, picture: Picture, follower: CameraFollower) -> bool:
