@@ -66,9 +66,10 @@ def main() -> None:
     rows["found"] = 100 * rows.team.cat.codes.astype(int) + rows.player
     for name, window_s in WINDOWS_S.items():
         windows = rows[["truth", "found"]].groupby(rows.time_s // window_s)
-        rows[name] = pd.concat([is_kept(window) for _, window in windows])
-        print(f"identity kept over {name}: {rows[name].mean():.1%}")
-    links = linked.links.join(~rows.groupby("track")["5 minutes"].first().rename("wrong"), on="track", how="inner")
+        print(f"identity kept over {name}: {pd.concat([is_kept(window) for _, window in windows]).mean():.1%}")
+    links = linked.links.assign(truth=linked.links.source_track.map(named))
+    links["earlier"] = links.previous_track.map(links.set_index("track").truth)
+    links = links.dropna().eval("wrong = truth != earlier")
     print(links.groupby(pd.cut(links.doubt, DOUBT_BANDS), observed=True).wrong.agg(["size", "mean"]).round(2))
 
 

@@ -23,7 +23,7 @@ CORRECTED_ROUNDS = 2
 @dataclass(frozen=True)
 class Linked:
     rows: pd.DataFrame  # a row for each person and analysed frame, sorted by frame
-    links: pd.DataFrame  # a row for each track, with the chance that it is not that player
+    links: pd.DataFrame  # a row for each track, with the chance that its team or its previous track is wrong
     periods: list[Period]
 
 
@@ -98,4 +98,5 @@ def _links(rows: pd.DataFrame, seating: Seating) -> pd.DataFrame:
         np.arange(len(links)), seating.squads[links.track]
     ]
     links["doubt"] = (1 - squad_chances * seating.chances[links.track]).clip(0, 1)
+    links.loc[seating.is_pinned[links.track], "doubt"] = 0.0
     return links.reset_index(drop=True)

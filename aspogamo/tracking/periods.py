@@ -1,7 +1,8 @@
 """Which end each team defends, and when they change ends.
 
-Defenders keep goal-side of attackers, and the offside rule leaves a defender as the last outfield player. So the team
-that stands further left, on average and at both extremes, defends the left goal.
+Three signs show that a team defends the right: it stands further right on the whole, its players keep to the right of
+those they mark, and it outnumbers the other when play is near the right goal. The weights are rounded from a logistic
+regression on SkillCorner's open data.
 """
 
 from collections.abc import Sequence
@@ -9,15 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 
 from aspogamo.tracking.switching import best_states
+from aspogamo.tracking.table import first_rows
 
 LEFT, RIGHT = -1, 1
-FEWEST_IN_VIEW = 2  # of each team, for a frame to vote
-FULL_VOTE_M = 3.0  # a lead of this much counts in full
-LONGEST_VOTE_S = 0.5  # a frame speaks for the time since the one before, up to this
+LEAD_WEIGHT, FULL_LEAD_M = 2.5, 3.0  # each sign's log odds, and the size at which it counts in full
+MARKING_WEIGHT, FULL_MARKING_M = 3.0, 1.5
+NUMBERS_WEIGHT, FULL_NUMBERS, DEEP_M = 4.0, 2, 30.0
+MARKING_M = 6.0  # opponents closer than this are marking each other
+VOTE_EVERY_S = 0.5  # the signs change slowly
 # What a change of ends must gain, in seconds of unanimous votes. Misleading spells of play gain less.
-CHANGE_COST_S = {"after a break": 15.0, "at a cut": 25.0, "within a shot": 60.0}
+CHANGE_COST_S = {"after a break": 20.0, "at a cut": 30.0, "within a shot": 60.0}
 SHORTEST_BREAK_S = 60.0
 
 
@@ -29,10 +34,11 @@ class Period(NamedTuple):
 
 
 def find_periods(people: pd.DataFrame, starts: Sequence[int] | None = None) -> list[Period]:
-    """Periods from rows of frame, time_s, shot, x, is_home and is_away. `starts` are kick-off frames, if known."""
+    """Periods from rows of frame, time_s, shot, x, y, is_home and is_away. `starts` are kick-off frames, if known."""
     clock = people.groupby("frame")[["time_s", "shot"]].first()
     frames, gaps_s = clock.index.to_numpy(), np.diff(clock.time_s, prepend=clock.time_s.to_numpy()[:1])
-    votes = side_votes(people).reindex(frames, fill_value=0).to_numpy() * np.minimum(gaps_s, LONGEST_VOTE_S)
+    voters = people[people.frame.isin(frames[first_rows(clock.time_s.to_numpy() // VOTE_EVERY_S)])]
+    votes = side_votes(voters).reindex(frames, fill_value=0).to_numpy() * VOTE_EVERY_S
     if starts is None:
         costs = np.where(clock.shot.diff() != 0, CHANGE_COST_S["at a cut"], CHANGE_COST_S["within a shot"])
         costs[gaps_s > SHORTEST_BREAK_S] = CHANGE_COST_S["after a break"]
@@ -49,9 +55,21 @@ def find_periods(people: pd.DataFrame, starts: Sequence[int] | None = None) -> l
 
 def side_votes(people: pd.DataFrame) -> pd.Series:
     """For each frame that shows both teams, from -1 (home defends the left) to 1 (the right)."""
-    home, away = (
-        people.x[people[team]].groupby(people.frame).agg(["mean", "min", "max", "size"])
-        for team in ("is_home", "is_away")
+    home, away = people[people.is_home], people[people.is_away]
+    teams = home.groupby("frame").x.agg(["mean", "size"]), away.groupby("frame").x.agg(["mean", "size"])
+    lead, play_x = (teams[0] - teams[1]).dropna(), ((teams[0] + teams[1]) / 2).dropna()["mean"]
+    log_odds = (
+        LEAD_WEIGHT * (lead["mean"] / FULL_LEAD_M).clip(-1, 1)
+        + MARKING_WEIGHT * _marking(home, away).reindex(lead.index, fill_value=0)
+        + NUMBERS_WEIGHT * (lead["size"] / FULL_NUMBERS).clip(-1, 1) * (play_x / DEEP_M).clip(-1, 1)
     )
-    home, away = (team[team["size"] >= FEWEST_IN_VIEW].drop(columns="size") for team in (home, away))
-    return ((home - away).dropna() / FULL_VOTE_M).clip(-1, 1).mean(axis=1)
+    return np.tanh(log_odds / 2)
+
+
+def _marking(home: pd.DataFrame, away: pd.DataFrame) -> pd.Series:
+    """For each frame, how far home players stand to the right of the opponents close to them, from -1 to 1."""
+    trees = (KDTree(np.c_[team.x, team.y, 2 * MARKING_M * team.frame]) for team in (home, away))
+    pairs = KDTree.sparse_distance_matrix(*trees, MARKING_M, output_type="ndarray")
+    leads = (home.x.to_numpy()[pairs["i"]] - away.x.to_numpy()[pairs["j"]]) / FULL_MARKING_M
+    by_frame = pd.Series(leads.clip(-1, 1)).groupby(home.frame.to_numpy()[pairs["i"]])
+    return by_frame.sum() / (by_frame.size() + 1)

@@ -19,20 +19,20 @@ from aspogamo.tracking.travel import fitted_travel
 STRAY_DENSITY = -9.0  # log, per square metre: a track that is nobody's could start anywhere on the pitch
 STRAY_COST_PER_VIEW = 0.5  # so that of eleven outfield players at once, the least seen is the one left out
 SECOND_CHOICE_MARGIN = (
-    8.0  # log ratio: a piece with no room in its squad tries another that is no less likely than this
+    4.0  # log ratio: a piece with no room in its squad tries another that is no less likely than this
 )
 LOYALTY = 1.0  # log ratio for keeping the slot that the user saw, so that a correction changes only what it must
 FORBIDDEN = -1e6  # finite, so that contradictory corrections still have a best answer
 
 
 class Seating:
-    """For each piece: `squads` (an index of SQUADS, or NOBODY), `slots` (-1 for none) and that slot's `chances`."""
+    """For each piece: `squads` (an index of SQUADS, or NOBODY), `slots` (-1 for none) and its link's `chances`."""
 
     def __init__(self, pieces: Pieces, pitch: Pitch, jumps: Sequence[int], period_starts: Sequence[int] | None) -> None:
         self.pieces = pieces
         kinds = kind_scores(pieces, pitch)
         likeliest = kinds.argmax(axis=1)
-        people = pd.DataFrame({name: pieces.column(name) for name in ("frame", "time_s", "shot", "x")})
+        people = pd.DataFrame({name: pieces.column(name) for name in ("frame", "time_s", "shot", "x", "y")})
         people["is_home"], people["is_away"] = (likeliest[pieces.of_row] == kind for kind in (Kind.HOME, Kind.AWAY))
         self.periods = find_periods(people, period_starts)
         kick_offs = [period.first_frame for period in self.periods]
@@ -42,7 +42,7 @@ class Seating:
         self.squad_scores = squad_scores(kinds, pieces.mean(pieces.column(["x", "y"])), self._home_ends)
         self.squad_scores[begun == 0, :NOBODY] = -np.inf
         self.squads, self.slots = self.squad_scores.argmax(axis=1), np.full(len(pieces), -1)
-        self.chances = np.ones(len(pieces))
+        self.chances, self.is_pinned = np.ones(len(pieces)), np.zeros(len(pieces), bool)
         self._traits = Traits(pieces, likeliest <= Kind.AWAY, [*jumps, *kick_offs], fitted_travel())
         # Log ratios by piece, squad and slot; the last slot leaves the piece out.
         self._priors = np.zeros((len(pieces), len(SQUADS), max(squad.size for squad in SQUADS) + 1))
@@ -102,7 +102,7 @@ class Seating:
         if self.pieces.follows_split[piece]:
             self._priors[piece - 1, squad, slot] += ACROSS_A_SPLIT
         self._priors[piece, squad] = FORBIDDEN
-        self._priors[piece, squad, slot], self.slots[piece] = 0.0, slot
+        self._priors[piece, squad, slot], self.slots[piece], self.is_pinned[piece] = 0.0, slot, True
 
     def _seat(self, squad: int) -> None:
         members = np.flatnonzero(self.squads == squad)

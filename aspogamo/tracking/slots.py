@@ -3,7 +3,7 @@
 A slot has traits (usual place, look), each with a Gaussian prior about 0. A track measures them with some precision,
 so a slot's evidence is two sums, of precision and of precision times value. A track is weighed against the slot's
 earlier tracks in the same hypothesis and its later ones in the previous round, never against itself. Hypotheses whose
-slots end on the same tracks merge, which makes a lattice; summing over its paths gives each choice's probability.
+slots end on the same tracks merge, which makes a lattice; summing over its paths gives each link's probability.
 """
 
 import heapq
@@ -24,6 +24,7 @@ REFOUND, REFOUND_S = 3.0, 4.0  # log ratio, fading with time, when one track end
 LOOK_WEIGHT = 0.5  # the numbers of a look are far from independent
 LOOK_LIMIT = 4.0  # log ratio either way: light changes looks more than a Gaussian allows
 PLACE_TRAITS = 2  # the first traits are the usual place
+LEFT_OUT = -2  # in place of the earlier track, which is -1 for the first in a slot
 HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 
 POSITION, VELOCITY, PLAY, VARIANCE = range(4)
@@ -42,7 +43,7 @@ class Candidates(NamedTuple):
 
 
 def fill_slots(candidates: Candidates, travel: Travel, earlier: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each track's slot, or -1, and the probability of that choice. `earlier` holds the previous round's slots."""
+    """Each track's slot, or -1, and the chance that it follows the right track. `earlier` is the last round's slots."""
     slot_count = candidates.priors.shape[1] - 1
     future = np.zeros((slot_count + 1, *candidates.evidence.shape[1:]))
     np.add.at(future, earlier, candidates.evidence)
@@ -111,8 +112,8 @@ def _add(first: np.ndarray, second: np.ndarray, sign: float, total: np.ndarray) 
 @njit(cache=True)
 def _search(
     tracks: Candidates, travel: Travel, earlier: np.ndarray, future: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The lattice: by [track, hypothesis, choice], each edge's flow and target; and each hypothesis's best edge.
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The lattice: each edge's flow, target and link, by [track, hypothesis, choice], and each target's best edge.
 
     A hypothesis holds a node for each slot: the slot's last track and its evidence. Hypotheses share most nodes.
     Its score is the log of the summed probability of the paths into it, and an edge's flow is its part of that sum.
@@ -121,6 +122,7 @@ def _search(
     slots = choices - 1
     flows = np.zeros((count, BEAM_WIDTH, choices), np.float32)
     targets, sources = np.zeros(flows.shape, np.int8), np.zeros((count, BEAM_WIDTH), np.int64)
+    links = np.full(flows.shape, LEFT_OUT, np.int32)
     capacity = (BEAM_WIDTH + 1) * choices
     lasts, past = np.full(capacity, -1), np.zeros((capacity, 2, len(tracks.trait_variances)))
     nodes, totals, known = np.arange(slots).reshape(1, slots), np.zeros(1), np.zeros(future.shape[1:])
@@ -133,6 +135,7 @@ def _search(
                 gain = tracks.priors[track, slot]
                 if slot < slots:
                     node = nodes[source, slot]
+                    links[track, source, slot] = lasts[node]
                     if np.isnan(fits[node]):
                         _add(past[node], future[slot], 1.0, known)
                         fits[node] = _travel_score(tracks, travel, track, lasts[node], known)
@@ -144,7 +147,7 @@ def _search(
                 reached[source * choices + slot] = totals[source] + gain
         totals = _keep_best(reached, nodes, lasts, track, flows[track], targets[track], sources[track])
         nodes = _extend(nodes, sources[track, : len(totals)], lasts, past, track, tracks.evidence[track])
-    return flows, targets, sources
+    return flows, targets, links, sources
 
 
 @njit(cache=True)
@@ -202,8 +205,10 @@ def _extend(
 
 
 @njit(cache=True)
-def _read_lattice(flows: np.ndarray, targets: np.ndarray, sources: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Going back: the best path's choices, and the share of all paths' probability that makes each."""
+def _read_lattice(
+    flows: np.ndarray, targets: np.ndarray, links: np.ndarray, sources: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Going back: the best path's choices, and the share of all paths' probability that makes the same link."""
     count, width, choices = flows.shape
     best, chances, hypothesis, backward = np.zeros(count, np.int64), np.zeros(count), 0, np.ones(width)
     for track in range(count - 1, -1, -1):
@@ -221,6 +226,6 @@ def _read_lattice(flows: np.ndarray, targets: np.ndarray, sources: np.ndarray) -
                         later[target] / arriving[target] if track < count - 1 else 1
                     )
                     backward[source], total = backward[source] + share, total + share
-                    chances[track] += share * (choice == best[track])
+                    chances[track] += share * (links[track, source, choice] == links[track, hypothesis, best[track]])
         chances[track] /= total
     return best, chances

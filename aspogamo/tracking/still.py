@@ -29,7 +29,7 @@ def label_still(people: People, camera: Camera | None, pitch: Pitch) -> pd.DataF
         points = sides = camera.to_ground(people.feet_px)
         places = place_scores(points, pitch)
     kinds = VIEW_WEIGHT * kit_scores(people.class_scores) + places + np.log(USUAL_COUNTS)
-    scores = squad_scores(kinds, sides, _home_end(kinds.argmax(axis=1), sides[:, 0]))
+    scores = squad_scores(kinds, sides, _home_end(kinds.argmax(axis=1), sides))
 
     seats = LineUp(()).seats
     squads = np.array([squad for squad, _ in seats.values()])
@@ -50,6 +50,8 @@ def _sides_in_picture(people: People) -> np.ndarray:
     return (people.feet_px - people.feet_px.mean(axis=0)) * (1, -1) * PERSON_HEIGHT_M / np.median(people.boxes[:, 3])
 
 
-def _home_end(kinds: np.ndarray, x: np.ndarray) -> np.ndarray:
-    people = pd.DataFrame({"frame": 0, "x": x, "is_home": kinds == Kind.HOME, "is_away": kinds == Kind.AWAY})
-    return np.full(len(x), RIGHT if side_votes(people).sum() > 0 else LEFT)
+def _home_end(kinds: np.ndarray, points: np.ndarray) -> np.ndarray:
+    people = pd.DataFrame(points, columns=["x", "y"]).assign(
+        frame=0, is_home=kinds == Kind.HOME, is_away=kinds == Kind.AWAY
+    )
+    return np.full(len(points), RIGHT if side_votes(people).sum() > 0 else LEFT)

@@ -7,6 +7,7 @@ over the pitch. Places do the work that colours cannot: a keeper is whoever keep
 from enum import IntEnum
 
 import numpy as np
+import pandas as pd
 
 from aspogamo.camera.pitch import Pitch
 from aspogamo.tracking.pieces import KIT_FLOOR, Pieces
@@ -57,6 +58,14 @@ KEEPER_DEPTH_M, KEEPER_SIGMA_M = 8.0, 5.0  # exponential out from the goal line,
 ASSISTANT_OUTSIDE_M, ASSISTANT_SIGMA_M = 0.6, 1.0
 TRESPASS_REACH_M, TRESPASS = 0.4, -5.0  # how a bystander's chance falls inside the lines, and its floor
 UNLIKELIEST_PLACE = -9.0
+LOOKALIKE = -4.0  # log chance that a bystander's clothes pass for one kit throughout
+
+# Flags, posts, letters on the boards and second boxes on one person make lasting tracks too. In log odds:
+PHANTOM_PEAK = 0.8  # even, for a track whose better scores reach this share of the video's usual ones
+PHANTOM_SLOPE = 30.0  # per unit of that share: a real person is soon seen clearly
+PHANTOM_IF_STILL, STILL_SPREAD_M, STILL_S = 2.0, 0.6, 2.0
+PHANTOM_IF_AT_LINES, AT_LINES_M = 2.0, 2.0
+PHANTOM_IF_OVERLAPPED = 1.5
 
 
 def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
@@ -70,7 +79,27 @@ def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
     roaming = [Kind.HOME, Kind.AWAY, Kind.REFEREE]
     places[:, roaming] = np.maximum.reduceat(by_row[:, roaming], pieces.first)
     place_count = np.minimum(1 + pieces.durations_s / PLACE_MEMORY_S, INDEPENDENT_PLACES)[:, None]
-    return kits * views / (1 + views / INDEPENDENT_VIEWS) + places * place_count + np.log(USUAL_COUNTS)
+    kits *= views / (1 + views / INDEPENDENT_VIEWS)
+    kits[:, Kind.BYSTANDER] = np.maximum(kits[:, Kind.BYSTANDER], kits.max(axis=1) + LOOKALIKE)
+    scores = kits + places * place_count + np.log(USUAL_COUNTS)
+    phantoms = scores.max(axis=1) + _phantom_odds(pieces, points, pitch, scores.argmax(axis=1) == Kind.KEEPER)
+    scores[:, Kind.BYSTANDER] = np.logaddexp(scores[:, Kind.BYSTANDER], phantoms)
+    return scores
+
+
+def _phantom_odds(pieces: Pieces, points: np.ndarray, pitch: Pitch, is_keeper: np.ndarray) -> np.ndarray:
+    """The log odds that each piece follows nobody at all."""
+    scores = pd.Series(pieces.column("score"))
+    peaks = scores.where(scores > 0).groupby(pieces.of_row).quantile(0.75)
+    usual_peak = peaks.take(pieces.of_row).median()
+    spreads_m = np.sqrt(pieces.mean((points - pieces.mean(points)[pieces.of_row]) ** 2).sum(axis=1))
+    is_at_lines = np.minimum.reduceat(pitch.distance_outside_m(points), pieces.first) > -AT_LINES_M
+    return (
+        PHANTOM_SLOPE * (PHANTOM_PEAK - peaks.to_numpy() / usual_peak)
+        + PHANTOM_IF_STILL * (spreads_m < STILL_SPREAD_M) * np.minimum(pieces.durations_s / STILL_S, 1)
+        + PHANTOM_IF_AT_LINES * (is_at_lines & ~is_keeper)
+        + PHANTOM_IF_OVERLAPPED * pieces.mean(pieces.column(["overlapped"]))[:, 0]
+    )
 
 
 def squad_scores(kinds: np.ndarray, points: np.ndarray, home_ends: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ from aspogamo.tracking.table import KIT_COLUMNS
 from aspogamo.tracking.tracks import track_people
 
 PITCH = Pitch()
-FORMATION = [(-20, y) for y in (-24, -8, 8, 24)] + [(-6, y) for y in (-24, -8, 8, 24)] + [(8, -8), (8, 8)]
+FORMATION = [(-20, y) for y in (-24, -8, 8, 24)] + [(-6, y) for y in (-24, -8, 8, 24)] + [(17, -8), (17, 8)]
 
 
 def both_teams(start_s, end_s, shot=0, ends=1, shift=(0, 0)):
