@@ -1,6 +1,7 @@
 """The colour and the label that stand for each person in drawings."""
 
 from collections.abc import Mapping
+from colorsys import hsv_to_rgb, rgb_to_hsv
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -22,6 +23,9 @@ FALLBACK_COLOURS: dict[str, Bgr] = {
     "ball": WHITE,
 }
 LIGHT_LUMA = 140  # of 255: dark text reads better above it, white text below
+# A kit measured in a video is duller than it looks: white comes out grey, and red brown. Its saturation and value
+# are raised towards VIVID, by no more than a gain that leaves black kits black and white ones white.
+VIVID, MOST_GAIN = 0.85, 1.45
 FONT = cv2.FontFace("sans")  # built into OpenCV, with accented letters
 FONT_WEIGHT = 600
 
@@ -36,7 +40,8 @@ class Legend:
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        return cls(run.kit_colours, run.facts.names, run.facts.numbers)
+        colours = {kit: _vivid(colour) for kit, colour in run.kit_colours.items()}
+        return cls(colours, run.facts.names, run.facts.numbers)
 
     def colour(self, team: str, role: str = "player") -> Bgr:
         fallback = FALLBACK_COLOURS.get(team, FALLBACK_COLOURS["official"])
@@ -65,8 +70,14 @@ def clock_text(time_s: float) -> str:
 
 def ink_on(background: Bgr) -> Bgr:
     """Black or white, whichever reads on the background."""
-    blue, green, red = background
-    return BLACK if 0.114 * blue + 0.587 * green + 0.299 * red > LIGHT_LUMA else WHITE
+    return BLACK if _luma(background) > LIGHT_LUMA else WHITE
+
+
+def against_grass(colour: Bgr) -> Bgr:
+    """The colour, mixed with just enough white for a thin ring of it to show on the top view."""
+    luma = _luma(colour)
+    whiteness = (LIGHT_LUMA - luma) / (255 - luma) if luma < LIGHT_LUMA else 0
+    return _whole(np.add(colour, whiteness * np.subtract(WHITE, colour)))
 
 
 def draw_text(bgr: np.ndarray, text: str, centre_px: tuple[float, float], size_px: int, background: Bgr) -> None:
@@ -85,3 +96,19 @@ def draw_tag(bgr: np.ndarray, text: str, foot_px: tuple[float, float], size_px: 
 
 def text_width_px(text: str, size_px: int) -> int:
     return cv2.getTextSize((0, 0), text, (0, 0), FONT, size_px, FONT_WEIGHT)[2]
+
+
+def _vivid(colour: Bgr) -> Bgr:
+    hue, *strengths = rgb_to_hsv(*np.divide(colour[::-1], 255))
+    saturation, value = (max(strength, min(MOST_GAIN * strength, VIVID)) for strength in strengths)
+    return _whole(255 * np.array(hsv_to_rgb(hue, saturation, value))[::-1])
+
+
+def _luma(colour: Bgr) -> float:
+    blue, green, red = colour
+    return 0.114 * blue + 0.587 * green + 0.299 * red
+
+
+def _whole(colour: np.ndarray) -> Bgr:
+    blue, green, red = colour.round().astype(int).tolist()
+    return blue, green, red

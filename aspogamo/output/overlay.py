@@ -14,8 +14,8 @@ from aspogamo.output.tables import BOX
 
 TEXT_SHARE_OF_WIDTH = 1 / 96  # 13 px in a picture 1280 wide
 SMALLEST_TEXT_PX = 9
-RING_RADIUS_M = 0.6
-RING = RING_RADIUS_M * np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 16, False)])
+RING_RADIUS_M, BALL_RING_RADIUS_M = 0.6, 0.35
+RING = np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 16, False)])
 
 
 def draw_overlay(
@@ -52,7 +52,9 @@ def text_size_px(bgr: np.ndarray) -> int:
 
 def _draw_person(bgr: np.ndarray, box: np.ndarray, colour: Bgr, label: str, is_selected: bool) -> None:
     left, top, width, height = box.round().astype(int).tolist()
-    cv2.rectangle(bgr, (left, top, width, height), SELECTED_BGR if is_selected else colour, 3 if is_selected else 1)
+    for margin in range(4 if is_selected else 2):  # a line of one pixel loses its colour in a video or a JPEG
+        outline = left - margin, top - margin, width + 2 * margin, height + 2 * margin
+        cv2.rectangle(bgr, outline, SELECTED_BGR if is_selected else colour)
     if label:
         draw_tag(bgr, label, (left + width / 2, top - 1), text_size_px(bgr), colour)
 
@@ -68,5 +70,6 @@ def _draw_estimates(bgr: np.ndarray, camera: Camera, tracking: pd.DataFrame, leg
     places = np.c_[tracking["x"], tracking["y"]].astype(float)
     teams, roles = tracking["team"].tolist(), tracking["role"].tolist()
     for row in np.flatnonzero((tracking["visible"].to_numpy() == 0) & camera.sees(places)):
-        dashes = camera.project(places[row] + RING).reshape(-1, 2, 2).round().astype(np.int32)
+        ring = RING * (BALL_RING_RADIUS_M if teams[row] == "ball" else RING_RADIUS_M)
+        dashes = camera.project(places[row] + ring).reshape(-1, 2, 2).round().astype(np.int32)
         cv2.polylines(bgr, list(dashes), False, legend.colour(teams[row], roles[row]), 2, cv2.LINE_AA)

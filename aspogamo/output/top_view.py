@@ -10,7 +10,7 @@ import pandas as pd
 
 from aspogamo.camera.drawing import SUBPIXEL_BITS
 from aspogamo.camera.pitch import Pitch
-from aspogamo.output.legend import BLACK, SELECTED_BGR, WHITE, Bgr, Legend, draw_text, ink_on
+from aspogamo.output.legend import BLACK, SELECTED_BGR, WHITE, Bgr, Legend, against_grass, draw_text, ink_on
 
 MARGIN_M = 4.0  # room for throw-ins and corners
 GOAL_DEPTH_M = 1.5
@@ -61,7 +61,7 @@ class TopView:
         rows = sorted(zip(*columns, strict=True), key=lambda row: (row[0] == "ball", row[3]))  # the last lies on top
         tinted = bgr.copy()
         for team, role, _, _, x, y, error_m in rows:
-            self._circle(tinted, (x, y), error_m, legend.colour(team, role), cv2.FILLED)
+            self._circle(tinted, (x, y), error_m, against_grass(legend.colour(team, role)), cv2.FILLED)
         cv2.addWeighted(tinted, ERROR_OPACITY, bgr, 1 - ERROR_OPACITY, 0, dst=bgr)
         for team, role, player, visible, x, y, _ in rows:
             if player in selected:
@@ -84,7 +84,7 @@ class TopView:
             self._circle(bgr, place_m, PLAYER_RADIUS_M, colour, cv2.FILLED)
             self._circle(bgr, place_m, PLAYER_RADIUS_M, ink_on(colour), 1)
         else:
-            self._circle(bgr, place_m, PLAYER_RADIUS_M, colour, 1)
+            self._circle(bgr, place_m, PLAYER_RADIUS_M, against_grass(colour), 1)
         text_px = round(1.2 * PLAYER_RADIUS_M * self.px_per_m)
         if text_px >= SMALLEST_TEXT_PX:
             draw_text(bgr, badge, tuple(self.to_pixels(np.array(place_m))), text_px, colour if visible else GRASS_BGR)

@@ -89,7 +89,8 @@ def run(tmp_path_factory):
     tracking = paths()
     detections = boxes(tracking)
     tracks = detections.groupby("player")["track"].first()
-    links = [(20, 2.0, "home_7", tracks["home_7"], 0.45), (5, 0.5, "home_9", tracks["home_9"], 0.01)]
+    starts = [(0, "home_7", 0.9), (0, "home_9", 0.0), (5, "home_9", 0.01), (20, "home_7", 0.45)]
+    links = [(frame, frame / RATE_HZ, player, tracks[player], doubt) for frame, player, doubt in starts]
     doubts = pd.DataFrame(links, columns=["frame", "time_s", "player", "track", "doubt"])
     tables = {"tracking": tracking, "detections": detections, "camera": cameras(), "views": views(tracking)}
     for name, table in (tables | {"doubts": doubts}).items():

@@ -46,6 +46,17 @@ def test_kloppy_gets_the_same_match(run, tmp_path, through):
     assert dataset.metadata.orientation == Orientation.HOME_AWAY
 
 
+@pytest.mark.parametrize("through", ["epts", "memory"])
+def test_kloppy_knows_the_direction_of_teams_that_never_change_ends(run, altered, tmp_path, through):
+    tracking = run.tracking.copy()
+    tracking.loc[tracking["period"] == 2, ["x", "y"]] *= -1  # as from StatsBomb's data
+    dataset = (
+        read_epts(altered(tracking=tracking), tmp_path) if through == "epts" else altered(tracking=tracking).to_kloppy()
+    )
+    table = dataset.transform(to_orientation="STATIC_HOME_AWAY", to_coordinate_system="secondspectrum").to_df()
+    assert (table["home_1_x"] < -38).all()
+
+
 def test_kloppy_can_be_given_fewer_frames(run):
     dataset = to_kloppy(run, rate_hz=2)
     assert dataset.metadata.frame_rate == 2

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from aspogamo.output.exports.roster import home_starts_rightwards, period_rows, roster
+from aspogamo.output.exports.roster import changing_ends, home_starts_rightwards, period_rows, roster
 from aspogamo.output.positions import Positions
 from aspogamo.output.run import Run
 from aspogamo.output.templates import render
@@ -18,7 +18,7 @@ def write_epts(run: Run, metadata_path: Path, tracking_path: Path) -> None:
     """Readers take the time from the frame number and a whole frame rate, so the positions are resampled to one."""
     positions = Positions.of(run)
     rate_hz = max(round(1 / positions.step_s), 1)
-    positions = positions.at_rate(rate_hz)
+    positions = changing_ends(positions.at_rate(rate_hz))
     metadata = render(
         "exports/epts.xml",
         run=run,
@@ -29,7 +29,7 @@ def write_epts(run: Run, metadata_path: Path, tracking_path: Path) -> None:
         channels=CHANNELS,
         frames=positions.frames,
     )
-    metadata_path.write_text(metadata, encoding="utf-8")
+    metadata_path.write_text(metadata, encoding="utf-8", errors="replace")
     one = ",".join(CHANNELS.values())
     line = f"%d:{';'.join([one] * len(positions.players))}:{one}\n"
     with tracking_path.open("w", newline="\n") as file:

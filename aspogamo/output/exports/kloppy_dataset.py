@@ -7,7 +7,7 @@ import numpy as np
 from kloppy import domain
 
 from aspogamo.camera.pitch import Pitch
-from aspogamo.output.exports.roster import home_starts_rightwards, period_rows, roster
+from aspogamo.output.exports.roster import changing_ends, home_starts_rightwards, period_rows, roster
 from aspogamo.output.positions import BALL, TEAMS, Positions
 from aspogamo.output.run import Run
 
@@ -16,7 +16,7 @@ POSITION_TYPES = {"goalkeeper": domain.PositionType.Goalkeeper, "player": domain
 
 def build_dataset(run: Run, most_rate_hz: float) -> domain.TrackingDataset:
     """`other_data` holds each player's `visible` and `error_m`, and each frame's `ball_visible` and `ball_error_m`."""
-    positions = Positions.of(run, most_rate_hz)
+    positions = changing_ends(Positions.of(run, most_rate_hz))
     teams = _teams(run, positions)
     periods = {
         number: domain.Period(number, *(timedelta(seconds=positions.clock_s[row]) for row in rows))

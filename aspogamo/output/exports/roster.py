@@ -1,5 +1,6 @@
 """What other formats demand of every player, and of the periods, whether or not the user has supplied it."""
 
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -26,9 +27,9 @@ def roster(positions: Positions) -> pd.DataFrame:
     players = positions.players
     numbers = players["number"].copy()
     for _, team in players.groupby("team"):
-        for row, player in team["player"][team["number"].isna()].items():
+        for row in team.index[team["number"].isna()]:
             worn = {0, *numbers[team.index].dropna()}
-            wanted = identity_number(player)
+            wanted = identity_number(team["player"][row])
             numbers.loc[row] = wanted if wanted not in worn else next(n for n in count(1) if n not in worn)
     names = players["name"].where(players["name"] != "", players["player"])
     is_plain = players["player"].str.fullmatch("[A-Za-z0-9_]+")
@@ -48,3 +49,10 @@ def home_starts_rightwards(positions: Positions) -> bool:
     """Whether home attacks to the right in the first half, which the run itself may not hold."""
     period, direction = next(iter(positions.home_attacks.items()))
     return (direction > 0) == (period % 2 == 1)
+
+
+def changing_ends(positions: Positions) -> Positions:
+    """With any period turned round in which the teams have not changed ends, since kloppy assumes that they do."""
+    assumed = np.where((positions.periods % 2 == 1) == home_starts_rightwards(positions), 1, -1)
+    turns = (assumed * positions.attacks("home")).astype(np.int8)
+    return replace(positions, places_m=positions.places_m * turns[:, None, None])

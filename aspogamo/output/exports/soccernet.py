@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,8 @@ def _attributes(run: Run, people: pd.DataFrame) -> np.ndarray:
     positions = Positions.of(run, DIRECTION_RATE_HZ)
     rows = (positions.frames.searchsorted(people["frame"], side="right") - 1).clip(0)
     texts = np.empty(len(people), object)
-    groups = people.groupby(["player", "team", "role", positions.attacks("home")[rows]], observed=True).indices
+    keys = ["player", "team", "role", "home_attacks"]
+    groups: dict[Any, Any] = people.assign(home_attacks=positions.attacks("home")[rows]).groupby(keys).indices
     for (player, team, role, home_attacks), members in groups.items():
         side = None if team == "official" else "left" if (team == "home") == (home_attacks > 0) else "right"
         number = run.facts.numbers.get(player)

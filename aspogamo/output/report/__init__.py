@@ -7,7 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from aspogamo.output.legend import Legend, hex_colour, ink_on
+from aspogamo.output.legend import Legend, against_grass, hex_colour, ink_on
 from aspogamo.output.positions import TEAMS, Positions
 from aspogamo.output.report import measures
 from aspogamo.output.report.moments import moments_to_check
@@ -51,7 +51,7 @@ def report_html(run: Run) -> str:
 
 def _paint(legend: Legend, team: str, role: str) -> dict[str, str]:
     colour = legend.colour(team, role)
-    return {"fill": hex_colour(colour), "ink": hex_colour(ink_on(colour))}
+    return {"fill": hex_colour(colour), "ink": hex_colour(ink_on(colour)), "ring": hex_colour(against_grass(colour))}
 
 
 def _svg_path(lines: list[np.ndarray]) -> str:

@@ -53,7 +53,7 @@ class Shape:
 
     team: str
     period: int
-    players: list[dict[str, Any]]  # those longest on the pitch, with their mean x and y
+    players: list[dict[Any, Any]]  # those longest on the pitch, with their mean x and y
     length_m: float
     width_m: float
     back_line_m: float  # from its own goal line to the deepest outfield player

@@ -49,10 +49,10 @@ def _lost_cameras(run: Run) -> Iterator[Moment]:
 
 def _doubtful_links(run: Run) -> Iterator[Moment]:
     """A link weighs the time for which it is expected to be wrong: its doubt, times the length of its track."""
-    doubts, frames = run.doubts, run.detections["track"].value_counts()
-    for link in doubts[(doubts["doubt"] >= LEAST_DOUBT) & doubts["player"].isin(run.players["player"])].to_dict(
-        "records"
-    ):
+    doubts, frames = run.doubts.sort_values("frame"), run.detections["track"].value_counts()
+    doubts = doubts[doubts["player"].duplicated()]  # a player's first track is linked to nothing: it says who he is
+    doubts = doubts[(doubts["doubt"] >= LEAST_DOUBT) & doubts["player"].isin(run.players["player"])]
+    for link in doubts.to_dict("records"):
         seconds, time_s, player = frames.get(link["track"], 1) / run.frame_rate_hz, link["time_s"], link["player"]
         text = (
             f"Is this {_who(run, player)}? The next {seconds:.0f} s are {link['doubt']:.0%} likely to be someone else."

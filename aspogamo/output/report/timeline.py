@@ -1,6 +1,7 @@
 """What was tracked when, reduced to about as many columns as a screen shows."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -56,6 +57,10 @@ def build_timeline(run: Run, positions: Positions) -> Timeline:
 
 def _ticks(positions: Positions, start_s: float, end_s: float) -> list[tuple[float, float]]:
     step_s = next((step for step in TICK_STEPS_S if (end_s - start_s) / step <= MOST_TICKS), TICK_STEPS_S[-1])
-    ticks_s = np.arange(np.ceil(start_s / step_s) * step_s, end_s, step_s)
-    restarts_s = np.interp(ticks_s, positions.clock_s, positions.clock_s - positions.times_s)
-    return list(zip(ticks_s.tolist(), (ticks_s - restarts_s).tolist(), strict=True))
+    leads_s, firsts = np.unique((positions.clock_s - positions.times_s).round(3), return_index=True)
+    bounds_s = pairwise([start_s, *positions.clock_s[firsts[1:]], end_s])  # between restarts of the input's clock
+    return [
+        (time_s + lead_s, time_s)
+        for lead_s, (from_s, to_s) in zip(leads_s, bounds_s, strict=True)
+        for time_s in np.arange(np.ceil((from_s - lead_s) / step_s) * step_s, to_s - lead_s, step_s)
+    ]

@@ -1,7 +1,7 @@
 // The playable top view.
 const PLAYER_RADIUS_M = 1.4;
 const BALL_RADIUS_M = 0.7;
-const BALL_PAINT = { fill: "#fff", ink: "#000" };
+const BALL_PAINT = { fill: "#fff", ink: "#000", ring: "#fff" };
 const NEAR_A_SAMPLE_MS = 250; // at the edge of a break, the nearest sample is still shown
 const KEY_STEP_S = 1;
 
@@ -51,7 +51,7 @@ function drawLabel(context, text, { x, y }, sizeM, colour) {
 function drawMarker(context, marker) {
   circle(context, marker, marker.badge === undefined ? BALL_RADIUS_M : PLAYER_RADIUS_M);
   context.setLineDash(marker.seen ? [] : [0.7, 0.4]);
-  Object.assign(context, { fillStyle: marker.fill, strokeStyle: marker.seen ? marker.ink : marker.fill });
+  Object.assign(context, { fillStyle: marker.fill, strokeStyle: marker.seen ? marker.ink : marker.ring });
   context.lineWidth = marker.seen ? 0.14 : 0.3;
   if (marker.seen) context.fill();
   context.stroke();
@@ -80,7 +80,7 @@ function drawTopView(samples, place, chosen) {
   context.globalAlpha = 0.14;
   for (const marker of markers) {
     circle(context, marker, marker.error);
-    context.fillStyle = marker.fill;
+    context.fillStyle = marker.ring;
     context.fill();
   }
   context.globalAlpha = 1;
