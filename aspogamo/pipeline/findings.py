@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +16,7 @@ from aspogamo.output.run import Facts
 from aspogamo.pipeline.corrections import Corrections
 from aspogamo.settings import Settings
 from aspogamo.tracking.linking import Linked, link_tracks
+from aspogamo.tracking.periods import Period
 
 FILE_NAME, VERSION = "findings.npz", 1
 TABLES = ("tracks", "ball", "views")
@@ -48,10 +49,20 @@ class Findings:
         tracks = self.tracks[~in_replay] if in_replay.any() else self.tracks
         period_starts = self.period_starts.tolist() or None
         linked = link_tracks(tracks, self.facts.pitch, constraints, self.jumps.tolist(), period_starts)
-        if periods := linked.periods:  # they span the frames with people; a cutaway at either end is bridged too
-            periods[-1] = periods[-1]._replace(last_frame=int(self.frames[-1]))
-            periods[0] = periods[0]._replace(first_frame=periods[0].first_frame if period_starts else 0)
-        return linked, warnings
+        return replace(linked, periods=self._widened(linked.periods)), warnings
+
+    def _widened(self, periods: list[Period]) -> list[Period]:
+        """Periods found from the frames with people, each run out to the ends of its stretches of play."""
+        widened: list[Period] = []
+        next_starts = [period.first_frame for period in periods[1:]] + [len(self.times_s)]
+        for period, next_start in zip(periods, next_starts, strict=False):
+            spanned = self.stretches[(self.frames >= period.first_frame) & (self.frames <= period.last_frame)]
+            frames = self.frames[np.isin(self.stretches, spanned[spanned >= 0]) & (self.frames < next_start)]
+            frames = frames[frames > (widened[-1].last_frame if widened else -1)]
+            first = period.first_frame if len(self.period_starts) else frames.min(initial=period.first_frame)
+            last = frames.max(initial=period.last_frame)
+            widened.append(period._replace(first_frame=int(first), last_frame=int(last)))
+        return widened
 
     def save(self, folder: Folder) -> None:
         header = {"version": VERSION, "facts": asdict(self.facts), "settings": self.settings.model_dump()}

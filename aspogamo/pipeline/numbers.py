@@ -31,7 +31,7 @@ def apply_corrections(folder: Path | str) -> Run:
 
 
 def finish(folder: Folder, findings: Findings) -> Run:
-    corrections = Corrections.load(folder.path)
+    corrections = Corrections.load(folder.path, findings.facts.kit_colours)
     findings = _without_replays(findings, corrections)
     linked, warnings = findings.link(corrections)
     observations, views = _observations(findings, linked), _views(findings, linked.periods)

@@ -59,16 +59,24 @@ def track(
 
 
 def track_many(
-    videos: Sequence[PathLike], output: PathLike | None = None, **arguments: Any
+    videos: Sequence[PathLike],
+    output: PathLike | None = None,
+    *,
+    calibration: PathLike | None = None,
+    config: PathLike | None = None,
+    on_progress: OnProgress = quietly,
+    **options: Any,
 ) -> Iterator[tuple[Path, Run | Exception]]:
     """Track each video into its own NAME_tracking under `output`. A failure is yielded in place of its run."""
+    load_settings(config, **options)  # a bad setting is no fault of any one video
     paths = [Path(video) for video in videos]
     names = [folder_for(path) for path in paths]
     for path, name in zip(paths, names, strict=True):
         if names.count(name) > 1:  # as in round1/match.mp4 and round2/match.mp4
             name = Path(f"{path.absolute().parent.name}_{path.stem}_{path.suffix[1:]}_tracking")
         try:
-            yield path, track(path, Path(output or ".") / name, **arguments)
+            folder = Path(output or ".") / name
+            yield path, track(path, folder, calibration=calibration, config=config, on_progress=on_progress, **options)
         except Exception as error:
             yield path, error
 
