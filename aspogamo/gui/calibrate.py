@@ -15,11 +15,11 @@ from aspogamo.colour.mixture import colour_codes
 from aspogamo.colour.outfits import PARTS
 from aspogamo.errors import InputError, NoPitchError
 from aspogamo.gui import canvas as look
-from aspogamo.gui.calibrator import OPENING_SHARES, VIEWPOINTS, ZOOM, Calibrator
+from aspogamo.gui.calibrator import OPENING_SHARES, VIEWPOINTS, Calibrator
 from aspogamo.gui.canvas import Canvas, Point, Rect
 from aspogamo.gui.diagram import Diagram
 from aspogamo.gui.draft import GRASS, KIT_BRUSHES, LINES, Brush, Draft
-from aspogamo.gui.widgets import Stage, draw_frame, draw_magnifier
+from aspogamo.gui.widgets import Stage, draw_frame
 from aspogamo.gui.window import Window, require_display
 from aspogamo.output.legend import SELECTED_BGR, draw_tag
 from aspogamo.pipeline.calibration import Calibration
@@ -46,6 +46,7 @@ def calibrate(
         raise InputError(f"{destination} belongs to another video: give it with --calibration, and save to a new file")
     require_display()
     calibrator = Calibrator(footage, first_draft(footage, given, pitch, on_progress), destination, frames_to_check)
+    on_progress(1.0)
     Window(calibrator, partial(draw_calibrator, calibrator)).run()
     return calibrator.saved is not None
 
@@ -64,15 +65,10 @@ def first_draft(
 
 
 def draw_calibrator(calibrator: Calibrator, canvas: Canvas) -> None:
-    size_px, centre_px = calibrator.playhead.video.size_px, calibrator.zoom_centre_px
-    stage = Stage(size_px) if centre_px is None else Stage(size_px, ZOOM, tuple(centre_px))
-    _draw_picture(canvas, calibrator, stage)
+    _draw_picture(canvas, calibrator, Stage.of(calibrator))
     _draw_diagram(canvas, calibrator)
     if not VIEWPOINTS[calibrator.viewpoint]:
         _draw_palette(canvas, calibrator)
-    if stage.rect.holds(canvas.cursor) and not calibrator.menu:
-        calibrator.pointed_px = stage.to_picture(canvas.cursor)
-        draw_magnifier(canvas, stage, calibrator.playhead.picture)
     marks = [(frame, frame, look.WARNING) for frame in calibrator.frames_to_check]
     marks += [(frame, frame, look.GOOD) for frame in calibrator.draft.rig.pins]
     draw_frame(canvas, calibrator, _status(calibrator), marks)
@@ -83,7 +79,7 @@ def _status(calibrator: Calibrator) -> str:
     if calibrator.playhead.frame in rig.pins:
         fit = "Your fit"
     elif camera is None:
-        fit = "No fit"
+        fit = "Not fitted yet" if calibrator.awaits_fit else "No fit"
     else:
         fit = "Automatic fit" if rig.mount_of(camera) is not None else "A new camera: Enter keeps it"
     return f"{fit}, unsaved changes" if calibrator.is_unsaved else fit

@@ -15,7 +15,6 @@ from aspogamo.gui.session import Command, Menu, Refusal, Session
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.video.reader import Video
 
-ZOOM = 3
 # Where in the video to look for a first view of the pitch. The start and the middle of a broadcast are studio time.
 OPENING_SHARES = (0.25, 0.75, 0.4, 0.9, 0.1, 0.6)
 VIEWPOINTS = {"the main camera's side": 0, "behind the left goal": 1, "behind the right goal": -1}  # quarter turns
@@ -31,8 +30,6 @@ class Calibrator(Session):
         self.brush: Brush | None = None  # None while pairing points
         self.wet_stroke: Stroke | None = None
         self.landmark: str | None = None  # waits for its point in the picture
-        self.zoom_centre_px: np.ndarray | None = None
-        self.pointed_px = np.divide(video.size_px, 2)  # where the cursor last was on the picture
         self.viewpoint = next(iter(VIEWPOINTS))
         self.shows_fit = True
         self._clicked: tuple[int, np.ndarray] | None = None  # frame and point, which waits for its landmark
@@ -61,18 +58,23 @@ class Calibrator(Session):
         frame = self.playhead.frame
         return self.draft.rig.pins.get(frame) or self._automatic.get(frame)
 
+    @property
+    def awaits_fit(self) -> bool:
+        frame = self.playhead.frame
+        return not (self.pairs or frame in self._automatic or frame in self.draft.rig.pins)
+
     def commands(self) -> list[Command]:
         return [
             Command("p", "Pair points", partial(self.take, None), self.brush is None),
             Command("g", "Paint grass", partial(self.take, GRASS), self.brush == GRASS),
             Command("l", "Paint lines", partial(self.take, LINES), self.brush == LINES),
             Command("k", "Paint next kit part", self._take_next_kit_brush, self.brush in KIT_BRUSHES),
-            Command("z", "Zoom at the cursor", self._toggle_zoom, self.zoom_centre_px is not None),
             Command("t", "Turn the diagram", self._turn_diagram, VIEWPOINTS[self.viewpoint] != 0),
             Command("h", "Hide the drawing", self._toggle_fit, not self.shows_fit),
             Command("n", "Next marked frame", self._next_marked_frame),
             Command("Enter", "Keep this fit", self.keep_fit),
             Command("x", "Clear this frame", self.clear_frame),
+            Command("Esc", "Cancel", self.cancel),
             Command("u", "Undo", self.undo),
             Command("s", "Save", self.save),
             Command("q", "Quit", self.quit),
@@ -156,8 +158,7 @@ class Calibrator(Session):
         self.say(HOW_TO_PAIR if self.brush is None else self.message)
 
     def settle(self) -> None:
-        frame = self.playhead.frame
-        if not (self.pairs or frame in self._automatic or frame in self.draft.rig.pins):
+        if self.awaits_fit:
             self.slow_work = self._fit_automatically
 
     def _open(self) -> None:
@@ -182,7 +183,8 @@ class Calibrator(Session):
 
     def _fit_automatically(self) -> None:
         draft, picture = self.draft, self.playhead.picture
-        self._automatic[picture.frame] = draft.grass and find_camera(picture, draft.grass, draft.rig, draft.lines)
+        camera = find_camera(picture, draft.grass, draft.rig, draft.lines) if draft.grass else None
+        self._automatic[picture.frame] = camera
 
     def _pair_up(self) -> None:
         """A landmark that is paired again moves."""
@@ -223,9 +225,6 @@ class Calibrator(Session):
     def _take_next_kit_brush(self) -> None:
         index = KIT_BRUSHES.index(self.brush) + 1 if self.brush in KIT_BRUSHES else 0
         self.take(KIT_BRUSHES[index % len(KIT_BRUSHES)])
-
-    def _toggle_zoom(self) -> None:
-        self.zoom_centre_px = self.pointed_px if self.zoom_centre_px is None else None
 
     def _toggle_fit(self) -> None:
         self.shows_fit = not self.shows_fit

@@ -105,7 +105,7 @@ class Draft:
         if brush in self.paint:
             return self.paint[brush].mean(axis=0)
         if brush in (GRASS, LINES):
-            colours = self.lines if brush == LINES else self.grass and self.grass.colours
+            colours = self.grass.colours if brush == GRASS and self.grass else self.lines if brush == LINES else None
             return None if colours is None else colours.weights @ colours.means
         kits = [kit for kit in (self.kits.each if self.kits else ()) if CLASSES[kit.wearer] == brush.subject]
         is_repainted = any(used.subject == brush.subject for used in self.paint)

@@ -1,6 +1,7 @@
 """The track editor's state and actions (ASPOGAMO, section 2.2). Each correction is on disk as soon as it is made."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from aspogamo.gui import edits
 from aspogamo.gui.line_up import Entry
-from aspogamo.gui.playhead import Playhead, clock_text
+from aspogamo.gui.playhead import Playhead
+from aspogamo.gui.portraits import Portrait, take_portrait
 from aspogamo.gui.roster import Roster, Seen
 from aspogamo.gui.session import Command, Menu, Refusal, Session
 from aspogamo.output.legend import Legend
@@ -19,8 +21,6 @@ from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.numbers import apply_corrections
 
 LEAST_DOUBT = 0.05  # surer links are not worth a visit
-PORTRAIT_PX = (112, 126)
-PORTRAIT_HEIGHTS = 1.3  # of the person's box, so that head and feet show
 STOP_SPACING_S = 0.12  # where nobody is tracked; about that of the analysed frames
 GREETING = "Click a player, or press d for the most doubtful link."
 
@@ -37,13 +37,13 @@ class Editor(Session):
         super().__init__(run.name, Playhead(run.video, _stops(run, findings)))
         self.run, self._findings, self._line_up = run, findings, line_up
         self.selected: Seen | None = None  # where it was picked; the selection follows its track
-        self.portraits: dict[str, tuple[Seen, np.ndarray]] = {}  # of the selected player, by caption
+        self.portraits: dict[str, Portrait] = {}  # of the selected player, by caption
         self.pairing: Pairing | None = None
         self.replay_start: int | None = None
         self._visited: set[tuple[int, int]] = set()  # doubtful links, by source track and first frame
         file = run.folder / FILE_NAME
         self.is_applied = not file.exists() or file.stat().st_mtime <= (run.folder / FACTS_FILE).stat().st_mtime
-        self.corrections = Corrections.load(run.folder)
+        self.corrections = Corrections.load(run.folder, run.kit_colours)
         self.roster, warnings = self._link(self.corrections)
         self.say(GREETING)
         if warnings:
@@ -71,9 +71,10 @@ class Editor(Session):
             Command("b", "Substitution", partial(self._leave, substituted=True)),
             Command("o", "Sending-off", partial(self._leave, substituted=False)),
             Command("r", "Replay: start, end", self._mark_replay, self.replay_start is not None),
-            Command("u", "Undo", self.undo),
             Command("[", "Start of track", partial(self._go_along_track, 0)),
             Command("]", "End of track", partial(self._go_along_track, -1)),
+            Command("Esc", "Cancel", self.cancel),
+            Command("u", "Undo", self.undo),
             Command("s", "Update the results", self.apply),
             Command("q", "Update and quit", self.quit),
         ]
@@ -117,7 +118,7 @@ class Editor(Session):
         if not self.corrections.steps:
             raise Refusal("There is nothing to undo.")
         *kept, last = self.corrections.steps
-        self._change(Corrections(tuple(kept)), f"Undone: {last.summary}.")
+        self._change(replace(self.corrections, steps=tuple(kept)), f"Undone: {last.summary}.")
 
     def apply(self) -> None:
         self.do_slowly("Updating the results…", self._apply)
@@ -230,16 +231,10 @@ class Editor(Session):
         self.say(f"The results in {self.run.folder} are up to date.")
 
     def _take_portraits(self) -> None:
-        """From the middle of each track: at its ends a player is often half out of the picture, or behind another."""
-        subject, video = self._subject(), self.playhead.video
+        subject = self._subject()
         before, after = self.roster.neighbours(subject)
-        for caption, path in (("Before", before), ("This", self.roster.path(subject)), ("After", after)):
-            if path:
-                seen = path[len(path) // 2]
-                size = np.multiply(PORTRAIT_PX, PORTRAIT_HEIGHTS * seen.height / PORTRAIT_PX[1])
-                box = np.r_[(seen.anchor.u_px, seen.anchor.v_px) - size / 2, size]
-                portrait = video.picture(seen.frame).bgr_patches(box[None], PORTRAIT_PX)[0]
-                self.portraits[f"{caption}, {clock_text(video.times_s[seen.frame])}"] = seen, portrait
+        paths = {"Before": before, "This": self.roster.path(subject), "After": after}
+        self.portraits = {when: take_portrait(self.playhead.video, path) for when, path in paths.items() if path}
 
 
 def _stops(run: Run, findings: Findings) -> np.ndarray:

@@ -28,7 +28,8 @@ def delete(seen: Seen) -> Correction:
 
 
 def set_team_and_role(seen: Seen, team: Team, role: Role) -> Correction:
-    return Correction(f"make a track {team} {role}", claims=(Claim(seen.anchor, team, role),))
+    claims, restorations = (Claim(seen.anchor, team, role),), () if seen.team else (seen.anchor,)
+    return Correction(f"make a track {team} {role}", claims=claims, restorations=restorations)
 
 
 def confirm(roster: Roster, seen: Seen) -> Correction:
@@ -39,7 +40,7 @@ def confirm(roster: Roster, seen: Seen) -> Correction:
 
 def merge(roster: Roster, seen: Seen, other: Seen) -> Correction:
     """The first one's track is the second one's player."""
-    _require_linked(other)
+    _require_linked(seen, other)
     path, other_path = roster.path(seen), roster.path(other)
     if path[0].frame <= other_path[-1].frame and other_path[0].frame <= path[-1].frame:
         raise Refusal("Those two tracks run at the same time, so they are not one person. Split or delete one first.")

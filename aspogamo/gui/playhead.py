@@ -65,7 +65,9 @@ class Playhead:
 
     def _read(self) -> None:
         if not 0 < self.time_s - self._read_to_s <= READ_AHEAD_S:
-            self._upcoming = self.video.pictures(self.stops[max(self._index - READ_BEHIND, 0) :])
+            key_frame = self.video.key_frames[self.video.key_frames <= self.frame].max(initial=0)
+            stops = self.stops[max(self._index - READ_BEHIND, 0) :]
+            self._upcoming = self.video.pictures(stops[stops >= key_frame])
         while self.frame not in self._kept:
             picture = next(self._upcoming)
             self._kept[picture.frame], self._read_to_s = picture, picture.time_s

@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.gui import canvas as look
+from aspogamo.gui import portraits
 from aspogamo.gui.canvas import Canvas, Point, Rect
-from aspogamo.gui.editor import LEAST_DOUBT, PORTRAIT_PX, Editor
+from aspogamo.gui.editor import LEAST_DOUBT, Editor
 from aspogamo.gui.line_up import read_line_up
 from aspogamo.gui.playhead import clock_text
 from aspogamo.gui.roster import Seen, rows_at
-from aspogamo.gui.widgets import Stage, draw_frame, draw_magnifier
+from aspogamo.gui.widgets import Stage, draw_frame
 from aspogamo.gui.window import Window, require_display
-from aspogamo.output.legend import SELECTED_BGR, Bgr, Legend
+from aspogamo.output.legend import SELECTED_BGR, WHITE, Bgr, Legend, draw_tag
 from aspogamo.output.overlay import draw_overlay
 from aspogamo.output.run import Run
-from aspogamo.output.tables import player_id
+from aspogamo.output.tables import BOX, player_id
 from aspogamo.output.top_view import TopView
 from aspogamo.pipeline.findings import Findings
 
@@ -28,6 +29,7 @@ TOP_VIEW = look.SIDE._replace(height=256)
 CARD = Rect(look.SIDE.left, TOP_VIEW.bottom + 8, look.SIDE.width, look.SIDE.height - TOP_VIEW.height - 8)
 LINE_PX = 22
 MARKED_DOUBTS = 30  # more would fill the timeline of a whole match
+LEFT_OUT_BGR: Bgr = (40, 40, 40)
 REPLAY_BGR: Bgr = (170, 90, 150)
 
 
@@ -41,14 +43,12 @@ def review(folder: Path, line_up: Path | None = None) -> None:
 
 
 def draw_editor(editor: Editor, canvas: Canvas) -> None:
-    stage, legend = Stage(editor.run.size_px), editor.legend
+    stage, legend = Stage.of(editor), editor.legend
     people = editor.roster.people_at(editor.playhead.frame)
     selected = [editor.selected.identity] if editor.selected else []
     _draw_video(canvas, editor, stage, people, legend, selected)
     _draw_top_view(canvas, editor, people, legend, selected)
     _draw_card(canvas, editor, legend)
-    if not (editor.menu or editor.playhead.is_playing):
-        draw_magnifier(canvas, stage, editor.playhead.picture)
     count = len(editor.corrections.steps)
     status = f"{count} correction{'s' * (count != 1)}{'' if editor.is_applied else ', results not yet updated'}"
     draw_frame(canvas, editor, status, _marks(editor))
@@ -62,30 +62,35 @@ def _draw_video(
         reaches = [np.hypot(*(pixel - (seen.anchor.u_px, seen.anchor.v_px))) / seen.height for seen in people]
         editor.pick(people[np.argmin(reaches)] if min(reaches, default=np.inf) <= CLICK_REACH_HEIGHTS else None)
 
-    run, layer = editor.run, stage.layer(editor.playhead.picture)
+    stage.show(canvas, stage.layer(editor.playhead.picture))
+    shown, shift = canvas.region(stage.rect), np.r_[stage.corner, 0, 0]
     for seen in people:
         if not seen.team:
             is_selected = editor.selected is not None and seen.source_track == editor.selected.source_track
-            box = [round(side * stage.scale) for side in (seen.left, seen.top, seen.width, seen.height)]
-            cv2.rectangle(layer, box, SELECTED_BGR if is_selected else look.FAINT_INK, 1)
-    draw_overlay(layer, run.size_px, None, run.pitch, _as_table(people), None, legend, selected)
-    stage.show(canvas, layer)
+            box = np.multiply((seen.left, seen.top, seen.width, seen.height), stage.scale) - shift
+            cv2.rectangle(shown, box.round().astype(int).tolist(), SELECTED_BGR if is_selected else LEFT_OUT_BGR, 1)
+    table = _as_table(people)
+    table[BOX] = table[BOX].to_numpy(float) * stage.scale - shift
+    draw_overlay(shown, (stage.rect.width, stage.rect.height), None, editor.run.pitch, table, None, legend, selected)
     canvas.on_click(stage.rect, pick)
 
 
 def _draw_top_view(canvas: Canvas, editor: Editor, people: list[Seen], legend: Legend, selected: list[str]) -> None:
     """Those in view are as corrected. The others, and the ball, are as in the results when last updated."""
 
-    def pick(point: Point) -> None:
+    def player_near(point: Point) -> str | None:
         players = rows[rows["team"] != "ball"]
         distances_m = np.hypot(*(players[["x", "y"]].to_numpy(float) - diagram.to_metres(rect.inside(point))).T)
-        if distances_m.min(initial=np.inf) > CLICK_REACH_M:
-            return editor.pick(None)
-        identity = players["player"].iloc[distances_m.argmin()]
-        if seen := next((seen for seen in people if seen.identity == identity), None):
-            return editor.pick(seen)
-        team, _, player = identity.partition("_")
-        return editor.pick_hidden(team, int(player))
+        return players["player"].iloc[distances_m.argmin()] if distances_m.min(initial=np.inf) < CLICK_REACH_M else None
+
+    def pick(point: Point) -> None:
+        identity = player_near(point)
+        seen = next((seen for seen in people if seen.identity == identity), None)
+        if identity and not seen:
+            team, _, player = identity.partition("_")
+            editor.pick_hidden(team, int(player))
+        else:
+            editor.pick(seen)
 
     run, frame = editor.run, editor.playhead.frame
     rect = TOP_VIEW.fitting(TopView(run.pitch).size_px)
@@ -96,6 +101,8 @@ def _draw_top_view(canvas: Canvas, editor: Editor, people: list[Seen], legend: L
     camera = run.camera_at(frame)
     canvas.paste(rect, diagram.draw(rows, legend, camera.view_polygon(run.pitch) if camera else None, selected))
     canvas.on_click(rect, pick)
+    if rect.holds(canvas.cursor) and (pointed := player_near(canvas.cursor)):
+        draw_tag(canvas.bgr, legend.label(pointed), (canvas.cursor[0], canvas.cursor[1] - 10), look.TEXT_PX, WHITE)
 
 
 def _draw_card(canvas: Canvas, editor: Editor, legend: Legend) -> None:
@@ -116,15 +123,16 @@ def _draw_card(canvas: Canvas, editor: Editor, legend: Legend) -> None:
         first, last = (clock_text(editor.playhead.video.times_s[end.frame]) for end in (path[0], path[-1]))
         canvas.text(detail, f"Track from {first} to {last}", look.FAINT_INK)
         canvas.text(detail, f"doubt {doubt:.0%}", look.WARNING if doubt >= LEAST_DOUBT else look.FAINT_INK, align=1)
-    for index, (caption, (pictured, portrait)) in enumerate(editor.portraits.items()):
-        place = Rect(title.left + index * (PORTRAIT_PX[0] + 10), detail.bottom + 10, *PORTRAIT_PX)
-        canvas.paste(place, portrait)
+    for index, (when, portrait) in enumerate(editor.portraits.items()):
+        place = Rect(title.left + index * (portraits.SIZE_PX[0] + 10), detail.bottom + 10, *portraits.SIZE_PX)
+        caption = f"{when}, {clock_text(editor.playhead.video.times_s[portrait.frame])}"
+        canvas.paste(place, portrait.bgr)
         canvas.text(Rect(place.left, place.bottom + 2, place.width, LINE_PX), caption, look.FAINT_INK, align=0.5)
-        canvas.on_click(place, partial(_show, editor, pictured))
+        canvas.on_click(place, partial(_seek, editor, portrait.frame))
 
 
-def _show(editor: Editor, seen: Seen, _: Point) -> None:
-    editor.playhead.seek(seen.frame)
+def _seek(editor: Editor, frame: int, _: Point) -> None:
+    editor.playhead.seek(frame)
 
 
 def _marks(editor: Editor) -> list[tuple[int, int, Bgr]]:

@@ -82,8 +82,9 @@ class Roster:
         return float(self.links.loc[self.links["track"] == seen.track, "doubt"].sum())
 
     def doubtful(self, least_doubt: float) -> pd.DataFrame:
-        """Players' rows of `links`, the most doubtful first, and the longest of those that are about equally so."""
-        links = self.links[(self.links["doubt"] >= least_doubt) & (self.links["team"] != "official")]
+        """Tracks that continue a player: the most doubtful first, and the longest of those about equally so."""
+        links = self.links[self.links["previous_track"] >= 0]
+        links = links[(links["doubt"] >= least_doubt) & (links["team"] != "official")]
         return links.iloc[np.lexsort((links["first_frame"] - links["last_frame"], -links["doubt"].round(1)))]
 
 

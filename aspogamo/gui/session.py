@@ -58,14 +58,12 @@ class Session(ABC):
         self.menu: Menu | None = None
         self.slow_work: Action | None = None  # done once the message that announces it is on screen
         self.is_over = False
+        self.pointed_px = playhead.video.size_px[0] / 2, playhead.video.size_px[1] / 2  # last under the cursor
+        self.zoom_centre_px: tuple[float, float] | None = None
 
     @abstractmethod
     def commands(self) -> list[Command]:
         """Those listed at the foot of the window, beside `moves`."""
-
-    @abstractmethod
-    def cancel(self) -> None:
-        """Drop whatever is half done."""
 
     @abstractmethod
     def quit(self) -> None:
@@ -85,14 +83,14 @@ class Session(ABC):
             Command("PgDn", f"{LEAP_S:g} s back", partial(playhead.skip, -LEAP_S)),
             Command("PgUp", f"{LEAP_S:g} s on", partial(playhead.skip, LEAP_S)),
             Command("Space", "Play or pause", playhead.toggle_playing, playhead.is_playing),
-            Command("Esc", "Cancel", self.cancel),
+            Command("z", "Zoom at the cursor", self._toggle_zoom, self.zoom_centre_px is not None),
         ]
 
     def press(self, key: str) -> None:
         commands = self.menu.shown if self.menu else [*self.moves(), *self.commands()]
         if command := next((command for command in commands if command.key == key), None):
             self.do(command.action)
-        elif self.menu and key == "Esc":
+        elif key == "Esc" and self.menu:
             self.menu = None
         elif self.menu:
             self.menu.type(key)
@@ -122,6 +120,9 @@ class Session(ABC):
 
     def end(self) -> None:
         self.is_over = True
+
+    def _toggle_zoom(self) -> None:
+        self.zoom_centre_px = None if self.zoom_centre_px else self.pointed_px
 
 
 # Letters that Unicode does not treat as a plain letter with an accent.

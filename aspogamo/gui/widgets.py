@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import ceil
+from typing import Self
 
 import cv2
 import numpy as np
@@ -14,10 +15,11 @@ from aspogamo.gui.session import Menu, Session
 from aspogamo.output.legend import Bgr
 from aspogamo.video.picture import Picture
 
+ZOOM = 3
 MAGNIFIER_PX = 132
-MAGNIFICATION = 4
+MAGNIFICATION = {1: 4, ZOOM: 2}  # by zoom: more would show only blur
 MAGNIFIER_GAP_PX = 22  # from the cursor, so that what is pointed at stays in sight
-KEY_COLUMNS, KEY_ROWS = 7, 4
+KEY_ROWS = 4
 MENU_ROW_PX, MENU_COLUMN_PX, MENU_MARGIN_PX = 26, 270, 14
 MENU_ROWS, MENU_COLUMNS = 15, 4  # two squads of 26; typing finds the rest
 
@@ -30,6 +32,11 @@ class Stage:
     zoom: int = 1
     centre_px: Point = (0, 0)
 
+    @classmethod
+    def of(cls, session: Session) -> Self:
+        size_px, centre_px = session.playhead.video.size_px, session.zoom_centre_px
+        return cls(size_px, ZOOM, centre_px) if centre_px else cls(size_px)
+
     @property
     def rect(self) -> Rect:
         return look.STAGE.fitting(self.size_px)
@@ -39,29 +46,27 @@ class Stage:
         return self.zoom * self.rect.width / self.size_px[0]
 
     @property
-    def _corner(self) -> np.ndarray:
+    def corner(self) -> np.ndarray:
         """Of the part that is shown, in the enlarged picture."""
         shown = np.array([self.rect.width, self.rect.height])
         return np.clip(np.multiply(self.centre_px, self.scale) - shown / 2, 0, shown * (self.zoom - 1)).astype(int)
 
     def to_picture(self, point: Point) -> np.ndarray:
-        return (self.rect.inside(point) + self._corner) / self.scale
+        return (self.rect.inside(point) + self.corner) / self.scale
 
     def layer(self, picture: Picture) -> np.ndarray:
         """A copy of the whole picture at this scale, to draw on and then `show`."""
         return picture.bgr(self.zoom * self.rect.width).copy()
 
     def show(self, canvas: Canvas, layer: np.ndarray) -> None:
-        left, top = self._corner
+        left, top = self.corner
         canvas.fill(look.STAGE, look.PANEL)
         canvas.paste(self.rect, layer[top : top + self.rect.height, left : left + self.rect.width])
 
 
-def draw_magnifier(canvas: Canvas, stage: Stage, picture: Picture) -> None:
+def _draw_magnifier(canvas: Canvas, stage: Stage, picture: Picture) -> None:
     """The picture around the cursor, enlarged from its full size."""
-    if not stage.rect.holds(canvas.cursor):
-        return
-    side_px = MAGNIFIER_PX / (MAGNIFICATION * stage.scale)
+    side_px = MAGNIFIER_PX / (MAGNIFICATION[stage.zoom] * stage.scale)
     box = np.r_[stage.to_picture(canvas.cursor) - side_px / 2, side_px, side_px]
     patch = picture.bgr_patches(box[None], (MAGNIFIER_PX, MAGNIFIER_PX))[0]
     middle = MAGNIFIER_PX // 2
@@ -86,11 +91,16 @@ def draw_frame(canvas: Canvas, session: Session, status: str, marks: Iterable[tu
     canvas.text(look.HEADER, status, look.FAINT_INK, align=1)
     _draw_timeline(canvas, session, marks)
     canvas.text(look.MESSAGE, session.message, look.WARNING if session.is_warning else look.INK, look.BOLD)
-    for index, command in enumerate([*session.moves(), *session.commands()]):
-        cell = look.KEYS.cell(index, KEY_COLUMNS, KEY_ROWS, gap_px=2)
+    commands = [*session.moves(), *session.commands()]
+    for index, command in enumerate(commands):
+        cell = look.KEYS.cell(index, ceil(len(commands) / KEY_ROWS), KEY_ROWS, gap_px=2)
         canvas.button(cell, command.key, command.label, command.action, command.is_on)
+    stage = Stage.of(session)
     if session.menu:
         _draw_menu(canvas, session.menu)
+    elif stage.rect.holds(canvas.cursor):
+        session.pointed_px = tuple(stage.to_picture(canvas.cursor))
+        _draw_magnifier(canvas, stage, playhead.picture)
 
 
 def _draw_timeline(canvas: Canvas, session: Session, marks: Iterable[tuple[int, int, Bgr]]) -> None:

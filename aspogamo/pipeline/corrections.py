@@ -4,9 +4,10 @@ A correction points at people by frame and place in the picture, never by track 
 after the pixel pass has been run again and has numbered its tracks anew.
 """
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from aspogamo.tracking.constraints import Constraints, Departure, Label, Sightin
 FILE_NAME = "corrections.json"
 KIND, VERSION = "corrections", 1
 FIRST_SUBSTITUTE = 12
+OTHER_TEAM = {"home": "away", "away": "home"}
 ANCHOR_REACH_FRAMES = 8  # another run may analyse other frames: at 60 a second, every seventh
 ANCHOR_REACH_HEIGHTS = 0.5  # a box whose centre lies further off is someone else's
 
@@ -69,6 +71,7 @@ class Correction:
     splits: tuple[Anchor, ...] = ()
     deletions: tuple[Anchor, ...] = ()
     claims: tuple[Claim, ...] = ()
+    restorations: tuple[Anchor, ...] = ()  # each cancels its track's nearest deletion, if there is one
     name: Name | None = None
     leaving: Leaving | None = None
     replay: tuple[int, int] | None = None  # first and last frame
@@ -79,24 +82,31 @@ class Corrections:
     """In the order made. Where two disagree, the later one holds."""
 
     steps: tuple[Correction, ...] = ()
+    shirts_bgr: tuple[tuple[int, int, int], ...] = ()  # home's and away's when they were made, if the run knew them
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        """Those of a run's folder; none if it has no such file."""
+    def load(cls, folder: Path, kit_colours: Mapping[str, tuple[int, int, int]] | None = None) -> Self:
+        """Those of a run's folder, if any. They stay with the shirts if the run now calls the other team home."""
+        shirts_bgr = tuple(kit_colours[team] for team in OTHER_TEAM if kit_colours and team in kit_colours)
         if not (folder / FILE_NAME).exists():
-            return cls()
+            return cls((), shirts_bgr)
         from pydantic import TypeAdapter  # slow to import, and most runs have no corrections
 
-        return read_document(folder / FILE_NAME, KIND, VERSION, TypeAdapter(cls).validate_python)
+        stored = read_document(folder / FILE_NAME, KIND, VERSION, TypeAdapter(cls).validate_python)
+        if len(shirts_bgr) == len(stored.shirts_bgr) == len(OTHER_TEAM):
+            same, crossed = (np.linalg.norm(np.subtract(stored.shirts_bgr, shirts_bgr[::way])) for way in (1, -1))
+            if crossed < same:
+                return cls(tuple(map(_with_teams_exchanged, stored.steps)), shirts_bgr)
+        return replace(stored, shirts_bgr=shirts_bgr or stored.shirts_bgr)
 
     def save(self, folder: Path) -> None:
         steps = [
-            {part: value for part, value in asdict(step).items() if value or part == "summary"} for step in self.steps
+            {part: value for part, value in asdict(step).items() if value not in (None, ())} for step in self.steps
         ]
-        write_document(folder / FILE_NAME, KIND, VERSION, {"steps": steps})
+        write_document(folder / FILE_NAME, KIND, VERSION, {"shirts_bgr": self.shirts_bgr, "steps": steps})
 
     def then(self, correction: Correction) -> Self:
-        return type(self)((*self.steps, correction))
+        return replace(self, steps=(*self.steps, correction))
 
     @property
     def replays(self) -> list[tuple[int, int]]:
@@ -125,7 +135,8 @@ class Corrections:
 
     def constraints(self, tracks: pd.DataFrame) -> tuple[Constraints, list[str]]:
         """The corrections in terms of these tracks, and a warning for each that no longer finds its people."""
-        splits, deletions, labels, warnings = [], [], [], []
+        splits, labels, warnings = [], [], []
+        deletions: list[Sighting] = []
         found = _find_anchors(tracks, {anchor for step in self.steps for anchor in _anchors(step)})
         for index, step in enumerate(self.steps):
             if not found.keys() >= set(_anchors(step)):
@@ -133,6 +144,8 @@ class Corrections:
                 continue
             splits += [found[anchor] for anchor in step.splits]
             deletions += [found[anchor] for anchor in step.deletions]
+            for anchor in step.restorations:
+                deletions = _without_nearest(deletions, found[anchor])
             for claim in step.claims:
                 player = claim.player and self._renumbered(claim.team, claim.player, index)
                 labels.append(Label(found[claim.anchor], claim.team, claim.role, player))
@@ -149,8 +162,22 @@ class Corrections:
         return dict(enumerate((FIRST_SUBSTITUTE + rank for rank in known), FIRST_SUBSTITUTE)).get(player, player)
 
 
+def _with_teams_exchanged(step: Correction) -> Correction:
+    def exchanged(part: Any) -> Any:
+        return part and replace(part, team=OTHER_TEAM.get(part.team, part.team))
+
+    claims = tuple(map(exchanged, step.claims))
+    return replace(step, claims=claims, name=exchanged(step.name), leaving=exchanged(step.leaving))
+
+
+def _without_nearest(sightings: list[Sighting], near: Sighting) -> list[Sighting]:
+    on_track = (sighting for sighting in sightings if sighting.track == near.track)
+    nearest = min(on_track, key=lambda sighting: abs(sighting.frame - near.frame), default=None)
+    return [sighting for sighting in sightings if sighting != nearest]
+
+
 def _anchors(step: Correction) -> list[Anchor]:
-    return [*step.splits, *step.deletions, *(claim.anchor for claim in step.claims)]
+    return [*step.splits, *step.deletions, *step.restorations, *(claim.anchor for claim in step.claims)]
 
 
 def _find_anchors(tracks: pd.DataFrame, anchors: set[Anchor]) -> dict[Anchor, Sighting]:

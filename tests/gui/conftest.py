@@ -6,13 +6,17 @@ import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
+import numpy as np
 import pytest
+from Xlib.display import Display
+from Xlib.protocol.event import ClientMessage
 
-import aspogamo
+from aspogamo.camera.pitch import Pitch
+from aspogamo.video.writer import write_video
+from rendering.cameras import aimed_camera
+from rendering.frame import render
 
-SAMPLE = Path(__file__).parents[2] / "sample_videos" / "sample.mp4"
 PATIENCE_S = 180  # only a failing test waits this long; a first run compiles
 
 
@@ -35,7 +39,7 @@ class RealWindow:
             title = self.id and self.xdotool("getwindowname", self.id)
             if re.search(pattern, title):
                 return title
-            time.sleep(0.1)
+            time.sleep(0.2)
         raise AssertionError(f"the window says {title!r}, not {pattern!r}")
 
     def press(self, key, expect):
@@ -48,6 +52,18 @@ class RealWindow:
 
     def drag(self, start, end, expect):
         self.xdotool(*self._move(start), "mousedown", 1, *self._move(end), "mouseup", 1)
+        return self.expect(expect)
+
+    def close(self, expect):
+        """As the title bar's button does, on a desktop with a window manager."""
+        display = Display(self.environment["DISPLAY"])
+        window = display.create_resource_object("window", int(self.id))
+        request = [display.intern_atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]
+        window.send_event(
+            ClientMessage(window=window, client_type=display.intern_atom("WM_PROTOCOLS"), data=(32, request))
+        )
+        display.sync()
+        display.close()
         return self.expect(expect)
 
     def end_with(self, key):
@@ -79,19 +95,22 @@ def open_window():
         process.communicate()
 
 
-@pytest.fixture(scope="session")
-def sample():
-    return SAMPLE
+class BehindGoal:
+    """A still camera high behind the left goal, which the survey does not take for a side camera."""
+
+    landmarks = tuple(f"{end} penalty area, {side} corner" for end in ("left", "right") for side in ("far", "near"))
+
+    def __init__(self, path):
+        self.path, self.camera = path, aimed_camera((-20, 1), 75, (-85, 2, 32), (960, 540), 0.0)
+        self.pixels = self.camera.project(np.array([Pitch().landmarks[name] for name in self.landmarks]))
+        write_video(path, [render(self.camera, Pitch())] * 4, 25)
+
+    def error_px(self, camera):
+        points_m = np.concatenate(list(Pitch().markings.values()))
+        points_m = points_m[self.camera.sees(points_m)]
+        return np.linalg.norm(camera.project(points_m) - self.camera.project(points_m), axis=1).mean()
 
 
 @pytest.fixture(scope="session")
-def tracked_sample(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tracked") / "run"
-    aspogamo.track(SAMPLE, folder, end=4, workers=1)
-    return folder
-
-
-@pytest.fixture
-def run_folder(tracked_sample, tmp_path):
-    """The first four seconds of the sample, tracked, in a folder of this test's own."""
-    return Path(shutil.copytree(tracked_sample, tmp_path / "run"))
+def behind_goal(tmp_path_factory):
+    return BehindGoal(tmp_path_factory.mktemp("behind_goal") / "behind_goal.mp4")

@@ -1,0 +1,68 @@
+"""Both commands as a user meets them."""
+
+import signal
+import sys
+
+import numpy as np
+import pytest
+
+import aspogamo
+from aspogamo.camera.pitch import Pitch
+from aspogamo.errors import InputError
+from aspogamo.gui.canvas import KEYS, TIMELINE
+from aspogamo.gui.diagram import Diagram
+from aspogamo.gui.widgets import Stage
+from aspogamo.output.tables import BOX
+from aspogamo.pipeline.calibration import Calibration
+
+
+def on_screen(pixel, size_px):
+    stage = Stage(size_px)
+    return np.multiply(pixel, stage.scale) + stage.rect[:2]
+
+
+def test_a_view_from_behind_a_goal_is_calibrated_with_four_clicks_on_it(open_window, behind_goal, tmp_path):
+    window = open_window("calibrate", behind_goal.path, "-o", tmp_path / "calibration.json")
+    window.expect("No camera was found")
+    window.press("Right", "frame 2:")
+    window.press("t", "behind the left goal")
+    for pixel, landmark in zip(behind_goal.pixels, behind_goal.landmarks, strict=True):
+        window.click(on_screen(pixel + 3, behind_goal.camera.size_px), "on the diagram")
+        window.click(Diagram(Pitch(), 1).landmarks[landmark], "Paired|Fitted to 4")
+    window.press("l", "Drag over the lines")
+    window.drag(*on_screen(behind_goal.pixels[:2], behind_goal.camera.size_px), "Learned the lines")
+    window.close("unsaved")
+    window.press("Escape", "Learned")
+    window.process.send_signal(signal.SIGINT)
+    window.expect("unsaved")
+    assert "Saved" in window.end_with("s")
+    saved = Calibration.load(tmp_path / "calibration.json")
+    assert behind_goal.error_px(saved.rig.pins[2]) < 1 and saved.lines is not None
+
+
+def test_a_player_is_clicked_named_and_found_in_the_results(open_window, sample_folder, sample_run, tmp_path):
+    line_up = tmp_path / "line_up.csv"
+    line_up.write_text("number,name\n8,Martin Ødegaard\n10,Luka Modrić\n", encoding="utf-8")
+    window = open_window("review", sample_folder, "--line-up", line_up)
+    window.expect("Click a player")
+    frame = window.click((TIMELINE.left + 300, TIMELINE.top + 5), r"frame 7\d:").split("frame ")[1].split(":")[0]
+    players = sample_run.detections.query(f"frame == {frame} and team == 'home'")
+    nearest = players.loc[players["top"].idxmax()]
+    left, top, width, height = nearest[BOX]
+    window.click(on_screen((left + width / 2, top + height / 2), sample_run.size_px), f"Selected {nearest.player}")
+    window.press("x", "Done: delete")
+    window.press("u", "Undone")
+    window.press("n", "Who is this")
+    window.press("l", r"this\? l")
+    window.press("Return", "Done: name a track Luka")
+    window.click((KEYS.left + 5, KEYS.top + 5), f"frame (?!{frame})")  # the listed key that steps back
+    window.end_with("q")
+    assert aspogamo.Run(sample_folder).facts.names == {nearest.player: "Luka Modrić"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_the_user_is_told_in_one_line(sample_video, tmp_path, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    with pytest.raises(InputError, match=r"^There is no display.*$"):
+        aspogamo.calibrate(sample_video, tmp_path / "calibration.json")
