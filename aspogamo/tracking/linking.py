@@ -16,8 +16,6 @@ from aspogamo.tracking.seating import Seating
 from aspogamo.tracking.squads import ROLES, SQUADS, TEAMS, LineUp
 
 NO_CONSTRAINTS = Constraints()
-FREE_ROUNDS = 3  # the first sees only the past; a fourth changes almost nothing
-CORRECTED_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -39,15 +37,17 @@ def link_tracks(
     The unaided result is always found first and corrections start from it, so the numbers that the user saw stay put.
     """
     seating = Seating(Pieces(tracks), pitch, jumps, period_starts)
-    seating.solve(FREE_ROUNDS)
+    if cuts := seating.crowding_cuts():
+        seating = Seating(Pieces(tracks, cuts), pitch, jumps, period_starts)
+    seating.solve()
     line_up = LineUp(constraints.departures)
     if constraints != NO_CONSTRAINTS:
         unaided = seating
         if constraints.splits:
-            seating = Seating(Pieces(tracks, constraints.splits), pitch, jumps, period_starts)
+            seating = Seating(Pieces(tracks, cuts, constraints.splits), pitch, jumps, period_starts)
         seating.start_from(unaided)
         seating.obey(constraints, line_up)
-        seating.solve(CORRECTED_ROUNDS)
+        seating.solve()
     rows = _rows(seating, line_up)
     return Linked(rows, _links(rows, seating), seating.periods)
 

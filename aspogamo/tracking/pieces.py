@@ -1,6 +1,6 @@
 """Tracks cut into pieces that each follow one person, and what is known of each piece."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -17,20 +17,22 @@ KIT_CHANGE_COST = 7.0  # log ratio: three clear views of another kit, or twice t
 
 
 class Pieces:
-    """Pieces are numbered in the order of the table's rows, and start and end on a detection."""
+    """Pieces are numbered in the order of the table's rows, and start and end on a detection.
 
-    def __init__(self, tracks: pd.DataFrame, splits: Iterable[Sighting] = ()) -> None:
+    A track is cut where its kit changes, at the user's `splits`, and before the table's rows `cuts`.
+    """
+
+    def __init__(self, tracks: pd.DataFrame, cuts: Sequence[int] = (), splits: Iterable[Sighting] = ()) -> None:
         self._tracks = tracks
         is_first = np.zeros(len(tracks), bool)
         is_first[first_rows(tracks.track.to_numpy())] = True
         is_first[_kit_changes(tracks, is_first)] = True
-        cuts = [row for split in splits if (row := self._first_row_from(split)) is not None]
-        is_first[cuts] = True
+        split_rows = [row for split in splits if (row := self._first_row_from(split)) is not None]
+        is_first[[*cuts, *split_rows]] = True
         self.rows, self.of_row = _trimmed(np.cumsum(is_first), tracks.detection.to_numpy() >= 0)
         self.first = first_rows(self.of_row)
         self.last = self.first + np.diff(self.first, append=len(self.rows)) - 1
-        after_cuts = np.searchsorted(self.rows[self.first], cuts)
-        self.follows_split = np.isin(np.arange(len(self)), after_cuts)
+        self.follows_split = np.isin(np.arange(len(self)), np.searchsorted(self.rows[self.first], split_rows))
 
     def __len__(self) -> int:
         return len(self.first)

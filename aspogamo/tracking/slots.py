@@ -1,9 +1,8 @@
 """Tracks into a squad's slots: a beam search through time, in which a slot holds one track at once.
 
 A slot has traits (usual place, look), each with a Gaussian prior about 0. A track measures them with some precision,
-so a slot's evidence is two sums, of precision and of precision times value. A track is weighed against the slot's
-earlier tracks in the same hypothesis and its later ones in the previous round, never against itself. Hypotheses whose
-slots end on the same tracks merge, which makes a lattice; summing over its paths gives each link's probability.
+so a slot's evidence is two sums, of precision and of precision times value. Hypotheses whose slots end on the same
+tracks, in any order, merge. That makes a lattice, and summing over its paths gives each link's probability.
 """
 
 import heapq
@@ -14,7 +13,7 @@ from numba import njit
 
 from aspogamo.tracking.travel import TAIL_DEGREES, Travel
 
-BEAM_WIDTH = 60
+BEAM_WIDTH = 120
 BEAM_MARGIN = 14.0  # log ratio behind the best at which a hypothesis is dropped
 LONGEST_OVERLAP_S = 0.5  # a new track can start on someone just before the old one lets go
 SPRINT_M_S, REACH_SLACK_M = 9.5, 4.0
@@ -42,13 +41,10 @@ class Candidates(NamedTuple):
     priors: np.ndarray  # (n, slots + 1) log ratios; the last column leaves the track out
 
 
-def fill_slots(candidates: Candidates, travel: Travel, earlier: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each track's slot, or -1, and the chance that it follows the right track. `earlier` is the last round's slots."""
-    slot_count = candidates.priors.shape[1] - 1
-    future = np.zeros((slot_count + 1, *candidates.evidence.shape[1:]))
-    np.add.at(future, earlier, candidates.evidence)
-    slots, chances = _read_lattice(*_search(candidates, travel, np.where(earlier < 0, slot_count, earlier), future))
-    return np.where(slots == slot_count, -1, slots), chances
+def fill_slots(candidates: Candidates, travel: Travel) -> tuple[np.ndarray, np.ndarray]:
+    """Each track's slot, or -1, and the chance that it follows the right track."""
+    slots, chances = _read_lattice(*_search(candidates, travel))
+    return np.where(slots == candidates.priors.shape[1] - 1, -1, slots), chances
 
 
 @njit(cache=True)
@@ -103,16 +99,7 @@ def _trait_score(own: np.ndarray, known: np.ndarray, variances: np.ndarray) -> f
 
 
 @njit(cache=True)
-def _add(first: np.ndarray, second: np.ndarray, sign: float, total: np.ndarray) -> None:
-    for row in range(total.shape[0]):
-        for column in range(total.shape[1]):
-            total[row, column] = first[row, column] + sign * second[row, column]
-
-
-@njit(cache=True)
-def _search(
-    tracks: Candidates, travel: Travel, earlier: np.ndarray, future: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _search(tracks: Candidates, travel: Travel) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The lattice: each edge's flow, target and link, by [track, hypothesis, choice], and each target's best edge.
 
     A hypothesis holds a node for each slot: the slot's last track and its evidence. Hypotheses share most nodes.
@@ -125,25 +112,19 @@ def _search(
     links = np.full(flows.shape, LEFT_OUT, np.int32)
     capacity = (BEAM_WIDTH + 1) * choices
     lasts, past = np.full(capacity, -1), np.zeros((capacity, 2, len(tracks.trait_variances)))
-    nodes, totals, known = np.arange(slots).reshape(1, slots), np.zeros(1), np.zeros(future.shape[1:])
+    nodes, totals = np.arange(slots).reshape(1, slots), np.zeros(1)
     for track in range(count):
-        _add(future[earlier[track]], tracks.evidence[track], -1.0, future[earlier[track]])
         fits, reached = np.full(capacity, np.nan), np.full(len(totals) * choices, -np.inf)
         for source in range(len(totals)):
-            has_blank = False
             for slot in range(choices):
                 gain = tracks.priors[track, slot]
                 if slot < slots:
                     node = nodes[source, slot]
                     links[track, source, slot] = lasts[node]
                     if np.isnan(fits[node]):
-                        _add(past[node], future[slot], 1.0, known)
-                        fits[node] = _travel_score(tracks, travel, track, lasts[node], known)
-                        fits[node] += _trait_score(tracks.evidence[track], known, tracks.trait_variances)
-                    # Slots that nothing is known of are alike: trying one is enough.
-                    is_blank = lasts[node] < 0 and future[slot, 0, 0] < 1e-9 and earlier[track] != slot
-                    gain += -np.inf if is_blank and has_blank else fits[node]
-                    has_blank |= is_blank and gain > -np.inf
+                        fits[node] = _travel_score(tracks, travel, track, lasts[node], past[node])
+                        fits[node] += _trait_score(tracks.evidence[track], past[node], tracks.trait_variances)
+                    gain += fits[node]
                 reached[source * choices + slot] = totals[source] + gain
         totals = _keep_best(reached, nodes, lasts, track, flows[track], targets[track], sources[track])
         nodes = _extend(nodes, sources[track, : len(totals)], lasts, past, track, tracks.evidence[track])
@@ -169,7 +150,8 @@ def _keep_best(
         behind, edge = heapq.heappop(edges)
         source, choice, key, target = edge // choices, edge % choices, 0, 0
         for slot in range(choices - 1):
-            key = (key + (track if slot == choice else lasts[nodes[source, slot]])) * HASH_MULTIPLIER
+            mixed = (track if slot == choice else lasts[nodes[source, slot]]) * HASH_MULTIPLIER
+            key += (mixed ^ mixed >> 29) * HASH_MULTIPLIER
         while target < kept and keys[target] != key:
             target += 1
         if target == BEAM_WIDTH:
@@ -199,7 +181,9 @@ def _extend(
                 while is_held[free]:
                     free += 1
                 successors[node], is_held[free], lasts[free] = free, True, track
-                _add(past[node], evidence, 1.0, past[free])
+                for trait in range(evidence.shape[1]):
+                    past[free, 0, trait] = past[node, 0, trait] + evidence[0, trait]
+                    past[free, 1, trait] = past[node, 1, trait] + evidence[1, trait]
             extended[target, slot] = successors[node] if slot == choice else node
     return extended
 

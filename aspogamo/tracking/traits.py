@@ -10,7 +10,8 @@ from aspogamo.tracking.table import LOOK_COLUMNS
 from aspogamo.tracking.travel import Travel, play_centres
 
 JUMP_S = 1e4  # added to the clock at a jump in time: longer than any gap over which a position says anything
-PLACE_MEMORY_S = 4.0  # a piece this long tells half as much of the usual place as a piece can
+INDEPENDENT_PLACES = 2.0  # a long piece tells as much of the usual place as this many unrelated moments
+PLACE_MEMORY_S = 4.0  # a piece this long tells half as much
 LOOK_MEMORY_VIEWS = 8.0  # likewise for the look, in clear views
 LOOK_FLOOR = 1.5  # CIELAB units: what changes between two appearances, even if nothing does within one
 LEAST_LOOK_VARIANCE = 0.01  # in units of the noise; for a colour that does not tell people apart
@@ -41,7 +42,7 @@ class Traits:
         states = self._states[members]
         states[:, :, :VARIANCE] *= directions[:, None, None, None]
         durations_s = self._durations_s[members, None] + 1
-        place_weights = durations_s / (durations_s + PLACE_MEMORY_S)
+        place_weights = INDEPENDENT_PLACES * durations_s / (durations_s + PLACE_MEMORY_S)
         places = self._places[members] * directions[:, None]
         team_place = np.average(places, axis=0, weights=durations_s[:, 0])
         states[:, :, PLAY] += team_place

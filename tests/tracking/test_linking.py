@@ -76,6 +76,20 @@ def test_of_eleven_outfield_players_the_least_seen_is_left_out(scene):
     assert sorted(people) == list(range(1, 21))
 
 
+def test_a_brief_double_costs_a_full_team_only_the_clash(scene):
+    halves = (HOME, 0, 11.5, FORMATION[0], FORMATION[0]), (HOME, 10, 20, FORMATION[0], FORMATION[0])
+    rows = link_tracks(scene.tracks(*halves, *both_teams(0, 20)[1:]), PITCH).rows
+    assert set(rows.groupby("frame").size()) == {20}
+    assert rows.query("source_track < 2").player.nunique() == 1
+
+
+def test_faint_tracks_are_phantoms_unless_the_whole_video_is_faint(scene):
+    tracks = scene.tracks((HOME, 0, 10, (52.4, 33.9), (52.4, 33.9)), *both_teams(0, 10)[1:])
+    tracks.loc[tracks.track == 0, "score"] = np.float32(0.7)
+    assert sorted(who(link_tracks(tracks, PITCH))) == list(range(1, 20))
+    assert sorted(who(link_tracks(tracks.assign(score=tracks.score * 0.7), PITCH))) == list(range(1, 20))
+
+
 def test_a_track_whose_kit_changes_is_split_but_not_while_overlapped(scene):
     tracks = scene.tracks((HOME, 0, 12, (0, 0), (20, 0)), (HOME, 0, 12, (0, 10), (20, 10)))
     changed = ((tracks.track == 0) & (tracks.time_s > 6)) | ((tracks.track == 1) & tracks.time_s.between(4, 6))
