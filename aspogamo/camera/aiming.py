@@ -6,10 +6,11 @@ from aspogamo.camera import projection
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount
 
-STEPS = 4  # Gauss-Newton; the problem is nearly linear once the camera faces the points
+STEPS = 3  # Gauss-Newton; the problem is nearly linear once the camera faces the points
 PROBES = np.array(
     [(0.5, 0.65), (0.15, 0.45), (0.85, 0.45), (0.2, 0.9), (0.8, 0.9)]
 )  # shares of a picture, mostly grass
+FARTHEST_PROBE_M = 200.0
 
 
 def aim(
@@ -19,8 +20,9 @@ def aim(
     targets = pixels - np.array(size_px) / 2
     for _ in range(STEPS):
         parameters = mount.parameters(pose, size_px[0])
-        jacobian = np.nan_to_num(projection.jacobian(parameters, points_m, 3)).reshape(-1, 3)
-        misses = np.nan_to_num(targets - projection.project(parameters, points_m)).ravel()
+        jacobian = projection.jacobian(parameters, points_m, 3).reshape(-1, 3)
+        misses = (targets - projection.project(parameters, points_m)).ravel()
+        misses[np.isnan(misses)] = 0
         pose = pose + np.clip(np.linalg.lstsq(jacobian, misses)[0], -1, 1)
     return pose, jacobian.T @ jacobian
 
@@ -30,15 +32,19 @@ def pose_facing(mount: Mount, point_m: np.ndarray, focal_px: float) -> np.ndarra
     return np.array([np.arctan2(x, y), np.arctan2(-z, np.hypot(x, y)), np.log(focal_px)])
 
 
+def probe_points(camera: Camera) -> np.ndarray:
+    """A few (n, 3) points spread over the ground in view; a ray that would run further ends in the air."""
+    rays = camera.rays(PROBES * camera.size_px)
+    height_m = camera.position_m[2]
+    return camera.position_m + rays * (height_m / np.maximum(-rays[:, 2:], height_m / FARTHEST_PROBE_M))
+
+
 def pose_like(mount: Mount, camera: Camera) -> np.ndarray:
     """The pose in which a mount sees nearly the same ground as a camera that stands a little apart from it."""
-    pixels = PROBES * camera.size_px
-    ground = camera.to_ground(pixels)
-    seen = np.isfinite(ground[:, 0])
-    return aim(mount, camera.pose, np.c_[ground[seen], np.zeros(seen.sum())], pixels[seen], camera.size_px)[0]
+    return aim(mount, camera.pose, probe_points(camera), PROBES * camera.size_px, camera.size_px)[0]
 
 
 def gap_px(one: Camera, other: Camera) -> float:
     """How far apart two cameras put the same ground, at worst."""
-    pixels = PROBES * one.size_px
-    return float(np.nanmax(np.hypot(*(other.project(one.to_ground(pixels)) - pixels).T), initial=0))
+    gaps_px = np.hypot(*(other.project(probe_points(one)) - PROBES * one.size_px).T)
+    return float(np.nan_to_num(gaps_px, nan=np.inf).max())

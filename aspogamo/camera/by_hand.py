@@ -64,7 +64,8 @@ def _cameras(view: View, rig: Rig, pixels: np.ndarray, points: np.ndarray) -> It
     unsnapped = []
     for mount in rig.mounts:
         facing = pose_facing(mount, points.mean(axis=0), USUAL_FOCAL_IN_WIDTHS * WIDTH_PX)
-        pose = aim(mount, facing, points, pixels, view.size_px)[0]
+        zoomed = aim(mount, facing, points, pixels, view.size_px)[0]  # the zoom may start far off
+        pose = aim(mount, zoomed, points, pixels, view.size_px)[0]
         unsnapped.append(mount.camera(pose, view.size_px))
         snapped = refine(view, mounted_prior(unsnapped[-1], rig.pitch), SNAP_REACH_PX)
         if snapped.support.confirms:
@@ -102,6 +103,5 @@ def _with_clicks(prior: Belief, centred_px: np.ndarray, points: np.ndarray) -> B
     count = 2 * len(points)
     twice = ModelPoints.fixed(np.repeat(points[:, :2], 2, axis=0))
     normals, found_px = np.tile(np.eye(2), (len(points), 1)), np.repeat(centred_px, 2, axis=0)
-    return update(
-        prior, Matches(twice, np.zeros(count, int), normals, found_px, np.full(count, CLICK_SIGMA_PX)), prior.state
-    )
+    clicks = Matches(twice, np.zeros(count, int), normals, found_px, np.full(count, CLICK_SIGMA_PX))
+    return update(prior, clicks, update(prior, clicks, prior.state).state)

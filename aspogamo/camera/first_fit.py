@@ -1,7 +1,7 @@
 """Find the camera of a picture with nothing to start from: guess, refine the best guesses, accept only a sure fit."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,7 +23,7 @@ FIRST_REACH_PX = 24.0
 POSE_SIGMAS = np.array([0.1, 0.05, 0.25])  # of a guess's pan, tilt and log focal
 ROLL_SIGMA_RAD = np.radians(1.0)
 POSITION_SIGMAS_M = np.array([8.0, 12.0, 4.0])
-BEND_SIGMA = 0.03
+USUAL_BEND, BEND_SIGMA = 0.02, 0.02  # a broadcast zoom lens is a pincushion over most of its range
 PITCH_SIGMAS_M = np.array([1.5, 1.0])
 MOUNT_SLACK = 0.13  # of a known mount's distance: how far the guesses' coarse grid may misplace it
 UNTRUSTED_PLAY = 5.0
@@ -96,12 +96,12 @@ def mounted_prior(camera: Camera, pitch: Pitch, trusted: bool = True) -> Belief:
 
 def free_prior(camera: Camera, pitch: Pitch, size_known: bool) -> Belief:
     """What is believed of a roughly known camera before its lines are matched."""
-    k1_sigma = BEND_SIGMA * (2 * camera.focal_px / camera.size_px[0]) ** 2
+    k1, k1_sigma = np.array([USUAL_BEND, BEND_SIGMA]) * (2 * camera.focal_px / camera.size_px[0]) ** 2
     sigmas = np.r_[POSE_SIGMAS, ROLL_SIGMA_RAD, POSITION_SIGMAS_M, k1_sigma]
     if not size_known:
         held_px = 1e-3  # one picture cannot tell the principal point from pan and tilt
         sigmas = np.r_[sigmas, held_px, held_px, PITCH_SIGMAS_M]
-    return Belief(state_of(camera, pitch), np.diag(sigmas**2))
+    return Belief(state_of(replace(camera, k1=k1), pitch), np.diag(sigmas**2))
 
 
 def refine(view: View, prior: Belief, reach_px: float = FIRST_REACH_PX) -> Candidate:

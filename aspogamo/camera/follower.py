@@ -15,11 +15,12 @@ from aspogamo.camera.record import Verdict, new_record
 from aspogamo.camera.state import camera_of, state_of
 from aspogamo.camera.view import WIDTH_PX, View
 
-REACH_PX, WIDE_REACH_PX = 6.0, 24.0
+LONGEST_REACH_PX = 24.0
 JUDDER_PX = 0.15  # of every step, beyond what the flow knows of itself
 BLIND_STEP_PX = 10.0  # how wrong the last step may be as a guess at this one
 START_PX = 2.0
 CONTENT_SHARE = 0.9  # of the search lines: with fewer found, some marking may lie just out of their reach
+LOOK_WIDER_EVERY = 3  # frames, while the camera is confirmed all the same
 CLEARLY_MORE_FOUND = 1.1
 ENOUGH_MARKINGS = 4  # to fix the camera better than any edge could
 MOST_DOUBTS = 8  # pictures in a row that nothing bears out: about a second, longer than the blur of a quick pan
@@ -39,7 +40,7 @@ class CameraFollower:
         self._view, self._setting = view, play.setting_of(self._mount, start.parameters)
         self._covariance = play.play_covariance(start) + _widened(pose_covariance(START_PX, start.focal_px))
         self._step: Step | None = None
-        self._blind, self._doubts = False, 0
+        self._blind, self._doubts, self._frames = False, 0, 0
 
     @property
     def camera(self) -> Camera:
@@ -64,14 +65,17 @@ class CameraFollower:
     def correct(self, pinned: bool = False) -> np.ndarray | None:
         """Match the lines of the last view, with its people hidden. Its record, or None if the camera is lost."""
         prior = Belief(state_of(self.camera, self._pitch), self._covariance)
-        fit, support = self._match(prior, WIDE_REACH_PX if self._blind else REACH_PX)
-        if support.share < CONTENT_SHARE and not self._blind and not pinned:
+        fit, support = self._match(prior)
+        self._frames += 1
+        is_due = not support.confirms or (support.share < CONTENT_SHARE and self._frames % LOOK_WIDER_EVERY == 0)
+        if is_due and not self._blind and not pinned:
             fit, support = self._match_wider(prior, support) or (fit, support)
-        unfounded = support.contradicts or (self._blind and not support.confirms)
-        self._doubts = 0 if support.confirms or pinned else self._doubts + unfounded
+        verdict = Verdict.PINNED if pinned else _verdict(support)
+        unfounded = verdict == Verdict.CONTRADICTED or self._blind
+        self._doubts = 0 if verdict >= Verdict.CONFIRMED else self._doubts + unfounded
         if not pinned and (self._doubts > MOST_DOUBTS or not is_life_sized(self._view, fit.posterior.state)):
             return None
-        record = new_record(Verdict.PINNED if pinned else _verdict(support))
+        record = new_record(verdict)
         if not support.contradicts:
             self._take(prior, fit, support, record)
         if pinned:
@@ -92,14 +96,14 @@ class CameraFollower:
         self._setting, self._covariance = play.setting_of(self._mount, posterior.state), posterior.covariance
         record["information"], record["pull"] = normal_equations(matches, posterior.state, play.SIZE)
 
-    def _match(self, prior: Belief, reach_px: float) -> tuple[LineFit, Support]:
-        fit = fit_lines(self._view, prior, reach_px)
+    def _match(self, prior: Belief) -> tuple[LineFit, Support]:
+        fit = fit_lines(self._view, prior, LONGEST_REACH_PX)
         return fit, model_support(fit.matches, fit.posterior.state)
 
     def _match_wider(self, prior: Belief, to_beat: Support) -> tuple[LineFit, Support] | None:
         """Try as if the flow had failed. If clearly more of the model is found that way, the flow had misled."""
         doubt = _widened(pose_covariance(BLIND_STEP_PX, self.camera.focal_px))
-        fit, support = self._match(replace(prior, covariance=prior.covariance + doubt), WIDE_REACH_PX)
+        fit, support = self._match(replace(prior, covariance=prior.covariance + doubt))
         if not (support.confirms and support.markings >= 2 and support.found > CLEARLY_MORE_FOUND * to_beat.found):
             return None
         if self._step is not None:

@@ -8,8 +8,9 @@ from aspogamo.camera.line_search import SHORTEST_REACH_PX, Matches, search_lines
 from aspogamo.camera.view import View
 
 HUBER_SIGMAS = 1.345  # Huber's constant: 95% efficient on Gaussian noise
-ITERATIONS = 3  # of relinearising and reweighting, on one set of matches
+ITERATIONS = 2  # of relinearising and reweighting, on one set of matches
 REACH_SHRINK = 0.5  # from one search to the next
+LAST_REACH_PX = 4.5  # a search this short finds no other line than the right one
 # Neighbouring matches share their errors (a bent line, an uneven pitch), so this many count as one.
 MATCHES_PER_INDEPENDENT_ERROR = 6.0
 
@@ -34,7 +35,8 @@ def huber_weights(standard_residuals: np.ndarray) -> np.ndarray:
 
 def normal_equations(matches: Matches, state: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """H'WH and H'Wr for the first `count` entries of the state, with W the Huber weights over the variances."""
-    residuals_px, jacobian = np.nan_to_num(matches.residuals_px(state)), np.nan_to_num(matches.jacobian(state, count))
+    residuals_px, jacobian = matches.residuals_px(state), matches.jacobian(state, count)
+    residuals_px[np.isnan(residuals_px)] = 0  # behind the camera
     weights = huber_weights(residuals_px / matches.sigmas_px) / matches.sigmas_px**2 / MATCHES_PER_INDEPENDENT_ERROR
     weighted = jacobian.T * weights
     return weighted @ jacobian, weighted @ residuals_px
@@ -55,12 +57,12 @@ def update(prior: Belief, matches: Matches, start: np.ndarray) -> Belief:
     return Belief(state, covariance)
 
 
-def fit_lines(view: View, prior: Belief, reach_px: float, start: np.ndarray | None = None) -> LineFit:
+def fit_lines(view: View, prior: Belief, reach_px: float) -> LineFit:
     """Search and update in turn. Search lines are sized by the prior, within a reach that shrinks to shed outliers."""
-    belief = Belief(prior.state if start is None else start, prior.covariance)
+    belief = prior
     while True:
-        matches = search_lines(view, belief.state, prior.covariance, reach_px)
+        matches, reach_px = search_lines(view, belief.state, prior.covariance, reach_px)
         belief = update(prior, matches.found(), belief.state)
-        if reach_px <= SHORTEST_REACH_PX:
+        if reach_px < LAST_REACH_PX:
             return LineFit(belief, matches)
         reach_px = max(reach_px * REACH_SHRINK, SHORTEST_REACH_PX)

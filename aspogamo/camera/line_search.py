@@ -55,10 +55,12 @@ class Matches:
         return np.einsum("ni,nij->nj", self.normals, self.points.jacobian(state, count))
 
 
-def search_lines(view: View, state: np.ndarray, covariance: np.ndarray, longest_reach_px: float) -> Matches:
+def search_lines(
+    view: View, state: np.ndarray, covariance: np.ndarray, longest_reach_px: float
+) -> tuple[Matches, float]:
     """Search across every visible stretch of the model, as far as the covariance of the state's first entries asks.
 
-    Stretches behind people or graphics get no search line.
+    Stretches behind people or graphics get no search line. Also returns the longest reach that was used.
     """
     vertices, markings = marking_points()
     centre_px = np.array(view.size_px) / 2
@@ -72,7 +74,8 @@ def search_lines(view: View, state: np.ndarray, covariance: np.ndarray, longest_
     # A strip of paint covers its length times its width in pixels; the determinant gives pixels per square metre.
     widths_px = LINE_WIDTH_M * VERTEX_SPACING_M * np.abs(np.linalg.det(jacobian[:, :, X:Z])) / steps_px
     offsets_px, sigmas_px = _scan(view.grey, view.regions, pixels[rows], normals, reaches_px, widths_px)
-    return Matches(points, markings[rows], normals, pixels[rows] - centre_px + normals * offsets_px[:, None], sigmas_px)
+    found_px = pixels[rows] - centre_px + normals * offsets_px[:, None]
+    return Matches(points, markings[rows], normals, found_px, sigmas_px), reaches_px.max(initial=0)
 
 
 @njit(cache=True)

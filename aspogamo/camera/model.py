@@ -95,7 +95,8 @@ class Camera:
         by_pose = jacobian[:, :, projection.POSE]
         in_pixels = pixel_covariance + by_pose @ self.covariance @ by_pose.transpose(0, 2, 1)
         # Moving the camera by d moves a pixel as moving its point by -d does.
-        metres_per_pixel = np.linalg.inv(jacobian[:, :, projection.X : projection.Z])
+        by_place = np.where(np.isnan(ground)[:, :, None], np.nan, jacobian[:, :, projection.X : projection.Z])
+        metres_per_pixel = np.linalg.inv(by_place)
         return metres_per_pixel @ in_pixels @ metres_per_pixel.transpose(0, 2, 1)
 
     def view_polygon(self, pitch: Pitch) -> np.ndarray:

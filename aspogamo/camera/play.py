@@ -9,7 +9,7 @@ A step comes with the pan, tilt and zoom that undo most of it, so that it warps 
 import numpy as np
 
 from aspogamo.camera import projection
-from aspogamo.camera.aiming import PROBES
+from aspogamo.camera.aiming import probe_points
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount
 from aspogamo.camera.view import WIDTH_PX
@@ -38,27 +38,30 @@ def setting_of(mount: Mount, parameters: np.ndarray) -> np.ndarray:
 
 def equivalent_pose(camera: Camera) -> np.ndarray:
     """The (3, 10) map from a small change of the parameters to the change of pose that moves the ground most alike."""
-    ground = np.nan_to_num(camera.to_ground(PROBES * camera.size_px))
-    jacobian = np.nan_to_num(projection.jacobian(camera.parameters, np.c_[ground, np.zeros(len(ground))], SIZE))
-    jacobian = jacobian.reshape(-1, SIZE)
+    jacobian = projection.jacobian(camera.parameters, probe_points(camera), SIZE).reshape(-1, SIZE)
     return np.linalg.lstsq(jacobian[:, projection.POSE], jacobian)[0]
 
 
 def play_covariance(camera: Camera) -> np.ndarray:
     """The (10, 10) covariance of the strays in the long run, each with the pose that undoes it."""
     directions = np.vstack([-equivalent_pose(camera)[:, STRAYS], np.eye(SIZE - projection.ROLL)])
-    return directions * _variances(camera) @ directions.T
+    return directions * _variances(camera.focal_px) @ directions.T
 
 
 def step_covariance(camera: Camera) -> np.ndarray:
     return play_covariance(camera) * 2 / MEMORY_FRAMES
 
 
+def stray_information(focal_px: float) -> np.ndarray:
+    """Of the strays in the long run; nothing is said of the pose."""
+    return np.diag(np.concatenate([np.zeros(3), 1 / _variances(focal_px)]))
+
+
 def pull_information(camera: Camera) -> np.ndarray:
     """Of one frame's pull on the strays."""
-    return np.diag(np.r_[np.zeros(3), 1 / (_variances(camera) * 2 * MEMORY_FRAMES)])
+    return stray_information(camera.focal_px) / (2 * MEMORY_FRAMES)
 
 
-def _variances(camera: Camera) -> np.ndarray:
-    k1_play = BEND_PLAY * (2 * camera.focal_px / WIDTH_PX) ** 2
+def _variances(focal_px: float) -> np.ndarray:
+    k1_play = BEND_PLAY * (2 * focal_px / WIDTH_PX) ** 2
     return np.array([ROLL_PLAY_RAD, *PLACE_PLAY_M, k1_play, OFFSET_PLAY_PX, OFFSET_PLAY_PX]) ** 2

@@ -74,7 +74,7 @@ def rays(parameters: np.ndarray, pixels: np.ndarray) -> np.ndarray:
 
 @njit(cache=True)
 def jacobian(parameters: np.ndarray, points: np.ndarray, count: int) -> np.ndarray:
-    """The (n, 2, count) derivatives of `project` by its first `count` parameters."""
+    """The (n, 2, count) derivatives of `project` by its first `count` parameters; 0 behind the camera."""
     pixels = project(parameters, points)
     derivatives = np.empty((len(points), 2, count))
     for column in range(count):
@@ -83,7 +83,8 @@ def jacobian(parameters: np.ndarray, points: np.ndarray, count: int) -> np.ndarr
         moved = project(nudged, points)
         for i in range(len(points)):
             for axis in range(2):
-                derivatives[i, axis, column] = (moved[i, axis] - pixels[i, axis]) / DIFFERENCE_STEP
+                change = moved[i, axis] - pixels[i, axis]
+                derivatives[i, axis, column] = 0.0 if np.isnan(change) else change / DIFFERENCE_STEP
     return derivatives
 
 

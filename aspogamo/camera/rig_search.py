@@ -12,6 +12,7 @@ from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount, Rig
 from aspogamo.camera.mount_fit import Sighting, fit_mount
 from aspogamo.camera.pitch import Pitch
+from aspogamo.camera.play import parameters_of
 from aspogamo.camera.projection import X, Z
 from aspogamo.camera.state import camera_of
 from aspogamo.camera.view import View
@@ -27,11 +28,14 @@ LEAST_SHARE_OF_MAIN, LEAST_PICTURES_OF_SECOND = 0.25, 3
 
 @dataclass(frozen=True)
 class Found:
-    """A mount, and its pose in each of the pictures that it took, by their number."""
+    """A mount, and its setting (see `play`) in each of the pictures that it took, by their number."""
 
     mount: Mount
     pitch: Pitch
-    poses: dict[int, np.ndarray]
+    settings: dict[int, np.ndarray]
+
+    def camera(self, number: int, view: View) -> Camera:
+        return Camera.from_parameters(parameters_of(self.mount, self.settings[number]), view.size_px)
 
 
 def find_rig(views: Sequence[View], pitch: Pitch | None, known: Sequence[Mount] = ()) -> tuple[Rig, dict[int, Camera]]:
@@ -47,14 +51,12 @@ def find_rig(views: Sequence[View], pitch: Pitch | None, known: Sequence[Mount] 
             newest = _grow(_from_seeds(seeds, left, size), left, size)
         else:
             break
-        if newest.poses:
-            found = sorted([*found, newest], key=lambda one: -len(one.poses))
-            for number in newest.poses:
+        if newest.settings:
+            found = sorted([*found, newest], key=lambda one: -len(one.settings))
+            for number in newest.settings:
                 del left[number]
-    kept = [one for one in found if one is found[0] or _could_hold_another(found, len(one.poses))]
-    cameras = {
-        number: one.mount.camera(pose, views[number].size_px) for one in kept for number, pose in one.poses.items()
-    }
+    kept = [one for one in found if one is found[0] or _could_hold_another(found, len(one.settings))]
+    cameras = {number: one.camera(number, views[number]) for one in kept for number in one.settings}
     if not kept:
         return Rig(pitch or Pitch()), cameras
     margins_m = measure_margins([(views[number], camera) for number, camera in cameras.items()], kept[0].pitch)
@@ -62,7 +64,7 @@ def find_rig(views: Sequence[View], pitch: Pitch | None, known: Sequence[Mount] 
 
 
 def _could_hold_another(found: list[Found], pictures: int) -> bool:
-    return not found or pictures >= max(LEAST_PICTURES_OF_SECOND, LEAST_SHARE_OF_MAIN * len(found[0].poses))
+    return not found or pictures >= max(LEAST_PICTURES_OF_SECOND, LEAST_SHARE_OF_MAIN * len(found[0].settings))
 
 
 class _FreeSearch:
@@ -105,15 +107,15 @@ def _grow(found: Found, views: dict[int, View], pitch: Pitch | None) -> Found:
         fits = {number: fit for number, view in views.items() if (fit := _fit_on(found, number, view, trusted))}
         if not fits:
             return Found(found.mount, found.pitch, {})
-        if not trusted or fits.keys() != found.poses.keys():
+        if not trusted or fits.keys() != found.settings.keys():
             found = _refitted(found.mount, fits, views, pitch)
     return found
 
 
 def _fit_on(found: Found, number: int, view: View, trusted: bool) -> Candidate | None:
-    if number not in found.poses:
+    if number not in found.settings:
         return find_mounted(view, found.pitch, found.mount, trusted)
-    camera = found.mount.camera(found.poses[number], view.size_px)
+    camera = found.camera(number, view)
     fit = refine(view, mounted_prior(camera, found.pitch, trusted), KNOWN_REACH_PX)
     return fit if is_convincing(view, fit) else None
 
@@ -124,4 +126,4 @@ def _refitted(mount: Mount, fits: dict[int, Candidate], views: dict[int, View], 
         for number, fit in fits.items()
     ]
     fit = fit_mount(sightings, mount, pitch)
-    return Found(fit.mount, fit.pitch, dict(zip(fits, fit.poses, strict=True)))
+    return Found(fit.mount, fit.pitch, dict(zip(fits, fit.settings, strict=True)))
