@@ -95,7 +95,8 @@ def _ground(pitch: Pitch, grass_bgr: Colour, mowing: float, random: np.random.Ge
         mottle = random.standard_normal((round(2 * half_y / size_m), round(2 * half_x / size_m)), np.float32)
         light = light + strength * cv2.resize(mottle, size, interpolation=cv2.INTER_CUBIC)
     grass = cv2.merge([cv2.convertScaleAbs(light, alpha=level) for level in grass_bgr])
-    return cv2.copyMakeBorder(grass, *[_px(SURROUND_M)] * 4, cv2.BORDER_CONSTANT, value=SURROUND_BGR)
+    margin = _px(SURROUND_M)
+    return cv2.copyMakeBorder(grass, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=SURROUND_BGR)
 
 
 def _crowd(width: int, random: np.random.Generator) -> np.ndarray:

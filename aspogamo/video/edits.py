@@ -33,7 +33,7 @@ def find_cuts(footage: Footage) -> np.ndarray:
     stands_out = changes > median_filter(changes, footprint=NEIGHBOURS, mode="mirror") + CLOSE_UP_SPIKE
     beside_camera = footage.has_camera | np.roll(footage.has_camera, 1)
     cuts = np.where(beside_camera, is_large | is_spike, is_large & stands_out)
-    for row in np.flatnonzero(cuts):
+    for row in np.flatnonzero(cuts).tolist():
         for after in range(row + 1, min(row + 1 + LONGEST_FLASH_STEPS, len(footage))):
             if cuts[row] and cuts[after] and _likeness(footage, row - 1, after) > SAME_SHOT_LIKENESS:
                 cuts[row : after + 1] = False  # a flash, or a frame that could not be decoded

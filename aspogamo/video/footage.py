@@ -13,6 +13,7 @@ NO_MOUNT = -1
 class Footage:
     """A row for each analysed frame."""
 
+    frames: np.ndarray
     times_s: np.ndarray
     signatures: np.ndarray
     mounts: np.ndarray  # which calibrated camera took it, or NO_MOUNT

@@ -83,7 +83,7 @@ def build_index(container: InputContainer, stream: av.VideoStream, name: str) ->
 
 def has_loose_clock(container: InputContainer) -> bool:
     """Whether the format lets timestamps start again midway, as MPEG-TS does."""
-    return bool(container.format.flags & Flags.ts_discont.value)
+    return Flags.ts_discont in Flags(container.format.flags)
 
 
 def frame_rate_hz(times_s: np.ndarray) -> float:

@@ -17,10 +17,11 @@ TALLEST_SD_PX = 576  # a file that names no matrix is BT.601 up to here and BT.7
 def planes_of(decoded: VideoFrame) -> tuple[tuple[np.ndarray, ...], np.ndarray | None]:
     """The arguments that `Picture` needs. Ordinary 8-bit video is not copied."""
     if decoded.format.is_rgb or decoded.format.has_palette:
-        planes, to_bgr = [decoded.to_ndarray(format="bgr24", threads=1)], None
+        planes: list[np.ndarray] = [decoded.to_ndarray(format="bgr24", threads=1)]
+        to_bgr = None
     else:
         planar = decoded if decoded.format.name in PLANAR_8_BIT else decoded.reformat(format="yuv420p", threads=1)
-        planes = [np.frombuffer(p, np.uint8).reshape(-1, p.line_size)[: p.height, : p.width] for p in planar.planes]
+        planes = [np.asarray(each).reshape(-1, each.line_size)[: each.height, : each.width] for each in planar.planes]
         shares = LUMA_SHARES.get(decoded.colorspace, BT709 if decoded.height > TALLEST_SD_PX else BT601)
         to_bgr = _yuv_to_bgr(*shares, full_range=planar.color_range == ColorRange.JPEG)
     if decoded.interlaced_frame:

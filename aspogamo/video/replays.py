@@ -2,7 +2,7 @@
 
 Close-ups and other angles have no camera, so they are never tracked. The danger is a replay from a calibrated camera.
 Any one of four cues gives it away: its pictures were shown shortly before; the score graphic has gone for just that
-shot; its pictures stand still where the video's do not; or it lies between two logo wipes.
+shot; its pictures repeat where the video's do not; or it lies between two logo wipes.
 """
 
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ from scipy.ndimage import label
 from aspogamo.video.footage import Footage, spread
 from aspogamo.video.graphics import middle_of
 from aspogamo.video.shots import GREY_SIZE, colour_of, detail_of, grey_of
+from aspogamo.video.slow_motion import Read, SlowMotion
 
 LONGEST_REPLAY_S = 75.0  # all the angles of a goal
 SHORTEST_JUDGED_ROWS = 8  # a second; less is too little evidence
@@ -42,17 +43,21 @@ LONGEST_BARE_REPLAY_S = 30.0  # of main views with nothing but their wipes again
 CUED_PAIR, OTHER_ANGLE_PAIR, BARE_PAIR = 3.0, 2.0, 1.2
 
 
-def find_replays(footage: Footage, shots: Sequence[range], wipes: Sequence[range]) -> np.ndarray:
-    """Whether each row is part of a replay. `shots` are ranges of rows."""
+def find_replays(footage: Footage, shots: Sequence[range], wipes: Sequence[range], read: Read | None) -> np.ndarray:
+    """Whether each row is part of a replay. `shots` are ranges of rows; `read` gives the pictures of any frames."""
     graphic_gone, frozen = _graphic_gone(footage), _frozen_steps(footage)
     cued = np.zeros(len(footage), bool)
-    for shot in shots:
-        rows = shot.start + np.flatnonzero(footage.has_camera[shot])
-        if len(rows) >= SHORTEST_JUDGED_ROWS and footage.length_s(shot) <= LONGEST_REPLAY_S:
+    views = {shot: shot.start + np.flatnonzero(footage.has_camera[shot]) for shot in shots}
+    views = {shot: rows for shot, rows in views.items() if len(rows) >= SHORTEST_JUDGED_ROWS}
+    frames = {shot: range(footage.frames[rows[0]], footage.frames[rows[-1]]) for shot, rows in views.items()}
+    slow_motion = SlowMotion(read, list(frames.values())) if read else None
+    for shot, rows in views.items():
+        if footage.length_s(shot) <= LONGEST_REPLAY_S:
             cued[shot] = (
                 graphic_gone[rows].mean() >= GRAPHIC_GONE_SHARE
                 or _stands_still(footage, rows, frozen)
                 or _was_shown_before(footage, rows, footage.has_camera & ~cued)
+                or (slow_motion is not None and slow_motion.is_slowed(frames[shot]))
             )
     replays = cued.copy()
     for opening, closing in _pair_wipes(footage, wipes, cued):

@@ -1,4 +1,4 @@
-"""A video's story, from the analysed frames alone: its shots, replays, jumps in match time and breaks."""
+"""A video's story, from the analysed frames: its shots, replays, jumps in match time and breaks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,10 +10,12 @@ from aspogamo.video import replays
 from aspogamo.video.edits import find_cuts, find_dissolves
 from aspogamo.video.footage import Footage, runs_of
 from aspogamo.video.index import clock
-from aspogamo.video.shots import green_share
+from aspogamo.video.shots import green_share, is_cut
+from aspogamo.video.slow_motion import Read
 from aspogamo.video.wipes import find_wipes
 
 LONG_LOSS_S = 1.0  # a shot also ends where the camera is lost for this long: some edit may have gone unnoticed
+FADING_S = 0.5  # a view that lasts no longer beside a dissolve or a wipe is part of it
 DIRECT_EDIT_S = 1.0  # two main views with less than this between them, transitions apart, follow each other directly
 LONGEST_CUTAWAY_S = 60.0  # estimates bridge no more
 LONGEST_STUDIO_S = 15.0  # nor more than this of pictures without a pitch, such as adverts
@@ -24,7 +26,7 @@ REEL_FEWEST_JUMPS, REEL_JUMP_EVERY_S = 2, 180.0  # what marks a highlights reel
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """All in frames of the video. A frame that was not analysed goes with the nearest that was."""
+    """All in frames of the video. One between two analysed frames goes with the nearer, and is live if both are."""
 
     shot_starts: np.ndarray
     not_live: list[range]  # replays, wipes and dissolves
@@ -49,23 +51,25 @@ def build_timeline(
     mounts: np.ndarray,
     find_replays: bool = True,
     part_starts: Sequence[int] | np.ndarray = (),
+    read: Read | None = None,
 ) -> Timeline:
     """The first four have a row for each analysed frame; `mounts` is -1 where there is no camera.
 
-    `part_starts` are the first frames of the files that make up the video.
+    `part_starts` are the first frames of the files that make up the video. `read` is its `pictures`; without it,
+    slow motion by repeated frames is known only if it is very slow.
     """
-    footage = Footage(times_s, signatures, mounts)
+    footage = Footage(frames, times_s, signatures, mounts)
     new_files = [row for row in np.searchsorted(frames, part_starts).tolist() if 0 < row < len(frames)]
     edits = find_cuts(footage)
     wipes = find_wipes(footage)
-    in_transition = _flags(len(footage), [*wipes, *find_dissolves(footage, edits)])
+    in_transition = _transition_rows(footage, [*wipes, *find_dissolves(footage, edits)])
     for transition in runs_of(in_transition):
         edits[transition.start : transition.stop + 1] = False
         edits[transition[len(transition) // 2]] = True
     edits[new_files] = True
     shots = _shots(footage, edits)
 
-    in_replay = replays.find_replays(footage, shots, wipes) if find_replays else np.zeros(len(footage), bool)
+    in_replay = replays.find_replays(footage, shots, wipes, read) if find_replays else np.zeros(len(footage), bool)
     gaps = _Gaps(footage, footage.has_camera & ~in_replay & ~in_transition, edits, in_transition)
     stretches, breaks, is_reel = gaps.divide(new_files)
 
@@ -79,19 +83,29 @@ def build_timeline(
 
     return Timeline(
         shot_starts=firsts[[shot.start for shot in shots]],
-        not_live=in_frames(runs_of(in_replay | in_transition)),
+        not_live=[_widest(frames, firsts, part) for part in runs_of(in_replay | in_transition)],
         replays=in_frames(runs_of(in_replay)),
         jumps=[stretch.start for stretch in in_frames(stretches[1:])],
         stretches=in_frames(stretches),
         breaks=in_frames(breaks),
-        warnings=_warnings(footage, is_reel),
+        warnings=_warnings(footage, in_replay, is_reel),
     )
 
 
-def _flags(length: int, parts: Sequence[range]) -> np.ndarray:
-    flags = np.zeros(length, bool)
-    for part in parts:
-        flags[part] = True
+def _widest(frames: np.ndarray, firsts: np.ndarray, rows: range) -> range:
+    """Every frame that may belong with the rows: all those short of the analysed frames on either side."""
+    start = frames[rows.start - 1] + 1 if rows.start else frames[0]
+    return range(start, frames[rows.stop] if rows.stop < len(frames) else firsts[-1])
+
+
+def _transition_rows(footage: Footage, transitions: Sequence[range]) -> np.ndarray:
+    """With the moments beside each in which a camera held on to the lines as they faded."""
+    flags = np.zeros(len(footage), bool)
+    for transition in transitions:
+        flags[transition] = True
+    for view in runs_of(footage.has_camera & ~flags):
+        if footage.length_s(view) < FADING_S and flags[max(view.start - 1, 0) : view.stop + 1].any():
+            flags[view] = True
     return flags
 
 
@@ -138,6 +152,12 @@ class _Gaps:
 
     def _is_direct(self, gap: range) -> bool:
         """Live, a director never cuts from a camera to itself."""
+        if (
+            gap
+            and not self.in_transition[gap].any()
+            and not is_cut(*self.footage.signatures[[gap.start - 1, gap.stop]])
+        ):
+            return False  # the same shot goes on after damage, or after something crossed the lens
         transition_share = self.in_transition[gap].mean() if gap else 0.0
         is_brief = self.footage.length_s(gap) * (1 - transition_share) < DIRECT_EDIT_S
         return bool(is_brief and self.footage.mounts[gap.start - 1] == self.footage.mounts[gap.stop])
@@ -149,11 +169,17 @@ class _Gaps:
         return bool(self.footage.length_s(gap) > LONGEST_CUTAWAY_S or is_grassy.mean() < GRASSY_CUTAWAY)
 
 
-def _warnings(footage: Footage, is_reel: bool) -> list[str]:
+def _warnings(footage: Footage, in_replay: np.ndarray, is_reel: bool) -> list[str]:
     warnings = []
     if unreadable := runs_of(footage.signatures[:, 0] == 0):
         length_s, first_s = sum(map(footage.length_s, unreadable)), footage.times_s[unreadable[0].start]
         warnings.append(f"About {length_s:.1f} s of the video could not be decoded, the first at {clock(first_s)}.")
+    if replayed := runs_of(in_replay & footage.has_camera):
+        length_s, first_s = sum(map(footage.length_s, replayed)), footage.times_s[replayed[0].start]
+        warnings.append(
+            f"{length_s:.0f} s from the main camera were left out as replays, the first at {clock(first_s)}. "
+            "If the video has none, use --no-replays."
+        )
     if is_reel:
         warnings.append("This looks like a highlights reel, so nothing is estimated across its cuts.")
     return warnings

@@ -1,7 +1,7 @@
 """The broadcaster's logo, which sweeps across the picture before and after a replay.
 
-No logo is known beforehand. A candidate brings colours that come and go within a second and leaves another shot
-behind it. Candidates are wipes if they recur.
+No logo is known beforehand. A candidate brings colours that come and go within a second.
+Candidates are wipes if they recur.
 """
 
 import cv2
@@ -9,13 +9,15 @@ import numpy as np
 
 from aspogamo.video.footage import Footage, runs_of
 from aspogamo.video.graphics import middle_of
-from aspogamo.video.shots import GREY_SIZE, colour_of, detail_of, green_share, is_cut
+from aspogamo.video.shots import GREY_SIZE, colour_of, detail_of, green_share, grey_of, is_cut
 
 REACH_S = 0.7  # a wipe is over within this time of its middle
 COLOUR_LEVELS = 6  # a side, in the colour histograms
 NOVELTY = 0.35  # the share of colours that are new; the quickest logos are caught covering half of the picture
 TRACE = 0.25  # of the novelty at its middle: where a wipe begins and ends
 MOST_GREEN = 0.5  # a greener candidate is a close-up swinging across the grass
+FULL_NOVELTY = 0.6  # more than a flag or a head in front of the main camera covers
+BLANK_CONTRAST = 8.0  # grey levels; flatter is a flash, or a frame that could not be decoded
 # A long video catches its logo at the same instant again and again, which no close-up imitates.
 SAME_INSTANT, ENOUGH_TWINS = 0.7, 6
 # A short one catches it at different instants, which share only their new colours.
@@ -26,25 +28,31 @@ def find_wipes(footage: Footage) -> list[range]:
     """The rows that each wipe covers."""
     histograms = np.array([_histogram(colours) for colours in colour_of(footage.signatures)])
     before, after = footage.rows_after(-REACH_S), footage.rows_after(REACH_S)
-    surplus = _surplus(histograms, histograms[before], histograms[after])
-    novelty = surplus.sum(axis=1)
+    novelty = np.array([_surplus(*histograms[[row, before[row], after[row]]]).sum() for row in range(len(footage))])
     candidates: dict[int, range] = {}
     for run in runs_of(novelty > NOVELTY):
         row = run.start + int(novelty[run].argmax())
         around = histograms[before[row] : after[row] + 1]
-        covered = before[row] + np.flatnonzero(
-            _surplus(around, around[0], around[-1]).sum(axis=1) > TRACE * novelty[row]
-        )
-        is_new = before[row] > max(candidates, default=-1) and green_share(footage.signatures[row]) < MOST_GREEN
-        if is_new and is_cut(footage.signatures[covered[0] - 1], footage.signatures[covered[-1] + 1]):
-            candidates[row] = range(covered[0], covered[-1] + 1)
+        traces = np.flatnonzero(_surplus(around, around[0], around[-1]).sum(axis=1) > TRACE * novelty[row])
+        covered = range(before[row] + traces[0], before[row] + traces[-1] + 1)
+        if before[row] > max(candidates, default=-1) and _could_be_logo(footage, row, covered, novelty[row]):
+            candidates[row] = covered
     if len(candidates) < 2:
         return []
     rows = np.array(list(candidates))
     recurring = _has_twin(footage.signatures[rows])
     if recurring.sum() < ENOUGH_TWINS:
-        recurring = _commonest_colours(surplus[rows] / novelty[rows, None])
+        new_colours = _surplus(histograms[rows], histograms[before[rows]], histograms[after[rows]])
+        recurring = _commonest_colours(new_colours / novelty[rows, None])
     return [candidates[row] for row in rows[recurring]]
+
+
+def _could_be_logo(footage: Footage, row: int, covered: range, novelty: float) -> bool:
+    """Someone passing the lens leaves the same shot behind. So may a wipe, from a main view to a replay of it."""
+    if green_share(footage.signatures[row]) > MOST_GREEN or grey_of(footage.signatures[row]).std() < BLANK_CONTRAST:
+        return False
+    sides = [covered.start - 1, covered.stop]
+    return is_cut(*footage.signatures[sides]) or bool(novelty > FULL_NOVELTY and footage.has_camera[sides].any())
 
 
 def _histogram(colours: np.ndarray) -> np.ndarray:

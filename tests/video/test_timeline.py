@@ -9,8 +9,10 @@ import pytest
 
 from aspogamo.camera.pitch import Pitch
 from aspogamo.video.picture import Picture
+from aspogamo.video.reader import Video
 from aspogamo.video.shots import is_cut, signature
 from aspogamo.video.timeline import build_timeline
+from aspogamo.video.writer import write_video
 from rendering.broadcast import Broadcast, Shot
 from rendering.cameras import Operator, aimed_camera
 from rendering.frame import render
@@ -72,7 +74,9 @@ def test_a_white_frame_does_not_end_the_shot():
 
 def test_frames_that_cannot_be_decoded_are_reported():
     signatures, mounts = (each.copy() for each in analysed(*CUTAWAY))
-    signatures[25:50], mounts[25:50] = 0, -1
+    for damaged in (np.s_[25:30], np.s_[50:55], np.s_[65:80]):
+        signatures[damaged], mounts[damaged] = 0, -1
+    assert timeline_of(signatures, mounts).replays == []
     assert timeline_of(signatures, mounts).warnings == [
         "About 3.0 s of the video could not be decoded, the first at 0:03."
     ]
@@ -120,7 +124,20 @@ def test_a_replay_from_the_main_camera_is_not_live(cue):
     assert_spans(timeline.replays, [(12, 16.8)], 0.5)
     assert timeline.is_live(np.array([0, 285, 300, 418, 435])).tolist() == [True, True, False, False, True]
     assert_spans(timeline.stretches, [(0, 21.6)])
+    assert "left out as replays, the first at 0:1" in timeline.warnings[0]
     assert timeline_of(signatures, mounts, find_replays=False).replays == []
+
+
+def test_a_wipe_counts_even_where_the_view_is_the_same_on_both_sides():
+    shots = shot(12, 3), shot(15, 3, replay_from_s=46, entry="wipe"), shot(18, 3, entry="wipe")
+    assert_spans(timeline_of(*analysed(*shots)).replays, [(3, 6)], 0.5)
+
+
+def test_a_camera_that_holds_on_through_a_dissolve_is_not_believed():
+    signatures, mounts = analysed(shot(0, 3), shot(3, 3, "behind_goal", entry="dissolve"))
+    timeline = timeline_of(signatures, np.where(np.arange(len(mounts)) < 29, 0, -1))
+    assert not timeline.is_live(np.arange(72, 85)).any()
+    assert timeline.jumps == []
 
 
 def test_live_play_between_two_replays_stays_live():
@@ -139,6 +156,22 @@ def test_a_video_with_no_graphic_or_with_repeated_frames_stays_live():
     signatures, mounts = analysed(*CUTAWAY)
     stuttering = np.arange(len(mounts)) // 2 * 2
     assert timeline_of(signatures[stuttering], mounts[stuttering]).not_live == []
+
+
+@pytest.mark.parametrize(("live_copies", "second_copies"), [(1, 2), (1, 1), (2, 2), (2, 4)])
+def test_a_shot_is_slow_motion_if_it_repeats_more_frames_than_the_video_does(tmp_path, live_copies, second_copies):
+    def frames(start_s, copies):
+        return np.repeat(
+            list(Broadcast([Shot(replace(OPERATOR, size_px=(480, 270)), start_s, 2.4 / copies)]).frames()),
+            copies,
+            axis=0,
+        )
+
+    write_video(tmp_path / "a.mp4", [*frames(2, live_copies), *frames(45, second_copies)], 25)
+    video = Video(tmp_path / "a.mp4")
+    signatures = np.array([signature(picture) for picture in video.pictures(range(0, 120, STEP))])
+    timeline = timeline_of(signatures, np.zeros(40, int), read=video.pictures)
+    assert_spans(timeline.replays, [(2.4, 4.8)] * (second_copies > live_copies))
 
 
 def test_half_time_and_long_cutaways_are_breaks():
