@@ -7,20 +7,21 @@ SPRITE_PX = 48  # a ball is drawn this large, then shrunk
 # BGR, and how often a match ball has that colour.
 BALL_COLOURS = {(245, 245, 245): 0.88, (70, 235, 240): 0.09, (50, 130, 250): 0.03}
 # Where drawn balls go, and how many of each in a picture.
-AT_FEET, IN_HANDS, ON_LINES, ON_GRASS, IN_THE_AIR = 11, 4, 7, 12, 6
+AT_FEET, IN_HANDS, ON_LINES, ON_GRASS, IN_THE_AIR = 9, 2, 6, 13, 10
 BALLS_PER_PICTURE = AT_FEET + IN_HANDS + ON_LINES + ON_GRASS + IN_THE_AIR
-MARKS_PER_PICTURE, STROKES_PER_PICTURE, LEGS_PER_PICTURE, SHAPES_PER_PICTURE = 10, 20, 14, 24
+SCRAPS_PER_PICTURE, STROKES_PER_PICTURE, LEGS_PER_PICTURE, SHAPES_PER_PICTURE = 8, 18, 9, 8
 LEAST_CLUTTERED_DIAMETER_PX = 5.0  # a smaller ball cannot be told from a hand or a spectator
 LEAST_CHANGE = 35.0  # levels; a drawn ball that changes the picture less cannot be seen, and teaches nothing
 
 
 def relit(bgr: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """Another ground and camera: saturation, white balance and exposure change, and colours leak into each other."""
-    saturation = random.uniform(0.6, 1.7)
+    saturation = random.uniform(0.6, 2.3)
     mixing = saturation * np.eye(3) + (1 - saturation) * np.array([[0.11, 0.59, 0.30]] * 3)
     leak = random.normal(0, 0.1, (3, 3))
     mixing += leak - leak.mean(axis=1, keepdims=True)  # white stays white
-    return cv2.transform(bgr, mixing * random.uniform(0.93, 1.07, (3, 1)) * random.uniform(0.7, 1.2))
+    bgr = _sharpened(bgr, random.uniform(0, 1.5))  # or else every crisp edge would be a drawn ball's
+    return cv2.transform(bgr, mixing * random.uniform(0.93, 1.07, (3, 1)) * random.uniform(0.7, 1.35))
 
 
 def repainted(bgr: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -36,14 +37,13 @@ def broadcast(bgr: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """The softness or sharpening of a camera, its panning, and compression."""
     if random.random() < 0.25:
         bgr = cv2.blur(bgr, (1 + 2 * int(random.uniform(1, 1 + bgr.shape[1] / 600)), 1))
-    amount = random.uniform(-0.7, 1.2)
-    bgr = cv2.addWeighted(bgr, 1 + amount, cv2.GaussianBlur(bgr, (5, 5), 1.2), -amount, 0)
+    bgr = _sharpened(bgr, random.uniform(-0.9, 0.7))
     encoded = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(45, 96))])[1]
     return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
 
 
 def add_balls(bgr: np.ndarray, boxes: np.ndarray, row_diameters: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Draw balls, lines and marks into a picture of people. Returns each ball's u, v, reach and whether it shows."""
+    """Draw balls and look-alikes into a picture of people. Returns each ball's u, v, reach and whether it shows."""
     height, width = bgr.shape[:2]
     far_row = (boxes[:, 1] + boxes[:, 3]).min()
 
@@ -58,11 +58,11 @@ def add_balls(bgr: np.ndarray, boxes: np.ndarray, row_diameters: np.ndarray, ran
     strokes = on_grass(STROKES_PER_PICTURE)
     for centre in strokes:
         _draw_strokes(bgr, centre, row_diameters[int(centre[1])], random)
-    for centre in on_grass(MARKS_PER_PICTURE):
-        _draw_mark(bgr, centre, row_diameters[int(centre[1])], random)
+    for centre in on_grass(SCRAPS_PER_PICTURE):
+        _draw_scrap(bgr, centre, row_diameters[int(centre[1])], random)
     for centre in on_grass(LEGS_PER_PICTURE):
         _draw_leg(bgr, centre, row_diameters[int(centre[1])], random)
-    for centre in random.uniform((0, 0), (width, 1.3 * far_row), (SHAPES_PER_PICTURE, 2)).clip(max=(width, height - 1)):
+    for centre in random.uniform((0, 0), (width, 0.8 * far_row), (SHAPES_PER_PICTURE, 2)):
         _draw_shape(bgr, centre, row_diameters[int(centre[1])], random)
     is_large = bool(row_diameters[height // 2] >= LEAST_CLUTTERED_DIAMETER_PX)
     places = [
@@ -73,16 +73,20 @@ def add_balls(bgr: np.ndarray, boxes: np.ndarray, row_diameters: np.ndarray, ran
         random.uniform((0, 0), (width, far_row), (IN_THE_AIR * is_large, 2)),
     ]
     centres = np.concatenate(places).clip(0, (width - 1, height - 1))
-    columns, rows = centres.astype(int).T
-    around = ((rows + [[-1], [0], [1], [0]]).clip(0, height - 1), (columns + [[0], [-1], [0], [1]]).clip(0, width - 1))
+    cross = centres.astype(int) + np.array([(0, -1), (-1, 0), (0, 1), (1, 0)])[:, None]
+    around = cross[..., 1].clip(0, height - 1), cross[..., 0].clip(0, width - 1)
     before = bgr[around].astype(float)
     reaches = [_draw_ball(bgr, centre, row_diameters[int(centre[1])], random) for centre in centres]
     return np.c_[centres, reaches, np.abs(bgr[around] - before).max(axis=2).mean(axis=0) >= LEAST_CHANGE]
 
 
+def _sharpened(bgr: np.ndarray, amount: float) -> np.ndarray:
+    return cv2.addWeighted(bgr, 1 + amount, cv2.GaussianBlur(bgr, (5, 5), 1.2), -amount, 0)
+
+
 def _draw_ball(bgr: np.ndarray, centre: np.ndarray, ground_diameter_px: float, random: np.random.Generator) -> float:
-    diameter = ground_diameter_px * random.uniform(0.95, 1.7)  # glare widens it, and in the air it is nearer
-    is_fast = random.random() < 0.22
+    diameter = ground_diameter_px * random.uniform(0.8, 1.8)  # glare widens it, and in the air it is nearer
+    is_fast = random.random() < 0.27
     smear_px = diameter * (random.uniform(0.3, 1.6) if is_fast else random.uniform(0, 0.3))
     smear = smear_px * _direction(random.normal(0, 0.3) if random.random() < 0.6 else random.uniform(0, np.pi))
     if random.random() < 0.6:
@@ -109,16 +113,15 @@ def _ball_sprite(random: np.random.Generator) -> np.ndarray:
     ambient = random.uniform(0.35, 0.9)
     shading = ambient + (1 - ambient) * (normals @ light / np.linalg.norm(light)).clip(0)
     bounce = 1 - v.clip(0)[..., None] * random.uniform(0, 0.4) * np.array([1, 0.4, 0.7])  # green from the grass
-    lit = (surface * shading[..., None] * bounce * random.uniform(0.9, 1.6)).clip(0, 360)  # beyond white: glare
+    lit = (surface * shading[..., None] * bounce * random.uniform(0.75, 1.6)).clip(0, 360)  # beyond white: glare
     return (np.dstack([lit, np.ones_like(u)]) * _disc()[..., None]).astype(np.float32)
 
 
-def _draw_mark(bgr: np.ndarray, centre: np.ndarray, diameter_px: float, random: np.random.Generator) -> None:
-    """A painted spot, which perspective flattens, or a scrap of litter."""
-    across = random.uniform(1.0, 2.2)
-    size = (across, across / random.uniform(3, 6)) if random.random() < 0.5 else random.uniform(0.15, 0.5, 2)
+def _draw_scrap(bgr: np.ndarray, centre: np.ndarray, diameter_px: float, random: np.random.Generator) -> None:
+    """Litter. A painted spot is not drawn: it looks just like a fast ball, and the path knows where spots are."""
+    size = random.uniform(0.12, 0.38, 2)
     sprite = _disc()[..., None] * np.array([*[random.uniform(190, 255)] * 3, 1.0]) * random.uniform(0.5, 1)
-    _paste(bgr, sprite.astype(np.float32), centre, diameter_px * np.array(size), np.zeros(2), random)
+    _paste(bgr, sprite.astype(np.float32), centre, diameter_px * size, np.zeros(2), random)
 
 
 def _draw_strokes(bgr: np.ndarray, centre: np.ndarray, diameter_px: float, random: np.random.Generator) -> None:
@@ -145,7 +148,7 @@ def _draw_leg(bgr: np.ndarray, centre: np.ndarray, diameter_px: float, random: n
 
 def _draw_shape(bgr: np.ndarray, centre: np.ndarray, diameter_px: float, random: np.random.Generator) -> None:
     """Part of a banner or an advertisement: a ball's size and colour, but with corners."""
-    corners = centre + diameter_px * random.uniform(-1.3, 1.3, (random.integers(3, 6), 2))
+    corners = centre + diameter_px * random.uniform(-1.8, 1.8, (random.integers(3, 6), 2))
     colour = _bright_colour(random) * random.uniform(0.4, 1)
     cv2.fillPoly(bgr, [(corners * 16).astype(np.int32)], colour.tolist(), cv2.LINE_AA, 4)
 

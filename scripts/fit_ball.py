@@ -28,10 +28,10 @@ CLEAR_DIAMETERS = 0.6  # a spot this far outside every ball is no ball; a nearer
 REAL_BALL_WEIGHT = 10.0  # one real ball teaches more than one drawn ball
 JUDGED_PER_PICTURE = 150  # of the spots that are no ball, those that the sieve likes best
 BATCH_SIZE = 256
-SIEVE_STEPS, JUDGE_STEPS = 9000, 10000
+SIEVE_STEPS, JUDGE_STEPS = 8000, 10000
 ROUNDS = 5  # between rounds, the spots that are still judged wrongly become likelier to be drawn
 EASY_SHARE = 0.03  # how often a spot judged rightly is drawn, against one judged wrongly
-TURNED_SHARE = 0.35
+TURNED_SHARE = 0.25
 LEARNING_RATE = 5e-3
 
 
@@ -91,7 +91,7 @@ def examples_of(bgr: np.ndarray, labels: dict, random: np.random.Generator, siev
         u, v = np.array(labels["ball"]) * scale
         balls = np.r_[balls, [(u, v, 0.8 * row_diameters[int(v)], 0.0 if is_repainted else REAL_BALL_WEIGHT)]]
     picture = Picture.from_bgr(broadcast(bgr, random))
-    centres, diameters, patches = ball.propose(picture, row_diameters * random.uniform(0.75, 1.2), ball.SIEVED_SPOTS)
+    centres, diameters, patches = ball.propose(picture, row_diameters * random.uniform(0.8, 1.35), ball.SIEVED_SPOTS)
     outside = cdist(centres, balls[:, :2]) - balls[:, 2]
     nearest, is_ball = outside.argmin(axis=1), outside.min(axis=1) <= 0
     others = np.flatnonzero(outside.min(axis=1) > CLEAR_DIAMETERS * diameters)
@@ -155,9 +155,8 @@ def _loss(
 
 
 def _turned(patches: torch.Tensor, random: np.random.Generator) -> torch.Tensor:
-    """What is no ball stays none when turned or dimmed, or with red and blue exchanged."""
+    """What is no ball stays none when turned or dimmed."""
     patches = patches.rot90(int(random.integers(4)), (1, 2))
-    patches = patches.flip(3) if random.random() < 0.3 else patches
     return (patches * random.uniform(0.4, 1)).byte() if random.random() < 0.4 else patches
 
 

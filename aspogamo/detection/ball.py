@@ -19,15 +19,17 @@ from aspogamo.detection.sizes import Sizes
 from aspogamo.video.picture import Picture
 
 BALL_DIAMETER_M = 0.22
-FURTHEST_BEYOND_CENTRE_M = 50.0  # a ball seen against the stands is still over the pitch
+FAR_CORNER_M = 60.0  # how much further from the camera than the centre spot the ground of play can be
+HIGH_BALL_M = 15.0  # the same, for the usual ball that is seen against the stands
 USUAL_DIAMETER_PER_WIDTH = 1 / 200  # of a main camera, for a picture with no camera and nobody in it
 SEARCH_WIDTH_PX = 960
 LARGEST_SEARCHED_DIAMETER_PX = 9.0  # a larger ball breaks up into its panels, so the picture is halved
 
 SIEVED_SPOTS = 800  # holds 97% of real balls; each further hundred costs 0.04 ms
-JUDGED_SPOTS = 32
-MOST_CANDIDATES = 6
-LEAST_SCORE = 0.001  # a path can still use a candidate this weak, between stronger ones
+CLARITY_WEIGHT = 0.5  # log odds for each e-fold of a spot's rank, which the sieve does not know
+JUDGED_SPOTS = 40
+MOST_CANDIDATES = 10
+LEAST_SCORE = 0.0005  # a path can still use a candidate this weak, between stronger ones
 COARSE_PATCH_SIZE, COARSE_PATCH_DIAMETERS = 9, 3.4
 PATCH_SIZE, PATCH_DIAMETERS = 24, 4.8  # a metre across: room for the leg that a boot belongs to
 NETWORKS = Path(__file__).with_name("ball_networks")
@@ -64,7 +66,7 @@ def find_ball_candidates(
     size_px = picture.size_px
     row_diameters = diameters_by_people(people.boxes, size_px) if camera is None else _diameters_by_camera(camera)
     centres, diameters, coarse = propose(picture, row_diameters, SIEVED_SPOTS)
-    promise = _run("sieve", coarse)[:, 0]
+    promise = _run("sieve", coarse)[:, 0] - CLARITY_WEIGHT * np.log1p(np.arange(len(coarse)))
     if graphics_mask is not None:
         columns, rows = (centres * graphics_mask.shape[::-1] / size_px).astype(int).T
         promise[graphics_mask[rows, columns] > 0] = -np.inf
@@ -104,8 +106,9 @@ def _diameters_by_camera(camera: Camera) -> np.ndarray:
     width, height = camera.size_px
     rays = camera.rays(np.array([(width / 2, 0.0), (width / 2, height)]))  # of depth 1
     inverse_depths = np.linspace(*(-rays[:, 2] / camera.position_m[2]), height)
-    furthest_m = np.linalg.norm(camera.position_m) + FURTHEST_BEYOND_CENTRE_M
-    return camera.focal_px * BALL_DIAMETER_M * np.maximum(inverse_depths, 1 / furthest_m)
+    centre_m = np.linalg.norm(camera.position_m)
+    inverse_depths[inverse_depths < 1 / (centre_m + FAR_CORNER_M)] = 1 / (centre_m + HIGH_BALL_M)
+    return camera.focal_px * BALL_DIAMETER_M * inverse_depths
 
 
 def _judge(picture: Picture, centres: np.ndarray, diameters: np.ndarray) -> BallCandidates:

@@ -6,7 +6,8 @@ Viterbi's algorithm (1967) over the candidates, where any frame may be left unse
 
 and each candidate keeps the velocity of the best path into it (per-survivor processing). A step either carries on, with
 a Gaussian error, or follows a kick, with an exponential length; a path may also start afresh anywhere, at a price.
-Steps are measured across the line of sight, where a flying ball moves as smoothly as a rolling one.
+Steps are measured across the line of sight, where a flying ball moves as smoothly as a rolling one. The search runs
+twice: the first path shows which marks are not the ball, and who probably has it where it was lost.
 """
 
 import numpy as np
@@ -14,11 +15,13 @@ from numba import njit
 from scipy.spatial import KDTree
 
 from aspogamo.camera.pitch import Pitch
-from aspogamo.tracking.ball_shot import Shot, Sightings
+from aspogamo.tracking.ball_shot import BALL_RADIUS_M, Shot, Sightings
+from aspogamo.tracking.ball_unseen import possession_chances
 
-# A boot fools the detector in frame after frame, so frames are not independent evidence: their log odds are capped,
-# and a steady path gains only this much on each. Raising it follows fainter balls, and more boots.
+# A boot fools the detector in frame after frame, so frames are not independent evidence: their log odds are capped
+# and count in part. Raising the steady gain, which every sighting earns, follows fainter balls and more boots.
 STRONGEST_LOG_ODDS = 2.5
+EVIDENCE_SHARE = 0.6
 STEADY_GAIN = 2.0
 SWIFT_GAIN = 3.0  # only a ball moves smoothly and faster than people run
 RUNNING_SPEED_M_S = 7.0
@@ -31,6 +34,9 @@ VELOCITY_NOISE_SHARE = 0.1
 KICK_COST = 2.0  # a touch or a bounce comes about once in eight steps
 USUAL_KICK_M_S, HARDEST_KICK_M_S = 6.0, 45.0
 
+BODY_COST, BOOT_COST = 3.0, 1.5  # most of the detector's mistakes are knees, shorts, numbers and boots
+BOOT_REACH_M = 0.5
+POSSESSION_GAIN = 4.0  # outweighs either cost on a person who surely has the ball
 USUAL_VIEW_OFFSET = 0.3  # in picture widths: the operator keeps the ball in the middle
 STILL_RADIUS_M, STILL_RADIUS_WIDTHS = 0.25, 0.0015
 STILL_SPAN_S = 1.5  # seen in one place this long before or after, a thing is at rest
@@ -54,7 +60,15 @@ def choose_sightings(shot: Shot, pitch: Pitch) -> Sightings:
     gains = _gains(seen) - MARK_COST * is_graphic - is_still * _resting_costs(shot, pitch)
     path = _best_path(seen.time_s, angles, seen.range_m, gains)
     is_mark = is_still & _seen_beside_the_ball(on_ground, seen, path)
-    return seen[_best_path(seen.time_s, angles, seen.range_m, gains - MARK_COST * is_mark)]
+    gains += _possession_gains(shot, path[~is_mark[path]]) - MARK_COST * is_mark
+    return seen[_best_path(seen.time_s, angles, seen.range_m, gains)]
+
+
+def _possession_gains(shot: Shot, path: np.ndarray) -> np.ndarray:
+    """Where a first path lost the ball, a faint candidate counts for more on the person who probably has it."""
+    seen, known_m = shot.sightings, np.full((len(shot.frames), 2), np.nan)
+    known_m[seen.scan[path]] = shot.at_height(seen.ray[path], np.fmax(seen.held_height_m[path], BALL_RADIUS_M))
+    return POSSESSION_GAIN * np.sqrt(possession_chances(shot, known_m)) * (seen.person_distance_m < BOOT_REACH_M)
 
 
 def _turn_to_centre(shot: Shot) -> np.ndarray:
@@ -66,7 +80,12 @@ def _turn_to_centre(shot: Shot) -> np.ndarray:
 def _gains(seen: Sightings) -> np.ndarray:
     score = seen.score.astype(float)
     log_odds = np.log(score / np.maximum(1 - score, np.finfo(float).eps)).clip(max=STRONGEST_LOG_ODDS)
-    return log_odds + STEADY_GAIN - ((seen.place / USUAL_VIEW_OFFSET) ** 2).sum(axis=1) / 2
+    on_somebody = np.where(
+        np.isfinite(seen.held_height_m), BODY_COST, BOOT_COST * (seen.person_distance_m < BOOT_REACH_M)
+    )
+    return (
+        EVIDENCE_SHARE * log_odds + STEADY_GAIN - on_somebody - ((seen.place / USUAL_VIEW_OFFSET) ** 2).sum(axis=1) / 2
+    )
 
 
 def _resting_costs(shot: Shot, pitch: Pitch) -> np.ndarray:

@@ -103,7 +103,7 @@ def _cheapest_cuts(costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 class _Pieces:
-    """Least-squares fits of one kind of motion. Each equation is a row r with r . (p0, v0, a, 1) = 0, give or take 1."""
+    """Fits of one kind of motion. Each equation is a row r with r . (p0, v0, a, 1) = 0, give or take 1."""
 
     def __init__(self, shot: Shot, seen: Sightings, is_flying: bool) -> None:
         self.shot, self.rays, self.times_s, self.is_flying = shot, seen.ray, seen.time_s, is_flying

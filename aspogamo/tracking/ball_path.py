@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 COLUMNS = ["frame", "time_s", "x", "y", "z", "visible", "sigma_m", *BOX_COLUMNS]
 LONGEST_VISIBLE_GAP_S = 0.52  # between two sightings; over a longer gap the ball is reported as estimated
+BESIDE_SIGHTING_S = 0.045  # the skipped frame on either side of a sighting
+RESTING_M, LONGEST_RESTING_GAP_S = 0.5, 2.0  # a ball found again where it lay has been there meanwhile
 LONGEST_FLIGHT_S = 4.0
 OVERHEAD_M = 2.5  # above anyone's reach, so still in the air when it is lost from sight
 ON_COURSE_STRAY_M_S = 1.5  # how the error grows with the time to the nearer sighting, within one roll or flight
@@ -83,7 +85,9 @@ def _follow(course: Course, clock_s: np.ndarray) -> tuple[np.ndarray, np.ndarray
     is_on_course = is_inside & (is_one_piece | is_flying)
     strays_m = np.where(is_on_course, ON_COURSE_STRAY_M_S, STRAY_M_S) * away_s
     sigmas_m = np.hypot(np.interp(clock_s, sighted_s, course.sigmas_m), strays_m)
-    visible = is_inside & (span_s <= LONGEST_VISIBLE_GAP_S)
+    has_lain = np.linalg.norm(course.points_m[after] - course.points_m[before], axis=1) < RESTING_M
+    visible = is_inside & (span_s <= np.where(has_lain, LONGEST_RESTING_GAP_S, LONGEST_VISIBLE_GAP_S))
+    visible |= away_s <= BESIDE_SIGHTING_S
     return points_m, sigmas_m, visible, visible | is_on_course
 
 

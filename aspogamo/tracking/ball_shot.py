@@ -12,6 +12,7 @@ from aspogamo.detection.ball import BALL_DIAMETER_M, BallCandidates
 from aspogamo.detection.people import People
 
 BALL_RADIUS_M = BALL_DIAMETER_M / 2
+LEAST_PERSON_SCORE = 0.4  # a weaker detection may be the ball itself
 ARM_REACH_M = 0.55  # from the middle of a body to a ball that it holds
 LOWEST_HOLD_M, HIGHEST_HOLD_M = 0.55, 1.3 * PERSON_HEIGHT_M  # from the knee to a throw-in
 
@@ -28,7 +29,8 @@ class Sightings:
     place: np.ndarray  # (n, 2) from the picture's centre, in picture widths
     ray: np.ndarray  # (n, 3) the unit direction from the camera
     range_m: np.ndarray  # to a ball on the ground there, or over the pitch where the ray meets no such ground
-    person_distance_m: np.ndarray  # to the nearest person's body, across the line of sight
+    person: np.ndarray  # the nearest, as a row of that frame's `people_m`
+    person_distance_m: np.ndarray  # to that person's body, across the line of sight
     held_height_m: np.ndarray  # if that person holds it; NaN where nobody can
 
     def __len__(self) -> int:
@@ -59,21 +61,23 @@ def gather_shot(scans: Iterable[Scan]) -> Shot:
     columns: dict[str, list] = defaultdict(list)
     for scan, (frame, time_s, _, camera, people, balls) in enumerate(scans):
         ground = camera.to_ground(np.concatenate([camera.centre_px[None], people.feet_px]))
+        is_person = (people.scores >= LEAST_PERSON_SCORE) & np.isfinite(ground[1:, 0])
         rays = camera.rays(balls.centres.astype(float))
-        distances_m, heights_m = _nearest_bodies(balls, people)
+        nearest, distances_m, heights_m = _nearest_bodies(balls, people.feet_px[is_person])
         row = {
             "frames": frame,
             "times_s": time_s,
             "camera_m": camera.position_m,
             "aims_m": ground[0],
             "view_rad": camera.size_px[0] / camera.focal_px,
-            "people_m": ground[1:][np.isfinite(ground[1:, 0])],
+            "people_m": ground[1:][is_person],
             "scan": np.full(len(balls), scan),
             "time_s": np.full(len(balls), time_s),
             "score": balls.scores,
             "place": (balls.centres - camera.centre_px) / camera.size_px[0],
             "ray": rays / np.linalg.norm(rays, axis=1, keepdims=True),
             "range_m": camera.focal_px * BALL_DIAMETER_M / balls.diameters,
+            "person": nearest,
             "person_distance_m": distances_m,
             "held_height_m": heights_m,
         }
@@ -92,13 +96,13 @@ def gather_shot(scans: Iterable[Scan]) -> Shot:
     )
 
 
-def _nearest_bodies(balls: BallCandidates, people: People) -> tuple[np.ndarray, np.ndarray]:
-    """How far each candidate is from the nearest person's upright axis, and its height if it is within their reach."""
-    if not len(people) or not len(balls):
-        return np.full(len(balls), np.inf), np.full(len(balls), np.nan)
-    offsets_m = (people.feet_px - balls.centres[:, None]) * (BALL_DIAMETER_M / balls.diameters)[:, None, None]
+def _nearest_bodies(balls: BallCandidates, feet_px: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each candidate's nearest person, its distance from their upright axis, and its height if they can hold it."""
+    if not len(feet_px) or not len(balls):
+        return np.full(len(balls), -1), np.full(len(balls), np.inf), np.full(len(balls), np.nan)
+    offsets_m = (feet_px - balls.centres[:, None]) * (BALL_DIAMETER_M / balls.diameters)[:, None, None]
     across, up = offsets_m[..., 0], offsets_m[..., 1]
     distances_m = np.hypot(across, up - up.clip(0, HIGHEST_HOLD_M))
     nearest = np.arange(len(balls)), distances_m.argmin(axis=1)
     within_reach = (distances_m[nearest] <= ARM_REACH_M) & (up[nearest] >= LOWEST_HOLD_M)
-    return distances_m[nearest], np.where(within_reach, up[nearest], np.nan)
+    return nearest[1], distances_m[nearest], np.where(within_reach, up[nearest], np.nan)

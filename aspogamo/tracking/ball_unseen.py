@@ -5,6 +5,8 @@ is that place. In any other, the states are the people in view and "loose", weig
 aim. From frame to frame the ball stays with whoever is within a stride, or is passed, more often short than long.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from aspogamo.tracking.ball_shot import Shot
@@ -21,15 +23,32 @@ AIM_SPREAD = np.array([0.16, 0.22])  # of the ball about the camera's aim, in vi
 def estimate_unseen(shot: Shot, known_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The (m, 2) mean and the sigma for each analysed frame, given the places known; NaN stands for the others."""
     means_m, sigmas_m = known_m.copy(), np.zeros(len(known_m))
+    for scan, places, variances, belief in _beliefs(shot, known_m):
+        means_m[scan] = belief @ places
+        sigmas_m[scan] = np.sqrt(belief @ (variances + ((places - means_m[scan]) ** 2).mean(axis=1)))
+    return means_m, sigmas_m
+
+
+def possession_chances(shot: Shot, known_m: np.ndarray) -> np.ndarray:
+    """For each candidate in a frame where the ball is not known, the chance that the person nearest to it has it."""
+    seen = shot.sightings
+    chances, starts = np.zeros(len(seen)), np.searchsorted(seen.scan, np.arange(len(known_m) + 1))
+    for scan, _, _, belief in _beliefs(shot, known_m):
+        rows = slice(starts[scan], starts[scan + 1])
+        chances[rows] = np.r_[belief[1:], 0.0][seen.person[rows]]
+    return chances
+
+
+def _beliefs(shot: Shot, known_m: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray]]:
+    """Each frame where the ball is not known, with its states' places, variances and probabilities."""
     edges = np.diff(np.isnan(known_m[:, 0]).astype(int), prepend=0, append=0)
     for start, stop in np.flatnonzero(edges).reshape(-1, 2):
         scans = range(max(start - 1, 0), min(stop + 1, len(known_m)))
         states = [_states(shot, scan, known_m[scan]) for scan in scans]
         beliefs = _forwards_and_backwards(states, shot.times_s[scans])
         for scan, (places, variances, _), belief in zip(scans, states, beliefs, strict=True):
-            means_m[scan] = belief @ places
-            sigmas_m[scan] = np.sqrt(belief @ (variances + ((places - means_m[scan]) ** 2).mean(axis=1)))
-    return means_m, sigmas_m
+            if start <= scan < stop:
+                yield scan, places, variances, belief
 
 
 def _states(shot: Shot, scan: int, known_m: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,7 +1,5 @@
 """The ball's path, from candidates made out of a known course."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -33,7 +31,8 @@ LOFTED = course((0, -20, -5, 0), (3, -12, -10, 1), (5.4, 14, 6, 0), (10, 24, 10,
 def people_at(camera, places_m):
     feet = camera.project(np.reshape(places_m, (-1, 2)).astype(float))
     heights = camera.person_height_px(feet)[:, None]
-    return replace(People.nobody(), boxes=np.c_[feet - heights * (0.2, 1), heights * (0.4, 1)])
+    unused = np.zeros((len(feet), 0))
+    return People(np.c_[feet - heights * (0.2, 1), heights * (0.4, 1)], unused, np.ones(len(feet)), unused, unused)
 
 
 def track(ball_m, hidden_s=(0, 0), others=lambda frame: [], people=lambda frame: [], score=0.9, seed=0):

@@ -1,0 +1,46 @@
+"""The detector on rendered pictures, which it was not fitted on."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from aspogamo.camera.pitch import Pitch
+from aspogamo.detection.ball import MOST_CANDIDATES, find_ball_candidates
+from aspogamo.detection.people import People
+from aspogamo.video.picture import Picture
+from rendering.cameras import Operator
+from rendering.frame import render, true_boxes
+from rendering.invented import invent_play
+
+PLAY = invent_play(10, seed=1)
+
+
+def view(time_s, size_px=(1280, 720)):
+    camera, scene = Operator(PLAY, size_px).main(time_s), PLAY.scene(time_s)
+    boxes = true_boxes(camera, scene)[camera.sees(scene.positions_m)]
+    ball_px = camera.project(np.array([scene.ball_m]) + np.array([0, 0, 0.11]))[0]
+    return Picture.from_bgr(render(camera, Pitch(), scene)), camera, replace(People.nobody(), boxes=boxes), ball_px
+
+
+@pytest.mark.parametrize(("size_px", "has_camera"), [((1280, 720), True), ((1920, 1080), False)])
+def test_the_ball_is_usually_the_best_candidate(size_px, has_camera):
+    hits = []
+    for time_s in np.arange(0.5, 10):
+        picture, camera, people, ball_px = view(time_s, size_px)
+        found = find_ball_candidates(picture, camera if has_camera else None, people)
+        assert len(found) <= MOST_CANDIDATES and (np.diff(found.scores) <= 0).all()
+        hits.append(len(found) > 0 and np.hypot(*(found.centres[0] - ball_px)) < found.diameters[0])
+    assert sum(hits) >= 7
+
+
+def test_nothing_is_found_under_graphics():
+    picture, camera, people, _ = view(2.5)
+    mask = np.zeros((36, 64), bool)
+    assert len(find_ball_candidates(picture, camera, people, mask))
+    assert not len(find_ball_candidates(picture, camera, people, ~mask))
+
+
+@pytest.mark.parametrize("shape", [(720, 1280, 3), (16, 16, 3), (640, 36, 3)])
+def test_a_blank_picture_has_no_candidates(shape):
+    assert not len(find_ball_candidates(Picture.from_bgr(np.full(shape, 90, np.uint8)), None, People.nobody()))
