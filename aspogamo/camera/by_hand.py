@@ -23,7 +23,8 @@ CLICK_SIGMA_PX = 1.5
 CLICK_TOLERANCE_PX = 8.0  # a camera that misses a click by more is not what the user meant
 SNAP_REACH_PX = 12.0
 LEAST_SPREAD_M = 0.5  # off their best straight line: points in a row leave the camera free to swing round it
-FOCALS_IN_WIDTHS = np.geomspace(0.4, 10, 40)
+FOCALS_IN_WIDTHS = np.geomspace(0.4, 10, 24)
+RESECTIONS_TRIED = 8  # clicks that lie close together barely tell distance from zoom; the lines do
 
 
 def find_camera(picture: Picture, grass: Grass, rig: Rig, lines: ColourClass | None = None) -> Camera | None:
@@ -70,32 +71,30 @@ def _cameras(view: View, rig: Rig, pixels: np.ndarray, points: np.ndarray) -> It
         snapped = refine(view, mounted_prior(unsnapped[-1], rig.pitch), SNAP_REACH_PX)
         if snapped.support.confirms:
             yield mount.camera(pose_like(mount, camera_of(snapped.state, view.size_px)), view.size_px)
-    if len(points) >= FEWEST_CLICKS_FREE and (rough := _resect(pixels, points, view.size_px)):
-        clicked = _with_clicks(free_prior(rough, rig.pitch, size_known=True), pixels - rough.centre_px, points)
-        snapped = refine(view, clicked, SNAP_REACH_PX)
-        if snapped.support.confirms:
-            yield camera_of(snapped.state, view.size_px)
-        unsnapped.append(camera_of(clicked.state, view.size_px))
+    if len(points) >= FEWEST_CLICKS_FREE:
+        centred_px = pixels - np.array(view.size_px) / 2
+        roughs = _resections(pixels, points, view.size_px)[:RESECTIONS_TRIED]
+        clicked = [_with_clicks(free_prior(rough, rig.pitch, size_known=True), centred_px, points) for rough in roughs]
+        snaps = sorted((refine(view, belief, SNAP_REACH_PX) for belief in clicked), key=lambda snap: -snap.score)
+        yield from (camera_of(snap.state, view.size_px) for snap in snaps if snap.support.confirms)
+        unsnapped += [camera_of(belief.state, view.size_px) for belief in clicked]
     yield from unsnapped
 
 
-def _resect(pixels: np.ndarray, points: np.ndarray, size_px: tuple[int, int]) -> Camera | None:
-    """The upright camera above the ground that best fits the pairs, over a range of focal lengths."""
+def _resections(pixels: np.ndarray, points: np.ndarray, size_px: tuple[int, int]) -> list[Camera]:
+    """Upright cameras above the ground for a range of focal lengths, those that best fit the pairs first."""
     if np.linalg.svd(points - points.mean(axis=0))[1][1] < LEAST_SPREAD_M or np.ptp(pixels, axis=0).min() < 1:
-        return None
-    best, least_miss = None, np.inf
+        return []
+    cameras = []
     for focal_px in FOCALS_IN_WIDTHS * size_px[0]:
         rays = (pixels - np.array(size_px) / 2) / focal_px
         turns, shifts = cv2.solvePnPGeneric(points, rays, np.eye(3), np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)[1:3]
         for turn, shift in zip(turns, shifts, strict=True):
             rows = cv2.Rodrigues(turn)[0]
             x, y, z = (-rows.T @ shift).ravel().tolist()
-            pan, tilt = np.arctan2(*rows[2, :2]), np.arcsin(-rows[2, 2])
-            camera = Camera(pan, tilt, focal_px, (x, y, z), size_px)  # without the roll: tripods stand nearly level
-            miss = np.abs(camera.project(points) - pixels).mean()
-            if z > 0 and miss < least_miss:
-                best, least_miss = camera, miss
-    return best
+            if z > 0:  # the roll is dropped: tripods stand nearly level
+                cameras.append(Camera(np.arctan2(*rows[2, :2]), np.arcsin(-rows[2, 2]), focal_px, (x, y, z), size_px))
+    return sorted(cameras, key=lambda camera: np.nan_to_num(np.abs(camera.project(points) - pixels), nan=np.inf).sum())
 
 
 def _with_clicks(prior: Belief, centred_px: np.ndarray, points: np.ndarray) -> Belief:
