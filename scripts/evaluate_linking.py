@@ -69,7 +69,7 @@ def main() -> None:
         print(f"identity kept over {name}: {pd.concat([is_kept(window) for _, window in windows]).mean():.1%}")
     links = linked.links.assign(truth=linked.links.source_track.map(named))
     links["earlier"] = links.previous_track.map(links.set_index("track").truth)
-    links = links.dropna().eval("wrong = truth != earlier")
+    links = links.assign(wrong=links.truth != links.earlier).dropna()
     print(links.groupby(pd.cut(links.doubt, DOUBT_BANDS), observed=True).wrong.agg(["size", "mean"]).round(2))
 
 

@@ -51,10 +51,11 @@ def fit_axis(rows: pd.DataFrame, axis: str) -> tuple[list[list[float]], float, f
     now = pd.DataFrame({"at": rows[axis], "speed": rows[f"v{axis}"], "play": following * rows[f"c{axis}"]})
     usual = (now["at"] - now.play).groupby("player", observed=True).transform("mean")
     roaming = (now["at"] - now.play - usual).to_numpy()
+    players, ticks = now.index.get_level_values("player"), now.index.get_level_values("tick")
     # Tracks that overlap for a moment, and tracks that meet, need no fitting.
     table = [[-0.5, -0.5, 0, 0, 2 * SHORT_SCALE_M], [0, 0, 0, 0, SHORT_SCALE_M]]
     for gap_s in GAPS_S:
-        later = now.rename(index=lambda tick, gap_s=gap_s: tick - round(gap_s * RATE_HZ), level="tick")
+        later = now.set_index([players, ticks - round(gap_s * RATE_HZ)])
         pairs = now.assign(usual=usual).join(later.add_suffix("_then"), how="inner")
         homeward = pairs.usual + pairs.play_then - pairs["at"]
         drivers = np.c_[pairs.speed, pairs.speed_then, pairs.play_then - pairs.play, homeward]
@@ -69,8 +70,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     rows = load_players(parser.parse_args().file)
-    tables, *by_axis = zip(fit_axis(rows, "x"), fit_axis(rows, "y"), strict=True)
-    fitted = travel.Travel(np.array([-1, 0, *GAPS_S, UNRELATED_GAP_S]), np.stack(tables, 1), *map(np.array, by_axis))
+    tables, *by_axis = map(np.array, zip(fit_axis(rows, "x"), fit_axis(rows, "y"), strict=True))
+    fitted = travel.Travel(np.array([-1, 0, *GAPS_S, UNRELATED_GAP_S]), tables.swapaxes(0, 1), *by_axis)
     lines = [
         f'"{name}": {json.dumps(values.astype(float).round(3).tolist())}' for name, values in fitted._asdict().items()
     ]

@@ -9,6 +9,7 @@ LONGEST_BRIDGE_S = 3.0  # between two tracks of one player; over longer gaps a s
 FASTEST_BRIDGE_M_S = 8.0
 BRIDGE_SLACK_M = 1.5  # the error of a track's end
 BRIDGE_SIGMA_M_S = 0.6  # how a straight line's error grows with the time to the nearer end
+BATCH_FRAMES = 10_000  # keeps the working arrays small beside a whole match
 OVERHANG_S = 0.1  # a track is carried past its ends, over the skipped frames nearest them
 
 
@@ -26,13 +27,31 @@ def fill_frames(
     """
     has_camera = np.isfinite(parameters).all(axis=1)
     frames, parameters, shots = np.asarray(frames)[has_camera], parameters[has_camera], np.asarray(shots)[has_camera]
-    rows = rows[rows.frame.isin(frames)].sort_values(["team", "player", "frame"])
-    cameras, clock_s = np.searchsorted(frames, rows.frame), times_s[frames]
+    clock_s, batches = times_s[frames], []
+    for start in range(0, max(len(frames), 1), BATCH_FRAMES):
+        own = frames[start : start + BATCH_FRAMES]
+        first_s, last_s = times_s[own].min(initial=np.inf), times_s[own].max(initial=0)
+        near = rows[rows.time_s.between(first_s - LONGEST_BRIDGE_S, last_s + LONGEST_BRIDGE_S)]
+        filled = _fill(near[near.frame.isin(frames)], frames, clock_s, parameters, shots, size_px)
+        batches.append(filled[filled.frame.isin(own)])
+    return pd.concat(batches, ignore_index=True)
+
+
+def _fill(
+    rows: pd.DataFrame,
+    frames: np.ndarray,
+    clock_s: np.ndarray,
+    parameters: np.ndarray,
+    shots: np.ndarray,
+    size_px: tuple[int, int],
+) -> pd.DataFrame:
+    rows = rows.sort_values(["team", "player", "frame"])
+    cameras = np.searchsorted(frames, rows.frame)
     points = rows[["x", "y"]].to_numpy(np.float32)
     postures = to_postures(rows[BOX_COLUMNS].to_numpy(np.float32), silhouettes(points, cameras, parameters, size_px))
 
-    continues = _continues(rows, points)
-    before, filled = _frames_to_fill(continues, cameras, clock_s, shots)
+    is_same, continues = _continues(rows, points)
+    before, filled = _frames_to_fill(is_same, continues, cameras, clock_s, shots)
     after = before + (continues[before] & (filled > cameras[before]))
     since_s = (clock_s[filled] - clock_s[cameras[before]]).astype(np.float32)
     until_s = (clock_s[cameras[after]] - clock_s[filled]).astype(np.float32)
@@ -52,18 +71,16 @@ def fill_frames(
     return result
 
 
-def _continues(rows: pd.DataFrame, points: np.ndarray) -> np.ndarray:
-    """Whether the next row is the same person, near enough to be joined to this one."""
+def _continues(rows: pd.DataFrame, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Whether the next row is the same person in the same shot, and whether it is near enough to be joined."""
     keys = np.c_[rows.team.cat.codes, rows.player, rows.shot]
-    gaps_s, steps_m = np.diff(rows.time_s), np.hypot(*np.diff(points, axis=0).T)
-    continues = np.zeros(len(rows), bool)
-    continues[:-1] = (keys[1:] == keys[:-1]).all(axis=1) & (gaps_s <= LONGEST_BRIDGE_S)
-    continues[:-1] &= steps_m <= BRIDGE_SLACK_M + FASTEST_BRIDGE_M_S * gaps_s
-    return continues
+    gaps_s, steps_m = np.diff(rows.time_s, append=np.inf), np.hypot(*(np.roll(points, -1, axis=0) - points).T)
+    is_same = (np.roll(keys, -1, axis=0) == keys).all(axis=1) & np.isfinite(gaps_s)
+    return is_same, is_same & (gaps_s <= LONGEST_BRIDGE_S) & (steps_m <= BRIDGE_SLACK_M + FASTEST_BRIDGE_M_S * gaps_s)
 
 
 def _frames_to_fill(
-    continues: np.ndarray, cameras: np.ndarray, clock_s: np.ndarray, shots: np.ndarray
+    is_same: np.ndarray, continues: np.ndarray, cameras: np.ndarray, clock_s: np.ndarray, shots: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each row of the result, the row that it comes from and its camera."""
     shot_numbers = np.cumsum(np.diff(shots, prepend=shots[:1]) != 0)
@@ -72,7 +89,6 @@ def _frames_to_fill(
     stops = np.minimum(np.searchsorted(clock_s, clock_s[cameras] + OVERHANG_S), shot_stops)
     # A row stops at the next of the same player, which then starts no earlier than that.
     following = np.roll(cameras, -1)
-    stops = np.where(continues, following, np.where(following > cameras, np.minimum(stops, following), stops))
-    previous_stops = np.roll(stops, 1)
-    starts = np.where(np.roll(cameras, 1) < cameras, np.clip(previous_stops, starts, cameras), starts)
+    stops = np.where(continues, following, np.where(is_same, np.minimum(stops, following), stops))
+    starts = np.where(np.roll(is_same, 1), np.maximum(np.roll(stops, 1), starts), starts)
     return np.repeat(np.arange(len(cameras)), stops - starts), runs(starts, stops - starts)

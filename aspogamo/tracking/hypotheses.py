@@ -80,7 +80,7 @@ def _combine(
         earlier, size = holds, min(limit, sums.size)
         holds, totals = np.zeros((size, len(leaves)), np.bool_), np.zeros(size)
         for rank in range(size):
-            row, column = divmod(sums.argmax(), len(bits))
+            row, column = divmod(int(sums.argmax()), len(bits))
             totals[rank], sums[row, column] = sums[row, column], -np.inf
             for index, leaf in enumerate(leaves):
                 is_added = former[leaf] == former[first] and members[leaf] >> bits[column] & 1 == 1

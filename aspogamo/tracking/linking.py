@@ -91,8 +91,9 @@ def _rows(seating: Seating, line_up: LineUp) -> pd.DataFrame:
 
 
 def _links(rows: pd.DataFrame, seating: Seating) -> pd.DataFrame:
-    groups = rows.groupby(["track", "source_track", "team", "role", "player"], observed=True, as_index=False)
-    links = groups.frame.agg(first_frame="min", last_frame="max").sort_values(["first_frame", "track"])
+    groups = rows.groupby(["track", "source_track", "team", "role", "player"], observed=True)
+    links = groups.agg(first_frame=("frame", "min"), last_frame=("frame", "max")).reset_index()
+    links = links.sort_values(["first_frame", "track"])
     links["previous_track"] = links.groupby(["team", "player"], observed=True).track.shift(fill_value=-1)
     squad_chances = softmax(seating.squad_scores[links.track], axis=1)[
         np.arange(len(links)), seating.squads[links.track]

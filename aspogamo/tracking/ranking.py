@@ -62,12 +62,13 @@ def ranked_assignments(
     a solution splits what remains of its set: part d keeps the choices before detection d and bans that of d.
     """
     count, tracks = gains.shape
-    queue = []
+    queue, first = [], 0
     for parent in range(len(parents)):
         choice, banned = np.full(count, -1), np.zeros(tracks + count, np.bool_)
-        score = parent_scores[parent] + _assign(gains, parents[parent], np.int64(0), banned, choice)
-        queue.append((score, parent, choice, 0, banned))
-    ranked, floor = [], -np.inf
+        score = parent_scores[parent] + _assign(gains, parents[parent], first, banned, choice)
+        queue.append((score, parent, choice, first, banned))
+    ranked: list[tuple[float, int, np.ndarray]] = []
+    floor = -np.inf
     while len(ranked) < len(queue):
         best = 0
         for index in range(len(queue)):

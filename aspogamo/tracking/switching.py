@@ -16,9 +16,9 @@ def best_states(evidence: np.ndarray, switch_costs: np.ndarray) -> np.ndarray:
             has_switched[step, state] = by_switching > totals[state]
             totals[state] = max(totals[state], by_switching) + evidence[step, state]
         leaders[step + 1] = totals.argmax()
-    path, state = np.zeros(steps, np.int8), leaders[steps]
+    path, current = np.zeros(steps, np.int8), leaders[steps]
     for step in range(steps - 1, -1, -1):
-        path[step] = state
-        if has_switched[step, state]:
-            state = leaders[step]
+        path[step] = current
+        if has_switched[step, current]:
+            current = leaders[step]
     return path

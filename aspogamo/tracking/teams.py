@@ -120,7 +120,7 @@ def kit_scores(class_scores: np.ndarray) -> np.ndarray:
 
 def place_scores(points: np.ndarray, pitch: Pitch) -> np.ndarray:
     """(n, kinds) log densities of single places, against an even spread over the pitch."""
-    past_goal_line, past_touchline = (np.abs(points) - np.float32([pitch.length_m / 2, pitch.width_m / 2])).T
+    past_goal_line, past_touchline = (np.abs(points) - np.array([pitch.length_m, pitch.width_m], np.float32) / 2).T
     outside, area = np.maximum(past_goal_line, past_touchline), pitch.length_m * pitch.width_m
     beyond = np.maximum(outside - LINE_SLACK_M, 0)
     reach = np.where(np.hypot(past_goal_line, past_touchline) < CORNER_ZONE_M, CORNER_REACH_M, TAKER_REACH_M)
