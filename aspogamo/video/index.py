@@ -1,6 +1,7 @@
 """Which packet of a file holds which frame, and when it is shown. Found without decoding."""
 
 import hashlib
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -17,7 +18,7 @@ CLOCK_RESET_S = 60.0  # in a transport stream, a longer leap is a new clock; a s
 SHORTEST_STEP_S = 1e-3  # frames stamped alike are set this far apart, so that time always moves on
 USUAL_STEP_RATIO = 2.5  # longer steps than this many median steps are gaps, and do not count towards the frame rate
 FALLBACK_RATE_HZ = 25.0  # of a single frame
-MISSING_END_S = 1.0  # headers overstate by a few frames; by more, the file was cut short
+MISSING_S = 1.0  # headers overstate, and recorders drop, a few frames; more is worth telling
 NOT_SHOWN = -1
 
 _PACKET = np.dtype([("pts", float), ("dts", float), ("byte", np.int64), ("key", bool), ("hidden", bool), ("bad", bool)])
@@ -120,7 +121,11 @@ def _stated_length_s(container: InputContainer, stream: av.VideoStream) -> float
         return 0.0
     if stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)
-    return (container.duration or 0) / av.time_base
+    # Matroska states when the file ends, sound included, and in a tag when each stream does.
+    end_s = (container.duration or 0) / av.time_base
+    if tag := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", stream.metadata.get("DURATION", "")):
+        end_s = 3600 * int(tag[1]) + 60 * int(tag[2]) + float(tag[3])
+    return end_s - (container.start_time or 0) / av.time_base
 
 
 def _check_length(name: str, length_s: float) -> None:
@@ -154,7 +159,12 @@ def _damage(times_s: np.ndarray, bad: np.ndarray, stated_s: float) -> list[str]:
     messages = []
     if bad.any():
         messages.append(f"{bad.sum()} frames are damaged, the first at {clock(times_s[bad][0])}")
-    if stated_s - times_s[-1] > MISSING_END_S:
+    steps_s = np.diff(times_s)
+    if (gaps := steps_s > MISSING_S).any():
+        messages.append(
+            f"{steps_s[gaps].sum():.0f} s of pictures are missing, the first at {clock(times_s[:-1][gaps][0])}"
+        )
+    if stated_s - times_s[-1] > MISSING_S:
         messages.append(
             f"the pictures end early, at {clock(times_s[-1])} of the {clock(stated_s)} that the file states"
         )

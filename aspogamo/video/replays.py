@@ -25,7 +25,7 @@ PROBES, CANDIDATES = 10, 3  # pictures of a shot that are looked for, and earlie
 SUBPIXELS, ALIGNING_PX = 3, 2  # the earlier picture is up to half a step away in time, so a pan has moved it
 SAME_MOMENT = 0.965  # replayed footage correlates above 0.98; one view with the players elsewhere, up to 0.95
 FOUND_SHARE = 0.4  # of the probes: a replay may start before the live shot did, or outlast it
-ADVANCING_SHARE = 0.7  # of the probes that are found; matches by chance come in any order
+IN_ORDER_SHARE = 0.8  # of the probes that are found; matches by chance come in any order
 SPEEDS = (0.1, 1.3)  # the slowest and the quickest at which the probes may advance through the earlier shot
 
 GRAPHIC_SAMPLE = 300
@@ -83,8 +83,9 @@ def _was_shown_before(footage: Footage, rows: np.ndarray, is_live: np.ndarray) -
         if max(scores) > SAME_MOMENT:
             matches.append(footage.times_s[[row, nearest[np.argmax(scores)]]])
     now_s, then_s = np.diff(np.reshape(matches, (-1, 2)), axis=0).T
-    advancing = (then_s > SPEEDS[0] * now_s) & (then_s < SPEEDS[1] * now_s + np.median(np.diff(footage.times_s[rows])))
-    return bool(advancing.sum() >= max(FOUND_SHARE * PROBES, ADVANCING_SHARE * len(advancing)))
+    in_order = (then_s >= 0) & (then_s < SPEEDS[1] * now_s + np.median(np.diff(footage.times_s[rows])))
+    is_found = in_order.sum() >= max(FOUND_SHARE * PROBES, IN_ORDER_SHARE * len(in_order))
+    return bool(is_found and then_s[in_order].sum() > SPEEDS[0] * now_s[in_order].sum())
 
 
 def _same_moment(first: np.ndarray, second: np.ndarray) -> float:

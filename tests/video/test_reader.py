@@ -239,6 +239,19 @@ def test_a_truncated_file_is_read_as_far_as_it_goes_and_says_so(tmp_path, name):
     ]
 
 
+def test_lost_signal_leaves_a_gap_in_time_and_says_so(tmp_path):
+    path = remux(encode(tmp_path / "whole.ts", 96), tmp_path / "gap.ts", lambda place, _: not 36 <= place < 84)
+    video = Video(path)
+    assert_shows(video, [*range(36), *range(84, 96)])
+    assert (video.times_s[36], video.frame_rate_hz) == (pytest.approx(84 / 25), 25)
+    assert video.damage == ["gap.ts: 2 s of pictures are missing, the first at 0:01"]
+
+
+def test_a_clock_that_starts_late_is_neither_too_long_nor_cut_short(tmp_path):
+    video = Video(encode(tmp_path / "a.mkv", stamps=10 * 3600 * 25 + np.arange(40)))
+    assert (video.times_s[-1], video.damage) == (pytest.approx(39 / 25), [])
+
+
 def test_bad_packets_cost_only_their_own_frames(tmp_path):
     def spoil(place, packet):
         if 12 <= place < 24:
