@@ -1,0 +1,114 @@
+"""Several cameras' runs of the same play, joined into one run."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from aspogamo.camera.pitch import Pitch
+from aspogamo.errors import InputError
+from aspogamo.output.folder import Folder
+from aspogamo.output.run import Run
+from aspogamo.output.tables import COLUMNS
+from aspogamo.pipeline.results import estimate_paths, publish, result_files
+from aspogamo.settings import load_settings
+from aspogamo.tracking.fusion import Witness, fuse
+from aspogamo.tracking.fusion_alignment import Alignment, align
+
+SOURCE = "fused"
+TABLES = ["tracking", "observations", "views"]
+LONGEST_STEP_S = 1.5  # between the rows of a run; a longer one is a break in its play
+
+
+def fuse_runs(
+    folders: Sequence[Path | str], output: Path | str, offsets_s: Sequence[float] | None = None, **options: Any
+) -> Run:
+    """Join runs on the first one's clock, frames, side, teams and names.
+
+    An offset, one for each further run, is the time in the first video at which that video starts. Without them, each
+    period of each run is placed by where its players stand. `options` are the back end's settings.
+    """
+    settings, runs = load_settings(None, **options), _open(folders, offsets_s)
+    first = runs[0]
+    with Folder.locked(Path(output)) as folder:
+        folder.check_source(SOURCE)
+        folder.check(result_files(TABLES))
+        witnesses, covered_s, notes = _align_all(runs, offsets_s)
+        times = _output_times(first, covered_s)
+        observations, views = (_in_periods(table, times) for table in fuse(witnesses))
+        observations, views = observations[COLUMNS["observations"]], views[COLUMNS["views"]]
+        breaks_s = (times["time_s"] - LONGEST_STEP_S / 2)[times["time_s"].diff() > LONGEST_STEP_S].tolist()
+        tracking = estimate_paths(observations, views, settings, first.pitch, times, breaks_s)
+        folder.record_source(SOURCE)
+        facts = replace(first.facts, videos=[], warnings=notes)
+        return publish(folder, facts, dict(zip(TABLES, (tracking, observations, views), strict=True)))
+
+
+def _open(folders: Sequence[Path | str], offsets_s: Sequence[float] | None) -> list[Run]:
+    if len({Path(folder).resolve() for folder in folders}) < max(2, len(folders)):
+        raise InputError("Fusing takes two or more runs, each of them once")
+    if offsets_s is not None and (len(offsets_s) != len(folders) - 1 or not all(map(math.isfinite, offsets_s))):
+        raise InputError(f"Give one offset in seconds for each run after the first, {len(folders) - 1} in all, or none")
+    runs = [Run(folder) for folder in folders]
+    for run in runs:
+        if run.camera.empty or run.observations.empty:
+            raise InputError(f"{run.folder} has no camera or no observations: give folders that `aspogamo track` wrote")
+    return runs
+
+
+def _align_all(runs: list[Run], offsets_s: Sequence[float] | None) -> tuple[list[Witness], pd.Series, list[str]]:
+    """The witnesses on the first run's clock, the times for which any run has rows, and a line on each alignment."""
+    first, *others = runs
+    witnesses, covered_s, notes = [_witness(first, first.pitch)], [first.tracking["time_s"].drop_duplicates()], []
+    for run, offset_s in zip(others, offsets_s or [None] * len(others), strict=True):
+        whole, parts = _witness(run, first.pitch), []
+        for period, rows in whole.observations.groupby("period"):
+            alignment = align(first.observations, rows, offset_s)
+            if not alignment.is_convincing:
+                notes.append(f"Period {period} of {run.name} matches nothing in {first.name}, and was left out")
+                continue
+            notes.append(f"Period {period} of {run.name} {_describe(alignment)}")
+            parts.append(Witness(rows, whole.views[whole.views["period"] == period]).aligned(alignment))
+            covered_s.append(
+                run.tracking["time_s"][run.tracking["period"] == period].drop_duplicates() + alignment.offset_s
+            )
+        if not parts:
+            at = "any offset" if offset_s is None else f"an offset of {offset_s:g} s"
+            raise InputError(f"{run.folder} and {first.folder} do not show the same players at {at}")
+        witnesses += parts
+    return witnesses, pd.concat(covered_s).sort_values(), notes
+
+
+def _witness(run: Run, pitch: Pitch) -> Witness:
+    """What a run saw and from where, stretched to a pitch whose size was measured differently."""
+    cameras = run.camera.loc[run.camera["status"] == "tracked", ["time_s", "x", "y", "z"]]
+    cameras = cameras.rename(columns={axis: f"camera_{axis}" for axis in "xyz"})
+    rows = pd.merge_asof(run.observations.sort_values("time_s"), cameras, on="time_s", direction="nearest")
+    along, across = pitch.length_m / run.pitch.length_m, pitch.width_m / run.pitch.width_m
+    return Witness(*(table.assign(x=table["x"] * along, y=table["y"] * across) for table in (rows, run.views)))
+
+
+def _describe(alignment: Alignment) -> str:
+    side = "the other side" if alignment.is_turned else "the same side"
+    teams = ", home and away exchanged" if alignment.is_swapped else ""
+    return f"was joined at an offset of {alignment.offset_s:.2f} s, from {side}{teams}"
+
+
+def _output_times(first: Run, covered_s: pd.Series) -> pd.DataFrame:
+    """The first video's frames in which any run has rows."""
+    frames = first.camera[["frame", "time_s"]]
+    covered = pd.DataFrame({"time_s": covered_s, "is_covered": True})
+    frames = pd.merge_asof(frames, covered, on="time_s", direction="nearest", tolerance=LONGEST_STEP_S / 3).dropna()
+    periods = first.tracking[["time_s", "period"]].drop_duplicates("time_s")
+    return pd.merge_asof(frames, periods, on="time_s", direction="nearest")[["period", "frame", "time_s"]]
+
+
+def _in_periods(table: pd.DataFrame, times: pd.DataFrame) -> pd.DataFrame:
+    """The rows that fall among the output times, with their period."""
+    table = table.drop(columns="period", errors="ignore")
+    periods = times[["time_s", "period"]]
+    table = pd.merge_asof(table, periods, on="time_s", direction="nearest", tolerance=LONGEST_STEP_S / 3)
+    return table.dropna(subset="period").astype({"period": int})
