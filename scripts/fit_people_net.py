@@ -20,7 +20,7 @@ from torch import Tensor
 
 HELD_OUT_MATCHES = {"cd987c", "55c9d1"}
 WEIGHTS = Path(__file__).parents[1] / "aspogamo" / "detection" / "people_net.onnx"
-STEPS = 30_000
+STEPS = 36_000
 BATCH = 24
 NEW_SCENES_PER_BATCH = 8  # drawing a scene costs more than learning from it, so each is used three times
 KEPT_SCENES = 3000

@@ -11,6 +11,7 @@ TEAM_WIDTH = 22.0  # CIELAB distance over which two outfits stop looking like on
 MEMBER_REACH = 2.3  # a team's members lie within this many of its median distances
 MEMBER_REACH_RANGE = (18.0, 36.0)  # CIELAB; a sharp picture of still players, and a blurred one of stripes
 OTHER_REACH = 20.0  # CIELAB, around the most typical outfit of a keeper or of the officials
+SAME_SHIRT = 13.0  # CIELAB; the Laws let nobody else wear a team's colour
 MAX_OTHER_KITS = 4  # the officials, two keepers, and one for staff at the touchline
 MAX_OTHER_SHARE = 0.2  # a larger group is a team in another light
 MIN_OTHER_SHARE = 0.012  # a smaller one is an accident of blur or overlap
@@ -51,13 +52,14 @@ def group_by_kit(vectors: np.ndarray) -> list[np.ndarray]:
         left[group] = False
         if len(group) > max(MAX_OTHER_SHARE * len(vectors), 3):
             in_team[group] = True
-        elif len(group) >= MIN_OTHER_SHARE * len(vectors) and not _is_blend(vectors[group].mean(axis=0), centres):
+        elif len(group) >= MIN_OTHER_SHARE * len(vectors) and _is_own_kit(vectors[group].mean(axis=0), centres):
             others.append(group)
     return [np.flatnonzero(in_team & (side == team)) for team in (0, 1)] + others
 
 
-def _is_blend(vector: np.ndarray, centres: np.ndarray) -> bool:
-    """Whether a look lies between the two teams', as that of two overlapping opponents does."""
+def _is_own_kit(vector: np.ndarray, centres: np.ndarray) -> bool:
+    """Whether a look has neither team's shirt, nor lies between the teams, as two overlapping opponents do."""
     span = centres[1] - centres[0]
     along = np.clip((vector - centres[0]) @ span / (span @ span + 1), 0, 1)
-    return bool(np.linalg.norm(vector - centres[0] - along * span) < OTHER_REACH)
+    is_blend = np.linalg.norm(vector - centres[0] - along * span) < OTHER_REACH
+    return not is_blend and bool(np.linalg.norm((vector - centres)[:, :3], axis=1).min() > SAME_SHIRT)

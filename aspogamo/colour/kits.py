@@ -25,6 +25,7 @@ MIN_SHIRT_IN_VIEW = 0.8
 MIN_PEOPLE = 4  # fewer cannot show two teams
 MAX_PEOPLE = 300  # grouping takes their cube
 ALIKE_DISTANCE = 14.0  # CIELAB, between two teams' mean shirts and between their shorts
+MUDDY_BGR = (75, 115, 100)  # what any kit tends to in a blurred picture of grass
 KEEPER_GAP = 0.5  # heights by which a keeper usually stands left or right of both teams
 
 # The colours of anything at all: mostly near the greys, but none impossible.
@@ -49,8 +50,9 @@ class Kit:
 
     @cached_property
     def mean_bgr(self) -> np.ndarray:
-        """The mean colour of each part."""
-        return np.array([part.weights @ part.means for part in self.parts])
+        """The colour of each part: a mean in which components muddied by the grass count for little."""
+        weights = [part.weights * (1 + ((part.means - MUDDY_BGR) ** 2).sum(axis=1)) for part in self.parts]
+        return np.array([each @ part.means / each.sum() for each, part in zip(weights, self.parts, strict=True)])
 
     def refined(self, outfits: Outfits) -> Self:
         """The same kit, moved towards its look on these wearers."""

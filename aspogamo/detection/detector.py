@@ -10,10 +10,12 @@ from aspogamo.camera.pitch import Pitch
 from aspogamo.colour.grass import Grass, field_hull
 from aspogamo.colour.kits import SURE_SCORE, Kits
 from aspogamo.colour.outfits import Outfits, to_lab
-from aspogamo.detection.likelihood import LEAST_SCORE, Cues, Weights, find_modes
+from aspogamo.detection.likelihood import Cues, Weights, find_modes
+from aspogamo.detection.modes import Modes
 from aspogamo.detection.network import centre_maps
-from aspogamo.detection.people import AWAY, CLASSES, GOALKEEPER, HOME, OFFICIAL, People
+from aspogamo.detection.people import AWAY, CLASSES, HOME, People
 from aspogamo.detection.sizes import Sizes
+from aspogamo.detection.surroundings import in_graphics, on_field, on_pitch
 from aspogamo.detection.templates import Templates
 from aspogamo.detection.views import View, plan_views
 from aspogamo.video.picture import Picture
@@ -24,15 +26,8 @@ HULL_SOURCE_WIDTH_PX = 480
 GLANCE_WIDTHS_PX = (720, 1280, 320)  # to find the people's size: a usual view, a very wide one, a close one
 GLANCE_LOGIT = -0.3  # the network is seldom wrong above this
 GLANCE_PEOPLE = 3  # enough to fix their size
-FIELD_SPREAD = 0.15  # heights by which feet may miss the field's hull
-PITCH_MARGIN_M = 3.0  # throw-ins and corners are taken within this of the lines
-PITCH_SPREAD_M = 1.5
-SAME_PERSON_REACH = (0.12, 0.3)  # heights across and down within which two modes are one person
 FOOT_SIGMA = 0.04  # heights: the error of a box's lower edge on a clear player
 SOLID_SCORE = 0.5  # weaker detections are not taken to hide anyone
-INDEPENDENT_PIXELS = 3.0  # a template's pixels err together, and count as this many
-TEAM_PRIOR, OTHER_PRIOR, UNKNOWN_PRIOR = 0.45, 0.03, 0.04  # of each team's kit, each other kit, and one never learned
-ROLE_DOUBT = 0.25  # that a kit taken for a keeper's is the officials', or the other way round
 REFINE_INTERVAL_S = 10.0  # light changes slowly, and new tables take as long as three pictures
 SURE_TEAM = 0.95
 
@@ -72,31 +67,30 @@ class PeopleDetector:
         predicted_boxes = np.empty((0, 4)) if predicted_boxes is None else predicted_boxes
         cues = Cues(self.grass, self._templates, sizes, predicted_boxes, self.weights)
         views = plan_views(picture, sizes, feet_rows_px, self.max_pixels)
-        modes = np.vstack([find_modes(view, view.resampled(hull, picture.size_px), cues) for view in views])
-        modes[:, 4] *= _on_field(modes[:, :4], hull, picture) * self._off_graphics(modes[:, :4], picture)
+        modes = Modes.joined([find_modes(view, view.resampled(hull, picture.size_px), cues) for view in views])
+        modes = modes.weighed(on_field(modes.boxes, hull, picture.size_px))
         if camera and pitch:
-            modes[:, 4] *= _on_pitch(modes[:, :4], camera, pitch)
-        modes = _strongest(modes[modes[:, 4] >= LEAST_SCORE])
-        return self._described(picture, modes) if len(modes) else People.nobody()
+            modes = modes.weighed(on_pitch(modes.boxes, camera, pitch))
+        if self.graphics_mask is not None:
+            modes = modes[~in_graphics(modes.boxes, self.graphics_mask, picture.size_px)]
+        modes = modes.strongest()
+        return self._described(picture, modes) if len(modes.boxes) else People.nobody()
 
-    def _off_graphics(self, boxes: np.ndarray, picture: Picture) -> np.ndarray:
-        if self.graphics_mask is None:
-            return np.ones(len(boxes))
-        return _looked_up(self.graphics_mask, boxes[:, :2] + boxes[:, 2:] / 2, picture) == 0
-
-    def _described(self, picture: Picture, modes: np.ndarray) -> People:
-        boxes, scores = modes[:, :4], modes[:, 4]
-        variances = modes[:, 5:] + (FOOT_SIGMA * boxes[:, 3:]) ** 2 / scores[:, None]
-        outfits = Outfits.of(picture, boxes, self.grass, scores >= SOLID_SCORE)
-        class_scores = np.full((len(boxes), len(CLASSES)), 1 / len(CLASSES))
+    def _described(self, picture: Picture, modes: Modes) -> People:
+        """The people at the modes, with their kits and looks."""
+        outfits = Outfits.of(picture, modes.boxes, self.grass, modes.scores >= SOLID_SCORE)
+        class_scores = np.full((len(modes.boxes), len(CLASSES)), 1 / len(CLASSES))
         if self._templates is not None:
-            class_scores = _class_scores(self._templates, outfits)
-            self._follow_light(picture.time_s, outfits, class_scores * (scores >= SURE_SCORE)[:, None])
-        appearance = to_lab(outfits.mean_colours()).reshape(len(boxes), -1)
-        return People(boxes, variances[:, :, None] * np.eye(2), scores, class_scores, appearance)
+            class_scores = self._templates.classify(outfits)
+            self._follow_light(picture.time_s, outfits, class_scores * (modes.scores >= SURE_SCORE)[:, None])
+        modes = modes.weighed(-self.weights.echo * modes.echoes(class_scores))
+        variances = modes.variances + (FOOT_SIGMA * modes.boxes[:, 3:]) ** 2 / modes.scores[:, None]
+        appearance = to_lab(outfits.mean_colours()).reshape(len(modes.boxes), -1)
+        people = People(modes.boxes, variances[:, :, None] * np.eye(2), modes.scores, class_scores, appearance)
+        return people[modes.order]
 
     def _follow_light(self, time_s: float, outfits: Outfits, class_scores: np.ndarray) -> None:
-        """Now and then, refine the teams' kits on their surest wearers: always from the learned kits, so none drifts."""
+        """Now and then, refine the teams' kits on their surest wearers: from the learned ones, so none drifts."""
         if self._refined_at_s is None:
             self._refined_at_s = time_s
         wearers = class_scores[:, [HOME, AWAY]].T > SURE_TEAM
@@ -116,53 +110,7 @@ def _glance(picture: Picture, hull: np.ndarray, feet_rows_px: np.ndarray) -> Siz
         logits = maps.logits
         peaks = (logits > GLANCE_LOGIT) & (logits == cv2.dilate(logits, np.ones((5, 5), np.uint8)))
         boxes = view.boxes_to_picture(maps.boxes(*np.nonzero(peaks)))
-        best = max(best, boxes[_on_field(boxes, hull, picture) > 0.5], key=len)
+        best = max(best, boxes[on_field(boxes, hull, picture.size_px) > GLANCE_LOGIT], key=len)
         if len(best) >= GLANCE_PEOPLE:
             break
     return Sizes.from_boxes(best) if len(best) else None
-
-
-def _looked_up(image: np.ndarray, points_px: np.ndarray, picture: Picture) -> np.ndarray:
-    """The values at the picture's pixels of an image of the whole picture at any size."""
-    size = np.array(image.shape[::-1])
-    columns, rows = np.clip(points_px * size / picture.size_px, 0, size - 1).astype(int).T
-    return image[rows, columns]
-
-
-def _on_field(boxes: np.ndarray, hull: np.ndarray, picture: Picture) -> np.ndarray:
-    """1 for feet within the field's hull, falling to 0 for those behind the boards."""
-    outline = cv2.findContours(hull, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_TC89_L1)[0][0]
-    scale = hull.shape[1] / picture.size_px[0]
-    feet = np.minimum(boxes[:, :2] + boxes[:, 2:] * (0.5, 1), picture.size_px) * scale
-    outside = np.array([max(-cv2.pointPolygonTest(outline, point, True) - 1, 0) for point in feet.tolist()])
-    return np.exp(-0.5 * (outside / (FIELD_SPREAD * boxes[:, 3] * scale)) ** 2)
-
-
-def _on_pitch(boxes: np.ndarray, camera: Camera, pitch: Pitch) -> np.ndarray:
-    outside_m = pitch.distance_outside_m(camera.to_ground(boxes[:, :2] + boxes[:, 2:] * (0.5, 1)))
-    return np.nan_to_num(np.exp(-0.5 * (np.maximum(outside_m - PITCH_MARGIN_M, 0) / PITCH_SPREAD_M) ** 2))
-
-
-def _strongest(modes: np.ndarray) -> np.ndarray:
-    """Of modes that overlap too much, only the stronger; strongest first."""
-    modes = modes[np.argsort(-modes[:, 4], kind="stable")]
-    centres = modes[:, :2] + modes[:, 2:4] / 2
-    offsets = (centres[:, None] - centres) / modes[:, 3, None, None] / SAME_PERSON_REACH
-    same = np.triu((offsets**2).sum(axis=2) < 1, 1)
-    kept = np.ones(len(modes), bool)
-    for index in np.flatnonzero(same.any(axis=1)):
-        if kept[index]:
-            kept &= ~same[index]
-    return modes[kept]
-
-
-def _class_scores(templates: Templates, outfits: Outfits) -> np.ndarray:
-    """P(class) from P(kit) ~ prior * exp(n * match), where a kit that was never learned matches with 0."""
-    wearers = np.array([kit.wearer for kit in templates.kits.each])
-    priors = np.where(wearers <= AWAY, TEAM_PRIOR, OTHER_PRIOR)
-    chances = (priors * np.exp(INDEPENDENT_PIXELS * templates.match_outfits(outfits))) @ np.eye(len(CLASSES))[wearers]
-    others = [OFFICIAL, GOALKEEPER]
-    chances[:, others] = (
-        (1 - ROLE_DOUBT) * chances[:, others] + ROLE_DOUBT * chances[:, others[::-1]] + UNKNOWN_PRIOR / 2
-    )
-    return chances / chances.sum(axis=1, keepdims=True)

@@ -7,6 +7,7 @@ import numpy as np
 
 from aspogamo.colour.grass import Grass
 from aspogamo.detection.blobs import blob_cores, find_blobs, shape_likelihoods
+from aspogamo.detection.modes import LEAST_LOG_ODDS, Modes
 from aspogamo.detection.network import CELL_PX, centre_maps
 from aspogamo.detection.sizes import Sizes
 from aspogamo.detection.templates import Templates
@@ -19,7 +20,6 @@ CUE_FLOOR = 0.15  # no one cue can veto the others: each fails somewhere, as blo
 PREDICTION_SPREAD = 0.15  # heights around a predicted centre
 SIZE_SPREAD = 0.2  # of the log of a box's height over the expected one
 USUAL_ASPECT = 0.42  # width over height
-LEAST_SCORE = 0.12  # weaker modes are of no use even to a tracker
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Weights:
     height: float = 0.3
     size: float = 0.5
     prediction: float = 1.0
+    echo: float = 2.0
     bias: float = 3.0
 
 
@@ -46,8 +47,8 @@ class Cues:
     weights: Weights
 
 
-def find_modes(view: View, hull: np.ndarray, cues: Cues) -> np.ndarray:
-    """Rows of left, top, width, height, score and the variances across and down, in the picture's pixels.
+def find_modes(view: View, hull: np.ndarray, cues: Cues) -> Modes:
+    """The local maxima of a view's map.
 
     The paper multiplies its template, compactness and height maps and raises the product near the tracker's
     predictions. Here the product also takes in the network's map: log odds = sum of weight * log likelihood.
@@ -60,7 +61,7 @@ def find_modes(view: View, hull: np.ndarray, cues: Cues) -> np.ndarray:
     active = (logits > FAINTEST_LOGIT) | blob_cores(blobs, usual_height_px, CELL_PX)
     rows, columns = np.divmod(np.flatnonzero(active), active.shape[1])
     if not len(rows):
-        return np.empty((0, 7))
+        return Modes(np.empty((0, 4)), np.empty(0), np.empty((0, 2)))
 
     cell_centres = (np.c_[columns, rows] + 0.5) * CELL_PX
     centres = view.to_picture(cell_centres)
@@ -80,13 +81,11 @@ def find_modes(view: View, hull: np.ndarray, cues: Cues) -> np.ndarray:
         boxes = np.c_[centres - sizes / 2, sizes]
 
     fused = np.zeros(active.shape, np.float32)
-    fused[rows, columns] = log_odds - np.log(LEAST_SCORE / (1 - LEAST_SCORE))
+    fused[rows, columns] = log_odds - LEAST_LOG_ODDS
     peaks = (fused == cv2.dilate(fused, np.ones((3, 3), np.uint8)))[rows, columns] & (fused[rows, columns] > 0)
-    peaks &= (view.centre_rows_px[0] - heights / 8 < centres[:, 1]) & (
-        centres[:, 1] < view.centre_rows_px[1] + heights / 8
-    )
+    peaks &= view.answers_for(centres[:, 1])
     variances = _spreads(fused, rows[peaks], columns[peaks]) * (CELL_PX / view.scale) ** 2
-    return np.c_[boxes[peaks], 1 / (1 + np.exp(-log_odds[peaks])), variances]
+    return Modes(boxes[peaks], log_odds[peaks], variances)
 
 
 def _colour_and_shape(view: View, blobs: np.ndarray, places: np.ndarray, regions: np.ndarray, cues: Cues) -> np.ndarray:

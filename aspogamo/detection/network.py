@@ -34,17 +34,18 @@ class CentreMaps:
 
 
 def centre_maps(bgr: np.ndarray) -> CentreMaps:
-    (outputs,) = _session().run(None, {"bgr": bgr[None]})
+    (outputs,) = load_network("people_net.onnx").run(None, {"bgr": bgr[None]})
     return CentreMaps(outputs.reshape(OUTPUTS, 2, 2, *outputs.shape[2:]))
 
 
 @cache
-def _session() -> Any:
+def load_network(file_name: str) -> Any:
+    """An ONNX Runtime session for weights that ship in this package."""
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the pipeline runs a process on each core
     options.enable_mem_pattern = False  # it would keep a memory plan for every size of picture
-    weights = files("aspogamo.detection").joinpath("people_net.onnx").read_bytes()
+    weights = files("aspogamo.detection").joinpath(file_name).read_bytes()
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])

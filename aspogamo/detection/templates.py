@@ -10,6 +10,7 @@ from aspogamo.colour.grass import Grass
 from aspogamo.colour.kits import ANY_COLOUR, Kits
 from aspogamo.colour.mixture import colour_codes
 from aspogamo.colour.outfits import PART_SHAPES, PARTS, PATCH_HEIGHT_PX, PATCH_WIDTH_PX, Outfits
+from aspogamo.detection.people import AWAY, CLASSES, GOALKEEPER, OFFICIAL
 
 LEANS = np.array([0.0, -0.06, 0.06, -0.12, 0.12])  # shifts of the shirt, in heights
 PART_WEIGHTS = np.array([0.6, 0.28, 0.12])  # by area, and by how surely each lies where the template has it
@@ -17,6 +18,10 @@ STRAY_SHARE = 0.1  # of a part's pixels that show something else: an arm, a numb
 GRASS_SHARE = 0.3  # of a part's pixels that show the grass behind it
 TABLE_STEP = 1 / 16  # of a log ratio, which then fits a byte
 REACH = 0.45  # of a template from its centre, in heights
+INDEPENDENT_PIXELS = 3.0  # a template's pixels err together, and count as this many
+TEAM_PRIOR, OTHER_PRIOR = 0.42, 0.04  # of each team's kit, and of each keeper's or the officials'
+UNKNOWN_PRIOR = 0.08  # of a kit that was never learned
+ROLE_DOUBT = 0.25  # that a kit taken for a keeper's is the officials', or the other way round
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +48,16 @@ class Templates:
         """(n, kits) matches at (n, 3) places: centre u, v and height. Neighbouring places share a region number."""
         return self._match(colour_codes(bgr), np.ones(bgr.shape[:2], bool), places, regions)
 
-    def match_outfits(self, outfits: Outfits) -> np.ndarray:
+    def classify(self, outfits: Outfits) -> np.ndarray:
+        """(n, classes) probabilities, from P(kit) ~ prior * exp(n * match). A kit never learned matches with 0."""
+        wearers = np.array([kit.wearer for kit in self.kits.each])
+        priors = np.where(wearers <= AWAY, TEAM_PRIOR, OTHER_PRIOR)
+        chances = (priors * np.exp(INDEPENDENT_PIXELS * self._match_outfits(outfits))) @ np.eye(len(CLASSES))[wearers]
+        others = chances[:, [OFFICIAL, GOALKEEPER]]
+        chances[:, [OFFICIAL, GOALKEEPER]] = others + ROLE_DOUBT * (others[:, ::-1] - others) + UNKNOWN_PRIOR / 2
+        return chances / chances.sum(axis=1, keepdims=True)
+
+    def _match_outfits(self, outfits: Outfits) -> np.ndarray:
         """(n, kits) matches, to which hidden pixels add nothing."""
         order = np.arange(len(outfits.patches))
         places = np.array([PATCH_WIDTH_PX / 2, PATCH_HEIGHT_PX / 2, PATCH_HEIGHT_PX]) + np.outer(

@@ -15,6 +15,7 @@ MAX_HEIGHT_RATIO = 2.1  # between the nearest and the farthest person of one vie
 MAX_VIEWS = 2
 SHARED_WIDTHS_PX = (480, 640, 960, 1280)  # conversions that are cheap, or that other stages make anyway
 MAX_ENLARGEMENT = 1.2  # of such a conversion, before a larger one is used
+SEAM_PX = 3.0  # of a view; two views may disagree by this much on where a centre is
 OVERLAP = 0.65  # heights shown above and below the rows of a view's centres
 
 
@@ -25,7 +26,7 @@ class View:
     bgr: np.ndarray
     scale: np.ndarray  # across and down; they differ by rounding
     top_px: float
-    centre_rows_px: tuple[float, float]  # it answers for people whose middle lies between these rows of the picture
+    centre_rows_px: tuple[float, float]  # of the picture
 
     @classmethod
     def of(cls, picture: Picture, scale: float, rows_px: np.ndarray, centre_rows_px: tuple[float, float]) -> Self:
@@ -38,6 +39,11 @@ class View:
         size = np.array(band.shape[1::-1])
         wanted = np.maximum(np.rint(size * scale / shrink / SIZE_STEP_PX), 1).astype(int) * SIZE_STEP_PX
         return cls(cv2.resize(band, wanted.tolist()), wanted / size * shrink, top / shrink, centre_rows_px)
+
+    def answers_for(self, rows_px: np.ndarray) -> np.ndarray:
+        """Whether people centred in these rows of the picture are this view's; at a seam they are both views'."""
+        slack_px = SEAM_PX / self.scale[1]
+        return (self.centre_rows_px[0] - slack_px < rows_px) & (rows_px < self.centre_rows_px[1] + slack_px)
 
     def to_picture(self, points: np.ndarray) -> np.ndarray:
         return points / self.scale + (0, self.top_px)

@@ -1,0 +1,61 @@
+"""Modes of the likelihood map, and what overlapping ones say about each other."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from aspogamo.detection.people import AWAY, HOME
+
+LEAST_LOG_ODDS = -2.0  # a score of 0.12; weaker modes are of no use even to a tracker
+SAME_PERSON_REACH = (0.1, 0.22)  # heights across and down within which two modes are one person
+ECHO_REACH = (0.25, 0.45)  # heights across and down over which a person raises the map around them
+
+
+@dataclass(frozen=True, eq=False)
+class Modes:
+    """Candidate people, in the picture's pixels."""
+
+    boxes: np.ndarray  # (n, 4)
+    log_odds: np.ndarray  # (n,)
+    variances: np.ndarray  # (n, 2) of the map around each, across and down
+
+    @classmethod
+    def joined(cls, groups: list[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*((g.boxes, g.log_odds, g.variances) for g in groups), strict=True)))
+
+    def __getitem__(self, rows: np.ndarray) -> Self:
+        return type(self)(self.boxes[rows], self.log_odds[rows], self.variances[rows])
+
+    @property
+    def scores(self) -> np.ndarray:
+        return 1 / (1 + np.exp(-self.log_odds))
+
+    @property
+    def order(self) -> np.ndarray:
+        """The rows that are worth keeping, strongest first."""
+        return np.argsort(-self.log_odds, kind="stable")[: (self.log_odds > LEAST_LOG_ODDS).sum()]
+
+    def weighed(self, log_likelihoods: np.ndarray) -> Self:
+        return replace(self, log_odds=self.log_odds + log_likelihoods)
+
+    def strongest(self) -> Self:
+        """The modes in order; of two that overlap too much, only the stronger."""
+        modes = self[self.order]
+        same = np.triu(modes._squared_gaps(SAME_PERSON_REACH) < 1, 1)
+        kept = np.ones(len(same), bool)
+        for index in np.flatnonzero(same.any(axis=1)):
+            if kept[index]:
+                kept &= ~same[index]
+        return modes[kept]
+
+    def echoes(self, class_scores: np.ndarray) -> np.ndarray:
+        """From 0 to 1, how well a stronger neighbour explains each mode: close by, and not in the other team's kit."""
+        opposed = np.outer(class_scores[:, HOME], class_scores[:, AWAY])
+        explains = np.exp(-0.5 * self._squared_gaps(ECHO_REACH)) * (1 - opposed - opposed.T) * self.scores[:, None]
+        return np.where(self.log_odds[:, None] > self.log_odds, explains, 0).max(axis=0)
+
+    def _squared_gaps(self, reach: tuple[float, float]) -> np.ndarray:
+        """[i, j]: from centre i to centre j, in units of a reach in i's heights."""
+        centres = self.boxes[:, :2] + self.boxes[:, 2:] / 2
+        return (((centres[:, None] - centres) / self.boxes[:, 3, None, None] / reach) ** 2).sum(axis=2)
