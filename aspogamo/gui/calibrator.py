@@ -210,6 +210,7 @@ class Calibrator(Session):
             self.warn("No camera fits these pairs. Undo a wrong one, or add one that is not in a row with the rest.")
 
     def _learn(self, stroke: Stroke) -> None:
+        self.playhead.seek(stroke.frame)
         self._push(self.draft.with_stroke(stroke, self.playhead.picture, self.drafts[0]))
         if stroke.brush in KIT_BRUSHES and self.draft.kits is None:
             self.warn("Paint both teams: one kit alone is not saved.")

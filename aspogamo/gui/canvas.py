@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from aspogamo.gui.session import Action
+from aspogamo.output.glyphs import drawable
 from aspogamo.output.legend import FONT, Bgr
 
 Point = tuple[float, float]
@@ -106,6 +107,7 @@ class Canvas:
 
     def text(self, rect: Rect, text: str, colour: Bgr = INK, weight: int = REGULAR, align: float = 0.0) -> None:
         """One line, cut to fit. `align` runs from 0, at the left, to 1, at the right."""
+        text = drawable(text)
         while len(text) > 1 and text_width_px(text, weight) > rect.width:
             text = text[:-2] + "…"
         left = rect.left + round(align * (rect.width - text_width_px(text, weight)))

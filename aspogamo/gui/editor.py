@@ -13,6 +13,7 @@ from aspogamo.gui.playhead import Playhead
 from aspogamo.gui.portraits import Portrait, take_portrait
 from aspogamo.gui.roster import Roster, Seen
 from aspogamo.gui.session import Command, Menu, Refusal, Session
+from aspogamo.output.glyphs import drawable
 from aspogamo.output.legend import Legend
 from aspogamo.output.run import FACTS_FILE, Run
 from aspogamo.output.tables import player_id
@@ -53,7 +54,8 @@ class Editor(Session):
     def legend(self) -> Legend:
         given = {player_id(*player): name for player, name in self.corrections.names.items()}
         numbers = {player: name.number for player, name in given.items() if name.number is not None}
-        return Legend(self.run.kit_colours, {player: name.name for player, name in given.items()}, numbers)
+        names = {player: drawable(name.name) for player, name in given.items()}
+        return replace(Legend.of(self.run), names=names, numbers=numbers)
 
     def commands(self) -> list[Command]:
         waiting = self.pairing and self.pairing.edit
@@ -214,6 +216,8 @@ class Editor(Session):
     def _change(self, corrections: Corrections, report: str) -> None:
         def relink() -> None:
             subject = self.selected and self._subject()
+            if Corrections.load(self.run.folder, self.run.kit_colours).steps != self.corrections.steps:
+                raise Refusal(f"{FILE_NAME} was changed elsewhere, perhaps in another window. Quit and open it again.")
             roster, _ = self._link(corrections)
             corrections.save(self.run.folder)
             self.corrections, self.roster, self.is_applied, self.pairing = corrections, roster, False, None

@@ -50,4 +50,4 @@ def read_line_up(path: Path, team_names: Mapping[str, str]) -> list[Entry]:
 
 def _tidy(text: str) -> str:
     """One space between words, and each accent joined to its letter, as the font needs it."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return unicodedata.normalize("NFKC", " ".join(text.split()))

@@ -73,8 +73,3 @@ class Playhead:
             self._kept[picture.frame], self._read_to_s = picture, picture.time_s
             if len(self._kept) > KEPT_PICTURES:
                 del self._kept[next(iter(self._kept))]
-
-
-def clock_text(time_s: float) -> str:
-    minutes, tenths = divmod(round(time_s * 10), 600)
-    return f"{minutes}:{tenths / 10:04.1f}"

@@ -12,11 +12,10 @@ from aspogamo.gui import portraits
 from aspogamo.gui.canvas import Canvas, Point, Rect
 from aspogamo.gui.editor import LEAST_DOUBT, Editor
 from aspogamo.gui.line_up import read_line_up
-from aspogamo.gui.playhead import clock_text
 from aspogamo.gui.roster import Seen, rows_at
 from aspogamo.gui.widgets import Stage, draw_frame
 from aspogamo.gui.window import Window, require_display
-from aspogamo.output.legend import SELECTED_BGR, WHITE, Bgr, Legend, draw_tag
+from aspogamo.output.legend import SELECTED_BGR, WHITE, Bgr, Legend, clock_text, draw_tag
 from aspogamo.output.overlay import draw_overlay
 from aspogamo.output.run import Run
 from aspogamo.output.tables import BOX, player_id

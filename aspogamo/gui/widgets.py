@@ -10,9 +10,8 @@ import numpy as np
 
 from aspogamo.gui import canvas as look
 from aspogamo.gui.canvas import Canvas, Point, Rect
-from aspogamo.gui.playhead import clock_text
 from aspogamo.gui.session import Menu, Session
-from aspogamo.output.legend import Bgr
+from aspogamo.output.legend import Bgr, clock_text
 from aspogamo.video.picture import Picture
 
 ZOOM = 3

@@ -6,13 +6,16 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import numpy as np
 import pytest
+from Xlib import X
 from Xlib.display import Display
 from Xlib.protocol.event import ClientMessage
 
 from aspogamo.camera.pitch import Pitch
+from aspogamo.gui.canvas import SIZE_PX
 from aspogamo.video.writer import write_video
 from rendering.cameras import aimed_camera
 from rendering.frame import render
@@ -66,6 +69,13 @@ class RealWindow:
         display.close()
         return self.expect(expect)
 
+    def screenshot(self):
+        """The window's BGR pixels, as the X server has them."""
+        with closing(Display(self.environment["DISPLAY"])) as display:
+            window = display.create_resource_object("window", int(self.id))
+            image = window.get_image(0, 0, *SIZE_PX, X.ZPixmap, 0xFFFFFF)
+        return np.frombuffer(image.data, np.uint8).reshape(*SIZE_PX[::-1], 4)[..., :3]
+
     def end_with(self, key):
         """What the command printed."""
         self.xdotool("windowfocus", "--sync", self.id, "key", key)
@@ -103,7 +113,7 @@ class BehindGoal:
     def __init__(self, path):
         self.path, self.camera = path, aimed_camera((-20, 1), 75, (-85, 2, 32), (960, 540), 0.0)
         self.pixels = self.camera.project(np.array([Pitch().landmarks[name] for name in self.landmarks]))
-        write_video(path, [render(self.camera, Pitch())] * 4, 25)
+        write_video(path, [render(self.camera, Pitch())] * 2, 25)
 
     def error_px(self, camera):
         points_m = np.concatenate(list(Pitch().markings.values()))

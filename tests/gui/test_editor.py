@@ -4,6 +4,7 @@ from math import dist
 
 import pytest
 
+import aspogamo
 from aspogamo.gui import edits
 from aspogamo.gui.editor import Editor
 from aspogamo.gui.line_up import Entry
@@ -176,6 +177,25 @@ def test_corrections_outlive_an_editor_that_is_killed(editor):
     assert (reopened.corrections, reopened.is_applied) == (editor.corrections, False)
     press(reopened, "u")
     assert Corrections.load(editor.run.folder).steps == ()
+
+
+def test_a_second_editor_does_not_overwrite_the_first_ones_corrections(editor):
+    second = open_editor(editor.run.folder)
+    for each, key in ((editor, "x"), (second, "c")):
+        pick(each, home_players(each)[0])
+        press(each, key)
+    assert "changed elsewhere" in second.message
+    assert Corrections.load(editor.run.folder).steps == editor.corrections.steps
+
+
+def test_corrections_survive_a_pixel_pass_on_other_frames_with_home_and_away_exchanged(editor, sample_video):
+    seen = home_players(editor)[0]
+    pick(editor, seen)
+    press(editor, "n", *"ode", "Enter")
+    run = aspogamo.track(sample_video, editor.run.folder, start=1.4, end=3.4, home_colour="sky blue", workers=1)
+    (player,) = run.facts.names
+    (found,) = run.detections.query(f"frame == {seen.frame} and player == '{player}'").itertuples()
+    assert found.team == "away" and dist((found.x, found.y), (seen.x, seen.y)) < 1
 
 
 def test_results_that_the_user_edited_are_kept_and_quitting_says_so(editor):

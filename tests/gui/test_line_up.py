@@ -2,6 +2,7 @@ import pytest
 
 from aspogamo.errors import InputError
 from aspogamo.gui.line_up import Entry, read_line_up
+from aspogamo.output.glyphs import drawable
 
 TEAM_NAMES = {"home": "Łódź", "away": "Rovers"}
 
@@ -39,3 +40,8 @@ def test_names_alone_will_do(tmp_path):
 def test_a_bad_file_is_refused_with_the_cause(tmp_path, text, cause):
     with pytest.raises((InputError, ValueError), match=cause):
         read(tmp_path, text)
+
+
+def test_names_are_drawn_with_every_accent_that_the_font_has():
+    assert drawable("Ødegaard Gündoğan Ștefan Дзюба") == "Ødegaard Gündoğan Ștefan Дзюба"
+    assert drawable("Nguyễn Hải") == "Nguyên Hai"

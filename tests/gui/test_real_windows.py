@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import aspogamo
+from aspogamo.camera.drawing import LINE_BGR
 from aspogamo.camera.pitch import Pitch
 from aspogamo.errors import InputError
 from aspogamo.gui.canvas import KEYS, TIMELINE
@@ -24,11 +25,15 @@ def on_screen(pixel, size_px):
 def test_a_view_from_behind_a_goal_is_calibrated_with_four_clicks_on_it(open_window, behind_goal, tmp_path):
     window = open_window("calibrate", behind_goal.path, "-o", tmp_path / "calibration.json")
     window.expect("No camera was found")
-    window.press("Right", "frame 2:")
+    window.press("Right", "frame 1:")
     window.press("t", "behind the left goal")
     for pixel, landmark in zip(behind_goal.pixels, behind_goal.landmarks, strict=True):
         window.click(on_screen(pixel + 3, behind_goal.camera.size_px), "on the diagram")
         window.click(Diagram(Pitch(), 1).landmarks[landmark], "Paired|Fitted to 4")
+    window.press("Escape", "Click a point")
+    u, v = on_screen(behind_goal.camera.project(np.array([(0.0, 20.0)]))[0], behind_goal.camera.size_px).astype(int)
+    halfway_line = window.screenshot()[v - 2 : v + 3, u].astype(int)
+    assert np.abs(halfway_line - LINE_BGR).max(axis=1).min() < 110, "the fit is drawn where the line is"
     window.press("l", "Drag over the lines")
     window.drag(*on_screen(behind_goal.pixels[:2], behind_goal.camera.size_px), "Learned the lines")
     window.close("unsaved")
@@ -37,7 +42,7 @@ def test_a_view_from_behind_a_goal_is_calibrated_with_four_clicks_on_it(open_win
     window.expect("unsaved")
     assert "Saved" in window.end_with("s")
     saved = Calibration.load(tmp_path / "calibration.json")
-    assert behind_goal.error_px(saved.rig.pins[2]) < 1 and saved.lines is not None
+    assert behind_goal.error_px(saved.rig.pins[1]) < 1 and saved.lines is not None
 
 
 def test_a_player_is_clicked_named_and_found_in_the_results(open_window, sample_folder, sample_run, tmp_path):
