@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import maximum_filter1d
 
 from aspogamo.detection.people import AWAY, HOME
 from aspogamo.tracking.constraints import Sighting
@@ -14,6 +15,8 @@ from aspogamo.tracking.table import KIT_COLUMNS, first_rows
 OVERLAPPED_WEIGHT = 0.15  # colours under another's box decide only for a track that is never seen alone
 KIT_FLOOR = 0.05  # no single view rules a kit out
 KIT_CHANGE_COST = 7.0  # log ratio: three clear views of another kit, or twice that if the first then returns
+CLEAR_KIT_CHANGE_COST = 60.0  # far from any overlap or gap, a change of light is likelier than a change of person
+SLIP_ROWS = 8  # about a second
 
 
 class Pieces:
@@ -49,6 +52,10 @@ class Pieces:
         weights = (np.ones(len(values), np.float32) if weights is None else weights)[:, None]
         return self.sum(values * weights) / self.sum(weights)
 
+    def spread(self, points: np.ndarray) -> np.ndarray:
+        """The root mean square distance of each piece's points from their mean."""
+        return np.sqrt(self.mean((points - self.mean(points)[self.of_row]) ** 2).sum(axis=1))
+
     @cached_property
     def colour_weights(self) -> np.ndarray:
         return _colour_weights(self._tracks)[self.rows]
@@ -79,7 +86,9 @@ def _kit_changes(tracks: pd.DataFrame, is_first: np.ndarray) -> np.ndarray:
     teams = tracks[KIT_COLUMNS].to_numpy(float)[:, [HOME, AWAY]]
     chances = np.c_[teams, (1 - teams.sum(axis=1)) / 2]  # so that flat scores favour none
     evidence = np.ascontiguousarray(np.log(KIT_FLOOR + chances) * _colour_weights(tracks)[:, None])
-    return first_rows(best_states(evidence, np.where(is_first, 0.0, KIT_CHANGE_COST)))
+    could_slip = maximum_filter1d(tracks.overlapped | (tracks.detection < 0), 2 * SLIP_ROWS + 1)
+    costs = np.where(could_slip, KIT_CHANGE_COST, CLEAR_KIT_CHANGE_COST) * ~is_first
+    return first_rows(best_states(evidence, costs))
 
 
 def _trimmed(labels: np.ndarray, is_detected: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -17,11 +17,11 @@ from aspogamo.tracking.traits import Traits
 from aspogamo.tracking.travel import fitted_travel
 
 STRAY_DENSITY = -9.0  # log, per square metre: a track that is nobody's could start anywhere on the pitch
-STRAY_COST_PER_VIEW = 0.5  # so that of eleven outfield players at once, the least seen is the one left out
+STRAY_COST_PER_VIEW = 1.0  # so that of eleven outfield players at once, the least seen is the one left out
 SECOND_CHOICE_MARGIN = (
     4.0  # log ratio: a piece with no room in its squad tries another that is no less likely than this
 )
-SHORTEST_WORTH_CUTTING_S = 3.0  # a shorter surplus piece is left out whole
+SHORTEST_WORTH_CUTTING_S = 1.5  # a shorter surplus piece is left out whole
 LOYALTY = 1.0  # log ratio for keeping the slot that the user saw, so that a correction changes only what it must
 FORBIDDEN = -1e6  # finite, so that contradictory corrections still have a best answer
 

@@ -17,7 +17,7 @@ BEAM_WIDTH = 120
 BEAM_MARGIN = 14.0  # log ratio behind the best at which a hypothesis is dropped
 LONGEST_OVERLAP_S = 0.5  # a new track can start on someone just before the old one lets go
 SPRINT_M_S, REACH_SLACK_M = 9.5, 4.0
-OUT_OF_REACH = -20.0  # finite, so that one bad link cannot cost a long track its slot
+OUT_OF_REACH = -22.0  # a log density, and the least of any: a jump in time that was missed must not cost long tracks
 ACROSS_A_SPLIT = -1e3  # only labels on both sides can undo the user's split
 REFOUND, REFOUND_S = 3.0, 4.0  # log ratio, fading with time, when one track ends and the other starts in mid-picture
 LOOK_WEIGHT = 0.5  # the numbers of a look are far from independent
@@ -73,8 +73,8 @@ def _travel_score(tracks: Candidates, travel: Travel, track: int, last: int, kno
         distance, determinant = distance + error**2 / variance, determinant * variance
         length_squared += step**2
     score = -(TAIL_DEGREES / 2 + 1) * np.log1p(distance / TAIL_DEGREES) - np.log(2 * np.pi * np.sqrt(determinant))
-    if np.sqrt(length_squared) > REACH_SLACK_M + SPRINT_M_S * abs(gap_s):
-        score += OUT_OF_REACH
+    if score < OUT_OF_REACH or np.sqrt(length_squared) > REACH_SLACK_M + SPRINT_M_S * abs(gap_s):
+        score = OUT_OF_REACH
     if last >= 0 and last == tracks.not_after[track]:
         score += ACROSS_A_SPLIT
     if last >= 0 and tracks.inner_shots[track, 0] == tracks.inner_shots[last, 1] >= 0:

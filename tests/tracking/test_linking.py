@@ -71,6 +71,12 @@ def test_keepers_officials_takers_and_bystanders_are_told_apart_by_place(scene):
         assert people[track][: len(expected)] == expected if expected else track not in people
 
 
+def test_someone_on_the_touchline_is_no_player_if_only_roughly_in_the_kit(scene):
+    coach, thrower = (HOME, 0, 4, (0, -35), (1, -35), 0, 15), (HOME, 0, 4, (9, -35), (10, -35), 0, 1)
+    people = who(link_tracks(scene.tracks(coach, thrower, *both_teams(0, 4)[2:]), PITCH))
+    assert [people.get(track, [None])[0] == "home" for track in (0, 1)] == [False, True]
+
+
 def test_of_eleven_outfield_players_the_least_seen_is_left_out(scene):
     people = who(link_tracks(scene.tracks((HOME, 0, 2, (30, 0), (31, 0)), *both_teams(0, 10)), PITCH))
     assert sorted(people) == list(range(1, 21))
@@ -83,6 +89,12 @@ def test_a_brief_double_costs_a_full_team_only_the_clash(scene):
     assert rows.query("source_track < 2").player.nunique() == 1
 
 
+def test_a_logo_that_keeps_its_place_on_the_screen_is_nobody(scene):
+    tracks = scene.tracks((HOME, 0, 10, (0, 0), (20, 0)), (HOME, 0, 10, (0, 10), (20, 10)))
+    tracks.loc[tracks.track == 0, "left"] = 1700
+    assert list(who(link_tracks(tracks, PITCH))) == [1]
+
+
 def test_faint_tracks_are_phantoms_unless_the_whole_video_is_faint(scene):
     tracks = scene.tracks((HOME, 0, 10, (52.4, 33.9), (52.4, 33.9)), *both_teams(0, 10)[1:])
     tracks.loc[tracks.track == 0, "score"] = np.float32(0.7)
@@ -90,9 +102,9 @@ def test_faint_tracks_are_phantoms_unless_the_whole_video_is_faint(scene):
     assert sorted(who(link_tracks(tracks.assign(score=tracks.score * 0.7), PITCH))) == list(range(1, 20))
 
 
-def test_a_track_whose_kit_changes_is_split_but_not_while_overlapped(scene):
-    tracks = scene.tracks((HOME, 0, 12, (0, 0), (20, 0)), (HOME, 0, 12, (0, 10), (20, 10)))
-    changed = ((tracks.track == 0) & (tracks.time_s > 6)) | ((tracks.track == 1) & tracks.time_s.between(4, 6))
+def test_a_track_whose_kit_changes_is_split_but_not_while_overlapped_or_passing_through_shade(scene):
+    tracks = scene.tracks(*[(HOME, 0, 12, (0, y), (20, y)) for y in (0, 10, 20)])
+    changed = ((tracks.track == 0) & (tracks.time_s > 6)) | ((tracks.track > 0) & tracks.time_s.between(4, 6))
     tracks.loc[changed, KIT_COLUMNS] = np.float32([0.02, 0.94, 0.02, 0.02])
     tracks["overlapped"] = changed & (tracks.track == 1)
     links = link_tracks(tracks, PITCH).links
@@ -100,6 +112,7 @@ def test_a_track_whose_kit_changes_is_split_but_not_while_overlapped(scene):
         (0, "away", 153),
         (0, "home", 0),
         (1, "home", 0),
+        (2, "home", 0),
     ]
 
 
