@@ -8,6 +8,7 @@ from typing import Self
 import cv2
 import numpy as np
 
+from aspogamo.output.glyphs import drawable
 from aspogamo.output.run import Run
 
 Bgr = tuple[int, int, int]
@@ -26,6 +27,7 @@ LIGHT_LUMA = 140  # of 255: dark text reads better above it, white text below
 # A kit measured in a video is duller than it looks: white comes out grey, and red brown. Its saturation and value
 # are raised towards VIVID, by no more than a gain that leaves black kits black and white ones white.
 VIVID, MOST_GAIN = 0.85, 1.45
+FAINT = 0.3  # a colour with less saturation or value is white or black, and its tint comes from the grass
 FONT = cv2.FontFace("sans")  # built into OpenCV, with accented letters
 FONT_WEIGHT = 600
 
@@ -55,7 +57,8 @@ class Legend:
         return str(self.numbers.get(player, player.rpartition("_")[2] + ("?" if self.numbers else "")))
 
     def label(self, player: str) -> str:
-        return f"{self.badge(player)} {self.names.get(player, '')}".strip()
+        """The shirt number and the name, as far as they are known; else the badge."""
+        return f"{self.numbers.get(player, '')} {self.names.get(player, '')}".strip() or self.badge(player)
 
 
 def hex_colour(colour: Bgr) -> str:
@@ -83,7 +86,7 @@ def against_grass(colour: Bgr) -> Bgr:
 def draw_text(bgr: np.ndarray, text: str, centre_px: tuple[float, float], size_px: int, background: Bgr) -> None:
     """Centre text on a point of a shape filled with `background`."""
     origin = round(centre_px[0] - text_width_px(text, size_px) / 2), round(centre_px[1] + 0.36 * size_px)
-    cv2.putText(bgr, text, origin, ink_on(background), FONT, size_px, FONT_WEIGHT)
+    cv2.putText(bgr, drawable(text), origin, ink_on(background), FONT, size_px, FONT_WEIGHT)
 
 
 def draw_tag(bgr: np.ndarray, text: str, foot_px: tuple[float, float], size_px: int, colour: Bgr) -> None:
@@ -95,12 +98,14 @@ def draw_tag(bgr: np.ndarray, text: str, foot_px: tuple[float, float], size_px: 
 
 
 def text_width_px(text: str, size_px: int) -> int:
-    return cv2.getTextSize((0, 0), text, (0, 0), FONT, size_px, FONT_WEIGHT)[2]
+    return cv2.getTextSize((0, 0), drawable(text), (0, 0), FONT, size_px, FONT_WEIGHT)[2]
 
 
 def _vivid(colour: Bgr) -> Bgr:
-    hue, *strengths = rgb_to_hsv(*np.divide(colour[::-1], 255))
-    saturation, value = (max(strength, min(MOST_GAIN * strength, VIVID)) for strength in strengths)
+    hue, saturation, value = rgb_to_hsv(*np.divide(colour[::-1], 255))
+    if min(saturation, value) > FAINT:
+        saturation = max(saturation, min(MOST_GAIN * saturation, VIVID))
+    value = max(value, min(MOST_GAIN * value, VIVID))
     return _whole(255 * np.array(hsv_to_rgb(hue, saturation, value))[::-1])
 
 

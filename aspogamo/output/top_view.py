@@ -17,10 +17,9 @@ GOAL_DEPTH_M = 1.5
 GRASS_BGR: Bgr = (70, 104, 44)
 IN_VIEW_BGR: Bgr = (92, 138, 62)
 LINE_BGR: Bgr = (196, 214, 186)
-PLAYER_RADIUS_M = 1.6  # larger than life, so that a number fits
+PLAYER_RADIUS_M, SMALLEST_RADIUS_PX = 1.6, 7  # larger than life, so that a number fits
 BALL_RADIUS_M = 0.8
 ERROR_OPACITY = 0.25  # the markings and other circles show through
-SMALLEST_TEXT_PX = 7  # smaller numbers are a smudge
 
 
 @dataclass(frozen=True)
@@ -65,11 +64,12 @@ class TopView:
         cv2.addWeighted(tinted, ERROR_OPACITY, bgr, 1 - ERROR_OPACITY, 0, dst=bgr)
         for team, role, player, visible, x, y, _ in rows:
             if player in selected:
-                self._circle(bgr, (x, y), 1.5 * PLAYER_RADIUS_M, SELECTED_BGR, 2)
+                self._circle(bgr, (x, y), 1.5 * self._dot_radius_m, SELECTED_BGR, 2)
             if team == "ball":
                 self._draw_ball(bgr, (x, y), visible)
             else:
-                self._draw_player(bgr, (x, y), visible, legend.colour(team, role), legend.badge(player))
+                badge = "" if team == "official" else legend.badge(player)
+                self._draw_player(bgr, (x, y), visible, legend.colour(team, role), badge)
         return bgr
 
     def _draw_ball(self, bgr: np.ndarray, place_m: tuple[float, float], visible: bool) -> None:
@@ -81,13 +81,12 @@ class TopView:
         self, bgr: np.ndarray, place_m: tuple[float, float], visible: bool, colour: Bgr, badge: str
     ) -> None:
         if visible:
-            self._circle(bgr, place_m, PLAYER_RADIUS_M, colour, cv2.FILLED)
-            self._circle(bgr, place_m, PLAYER_RADIUS_M, ink_on(colour), 1)
+            self._circle(bgr, place_m, self._dot_radius_m, colour, cv2.FILLED)
+            self._circle(bgr, place_m, self._dot_radius_m, ink_on(colour), 1)
         else:
-            self._circle(bgr, place_m, PLAYER_RADIUS_M, against_grass(colour), 1)
-        text_px = round(1.2 * PLAYER_RADIUS_M * self.px_per_m)
-        if text_px >= SMALLEST_TEXT_PX:
-            draw_text(bgr, badge, tuple(self.to_pixels(np.array(place_m))), text_px, colour if visible else GRASS_BGR)
+            self._circle(bgr, place_m, self._dot_radius_m, against_grass(colour), 1)
+        text_px = round(1.2 * self._dot_radius_m * self.px_per_m)
+        draw_text(bgr, badge, tuple(self.to_pixels(np.array(place_m))), text_px, colour if visible else GRASS_BGR)
 
     def _circle(
         self, bgr: np.ndarray, centre_m: tuple[float, float], radius_m: float, colour: Bgr, thickness: int
@@ -98,6 +97,10 @@ class TopView:
 
     def _fixed_point(self, points_m: np.ndarray) -> np.ndarray:
         return ((self.to_pixels(points_m) - 0.5) * 2**SUBPIXEL_BITS).astype(np.int32)  # OpenCV counts pixel centres
+
+    @property
+    def _dot_radius_m(self) -> float:
+        return max(PLAYER_RADIUS_M, SMALLEST_RADIUS_PX / self.px_per_m)
 
     @cached_property
     def _grass(self) -> np.ndarray:

@@ -6,7 +6,6 @@ from heapq import nlargest
 
 import numpy as np
 
-from aspogamo.output.legend import Legend
 from aspogamo.output.positions import BALL, Positions
 from aspogamo.output.run import Run
 
@@ -103,5 +102,4 @@ def _at_row(positions: Positions, row: int, kind: str, text: str, weight: float,
 
 
 def _who(run: Run, player: str) -> str:
-    team = run.team_names.get(player.partition("_")[0], "")
-    return run.facts.names.get(player) or f"{team} {Legend().badge(player)}".strip()
+    return run.facts.names.get(player, player)
