@@ -15,8 +15,8 @@ from numba import njit
 from scipy.spatial import KDTree
 
 from aspogamo.camera.pitch import Pitch
-from aspogamo.tracking.ball_shot import BALL_RADIUS_M, Shot, Sightings
-from aspogamo.tracking.ball_unseen import possession_chances
+from aspogamo.tracking.ball_shot import Shot, Sightings
+from aspogamo.tracking.ball_unseen import AT_FEET_M, possession_chances
 
 # A boot fools the detector in frame after frame, so frames are not independent evidence: their log odds are capped
 # and count in part. Raising the steady gain, which every sighting earns, follows fainter balls and more boots.
@@ -26,6 +26,8 @@ STEADY_GAIN = 2.0
 SWIFT_GAIN = 3.0  # only a ball moves smoothly and faster than people run
 RUNNING_SPEED_M_S = 7.0
 FRESH_START_COST = 12.0  # a path must gain this much to be believed at all
+CLEAR_SCORE, LEAST_CLEAR_SIGHTINGS = 0.3, 2  # a boot or a sock seldom scores this twice in one run
+LONGEST_RUN_GAP_S = 1.0
 LONGEST_STEP_S = 2.0  # after this, where the ball was says no more than a fresh start
 
 POSITION_NOISE_M = 0.18  # of the detector and the camera, through a velocity from two sightings
@@ -34,9 +36,10 @@ VELOCITY_NOISE_SHARE = 0.1
 KICK_COST = 2.0  # a touch or a bounce comes about once in eight steps
 USUAL_KICK_M_S, HARDEST_KICK_M_S = 6.0, 45.0
 
-BODY_COST, BOOT_COST = 3.0, 1.5  # most of the detector's mistakes are knees, shorts, numbers and boots
+BODY_COST, BOOT_COST = 2.0, 1.5  # most of the detector's mistakes are knees, shorts, numbers and boots
 BOOT_REACH_M = 0.5
-POSSESSION_GAIN = 4.0  # outweighs either cost on a person who surely has the ball
+POSSESSION_GAIN = 4.0  # outweighs either cost on a person who probably has the ball
+LIKELY_POSSESSION = 0.25  # of one person among twenty; on anyone else's body, even a clear candidate is a knee
 USUAL_VIEW_OFFSET = 0.3  # in picture widths: the operator keeps the ball in the middle
 STILL_RADIUS_M, STILL_RADIUS_WIDTHS = 0.25, 0.0015
 STILL_SPAN_S = 1.5  # seen in one place this long before or after, a thing is at rest
@@ -53,28 +56,36 @@ def choose_sightings(shot: Shot, pitch: Pitch) -> Sightings:
     seen = shot.sightings
     if not len(seen):
         return seen
-    angles = np.c_[np.arctan2(*(seen.ray @ _turn_to_centre(shot)).T), np.arcsin(seen.ray[:, 2])]
+    angles = _angles(shot)
     on_ground = angles * seen.range_m.mean() / STILL_RADIUS_M
     is_still = _stays(on_ground, seen.time_s)
     is_graphic = _stays(seen.place / STILL_RADIUS_WIDTHS, seen.time_s) & ~is_still
     gains = _gains(seen) - MARK_COST * is_graphic - is_still * _resting_costs(shot, pitch)
-    path = _best_path(seen.time_s, angles, seen.range_m, gains)
+    is_clear, is_on_body = seen.score >= CLEAR_SCORE, np.isfinite(seen.held_height_m)
+    path = _vouched_for(_best_path(seen, angles, gains), seen, angles, is_clear & ~is_on_body)
+
     is_mark = is_still & _seen_beside_the_ball(on_ground, seen, path)
-    gains += _possession_gains(shot, path[~is_mark[path]]) - MARK_COST * is_mark
-    return seen[_best_path(seen.time_s, angles, seen.range_m, gains)]
+    chances = _chances_of_having_it(shot, path[~is_mark[path]])
+    path = _best_path(
+        seen, angles, gains + POSSESSION_GAIN * (chances / LIKELY_POSSESSION).clip(max=1) - MARK_COST * is_mark
+    )
+    return seen[_vouched_for(path, seen, angles, is_clear & (~is_on_body | (chances >= LIKELY_POSSESSION)))]
 
 
-def _possession_gains(shot: Shot, path: np.ndarray) -> np.ndarray:
-    """Where a first path lost the ball, a faint candidate counts for more on the person who probably has it."""
+def _chances_of_having_it(shot: Shot, path: np.ndarray) -> np.ndarray:
+    """Where a path lost the ball, the chance that each candidate is on the person who has it."""
     seen, known_m = shot.sightings, np.full((len(shot.frames), 2), np.nan)
-    known_m[seen.scan[path]] = shot.at_height(seen.ray[path], np.fmax(seen.held_height_m[path], BALL_RADIUS_M))
-    return POSSESSION_GAIN * np.sqrt(possession_chances(shot, known_m)) * (seen.person_distance_m < BOOT_REACH_M)
+    known_m[seen.scan[path]] = seen[path].at_height()
+    for row in path[seen.person_distance_m[path] < AT_FEET_M]:  # it may be off the ground, and they are not
+        known_m[seen.scan[row]] = shot.people_m[seen.scan[row]][seen.person[row]]
+    return possession_chances(shot, known_m) * (seen.person_distance_m < BOOT_REACH_M)
 
 
-def _turn_to_centre(shot: Shot) -> np.ndarray:
-    """Takes a ray to its parts to the right of and towards the centre spot, so that its bearing never wraps round."""
-    x, y = -shot.camera_m[:2]
-    return np.array([[y, x], [-x, y], [0, 0]])
+def _angles(shot: Shot) -> np.ndarray:
+    """Each candidate's bearing from the centre spot's, so that it never wraps round, and its elevation."""
+    seen = shot.sightings
+    x, y, z = (seen.origin_m + seen.ray * seen.range_m[:, None] - shot.camera_m).T
+    return np.c_[np.angle((x + 1j * y) / -complex(*shot.camera_m[:2])), np.arctan2(z, np.hypot(x, y))]
 
 
 def _gains(seen: Sightings) -> np.ndarray:
@@ -91,7 +102,7 @@ def _gains(seen: Sightings) -> np.ndarray:
 def _resting_costs(shot: Shot, pitch: Pitch) -> np.ndarray:
     """What speaks against each candidate being the match ball at rest: spares, painted spots and litter."""
     seen = shot.sightings
-    ground = shot.at_height(seen.ray)
+    ground = seen.at_height()
     spots = np.array([point for name, point in pitch.landmarks.items() if name.endswith("spot")])
     on_spot = (np.linalg.norm(ground[:, None] - spots, axis=2) < SPOT_RADIUS_M).any(axis=1)
     is_out = ~(pitch.distance_outside_m(ground) < OUT_OF_PLAY_M) & np.isnan(seen.held_height_m)
@@ -116,13 +127,23 @@ def _seen_beside_the_ball(places: np.ndarray, seen: Sightings, path: np.ndarray)
     return np.isfinite(KDTree(points[is_other]).query(points, [LEAST_EXPOSURES], distance_upper_bound=1)[0][:, 0])
 
 
-def _best_path(times_s: np.ndarray, angles: np.ndarray, ranges_m: np.ndarray, gains: np.ndarray) -> np.ndarray:
-    totals, previous = _forward(times_s, angles, ranges_m.astype(float), gains)
+def _best_path(seen: Sightings, angles: np.ndarray, gains: np.ndarray) -> np.ndarray:
+    totals, previous = _forward(seen.time_s, angles, seen.range_m.astype(float), gains)
     path, row = [], totals.argmax() if totals.max() > 0 else -1
     while row >= 0:
         path.append(row)
         row = previous[row]
     return np.array(path[::-1], int)
+
+
+def _vouched_for(path: np.ndarray, seen: Sightings, angles: np.ndarray, is_clear: np.ndarray) -> np.ndarray:
+    """The unbroken runs of a path that include clear sightings: faint ones extend a run, but prove nothing alone."""
+    if not len(path):
+        return path
+    steps_s = np.diff(seen.time_s[path])
+    speeds_m_s = np.hypot(*np.diff(angles[path], axis=0).T) * seen.range_m[path[1:]] / steps_s
+    runs = np.cumsum(np.r_[0, (steps_s > LONGEST_RUN_GAP_S) | (speeds_m_s > HARDEST_KICK_M_S)])
+    return path[np.bincount(runs, is_clear[path])[runs] >= LEAST_CLEAR_SIGHTINGS]
 
 
 @njit(cache=True)

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from aspogamo.camera.pitch import Pitch
-from aspogamo.tracking.ball_shot import BALL_RADIUS_M, Shot, Sightings
+from aspogamo.tracking.ball_shot import BALL_RADIUS_M, Sightings
 
 GRAVITY_M_S2 = 9.81
 DRAG_PER_S = 0.3  # of the air at 15 m/s, and about that of grass
@@ -48,11 +48,11 @@ class Course:
     is_flying: np.ndarray
 
 
-def fit_course(shot: Shot, seen: Sightings, pitch: Pitch) -> Course:
+def fit_course(seen: Sightings, pitch: Pitch) -> Course:
     if not len(seen):
         return Course(np.empty(0), np.empty((0, 3)), np.empty(0), np.empty(0, int), np.empty(0, bool))
-    rolls, flights = _Pieces(shot, seen, is_flying=False), _Pieces(shot, seen, is_flying=True)
-    beyond = np.r_[0, np.cumsum(~(pitch.distance_outside_m(shot.at_height(seen.ray, rolls.floors_m)) < RUN_OFF_M))]
+    rolls, flights = _Pieces(seen, is_flying=False), _Pieces(seen, is_flying=True)
+    beyond = np.r_[0, np.cumsum(~(pitch.distance_outside_m(seen.at_height(rolls.floors_m)) < RUN_OFF_M))]
     roll_costs, flight_costs = rolls.misfits() + ROLL_PRICE, flights.misfits() + FLIGHT_PRICE
     ends = np.minimum(np.arange(len(seen))[:, None] + np.arange(1, roll_costs.shape[1] + 1), len(seen))
     roll_costs += BEYOND_RUN_OFF_COST * (beyond[ends] - beyond[:-1, None])
@@ -105,8 +105,8 @@ def _cheapest_cuts(costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 class _Pieces:
     """Fits of one kind of motion. Each equation is a row r with r . (p0, v0, a, 1) = 0, give or take 1."""
 
-    def __init__(self, shot: Shot, seen: Sightings, is_flying: bool) -> None:
-        self.shot, self.rays, self.times_s, self.is_flying = shot, seen.ray, seen.time_s, is_flying
+    def __init__(self, seen: Sightings, is_flying: bool) -> None:
+        self.seen, self.times_s, self.is_flying = seen, seen.time_s, is_flying
         level = np.cross(seen.ray, (0, 0, 1))
         level /= np.linalg.norm(level, axis=1, keepdims=True)
         self.normals = np.stack([level, np.cross(level, seen.ray)], axis=1) / RAY_NOISE_M
@@ -134,15 +134,16 @@ class _Pieces:
 
     def on_the_floor(self, pitch: Pitch) -> tuple[np.ndarray, np.ndarray]:
         """Points and sigmas if the ball rolls or is held. A ray that misses the pitch is cut short, and says little."""
-        camera_m = self.shot.camera_m
-        ground = self.shot.at_height(self.rays, self.floors_m)
-        reach_m = np.linalg.norm(np.c_[ground, self.floors_m] - camera_m, axis=1)
+        origins_m, rays, ground = self.seen.origin_m, self.seen.ray, self.seen.at_height(self.floors_m)
+        reach_m = np.linalg.norm(np.c_[ground, self.floors_m] - origins_m, axis=1)
         is_near = pitch.distance_outside_m(ground) < RUN_OFF_M
-        boards_m = np.where(self.rays[:, :2] > 0, 1, -1) * pitch.outline(RUN_OFF_M)[2]
+        boards_m = np.where(rays[:, :2] > 0, 1, -1) * pitch.outline(RUN_OFF_M)[2]
         with np.errstate(divide="ignore"):
-            to_boards_m = np.abs((boards_m - camera_m[:2]) / self.rays[:, :2]).min(axis=1)
-        points_m = camera_m + self.rays * np.fmin(reach_m, to_boards_m)[:, None]
-        return points_m, np.where(is_near, UNNOTICED_HEIGHT_M * reach_m / camera_m[2] / np.sqrt(2), PLACE_SPREAD_M / 3)
+            to_boards_m = np.abs((boards_m - origins_m[:, :2]) / rays[:, :2]).min(axis=1)
+        points_m = origins_m + rays * np.fmin(reach_m, to_boards_m)[:, None]
+        return points_m, np.where(
+            is_near, UNNOTICED_HEIGHT_M * reach_m / origins_m[:, 2] / np.sqrt(2), PLACE_SPREAD_M / 3
+        )
 
     def in_the_air(self, rows: np.ndarray, beside: np.ndarray, beside_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Points and sigmas of one flight, tied to the sightings on the floor just before and after it."""
@@ -153,10 +154,11 @@ class _Pieces:
         sums = self._start_sums(starts[:1]) + self._end_sums(starts[:1], rows[-1:])
         sums += _squared(ties / slack_m[:, None, None]).sum(axis=0)
         sums += _squared(self._ray_rows(starts, rows)).sum(axis=0)
-        along = (self.rays[rows, None] @ self._positions(starts, rows))[:, 0]
-        reach_m = along @ _solve(sums)[0] - self.rays[rows] @ self.shot.camera_m
+        origins_m, rays = self.seen.origin_m[rows], self.seen.ray[rows]
+        along = (rays[:, None] @ self._positions(starts, rows))[:, 0]
+        reach_m = along @ _solve(sums)[0] - (rays * origins_m).sum(axis=1)
         variances = (along[:, :-1] @ np.linalg.inv(sums[0, :-1, :-1]) * along[:, :-1]).sum(axis=1)
-        return self.shot.camera_m + self.rays[rows] * reach_m[:, None], np.sqrt(variances)
+        return origins_m + rays * reach_m[:, None], np.sqrt(variances)
 
     def _positions(self, starts: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The (n, 3, UNKNOWNS + 1) matrices that take (p0, v0, a, 1) to p(t)."""
@@ -170,7 +172,7 @@ class _Pieces:
 
     def _ray_rows(self, starts: np.ndarray, rows: np.ndarray) -> np.ndarray:
         from_camera = self._positions(starts, rows)
-        from_camera[:, :, -1] -= self.shot.camera_m
+        from_camera[:, :, -1] -= self.seen.origin_m[rows]
         return self.normals[rows] @ from_camera
 
     def _start_sums(self, starts: np.ndarray) -> np.ndarray:

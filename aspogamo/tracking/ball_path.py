@@ -52,7 +52,7 @@ def track_ball(scans: Iterable[Scan], cameras: "CameraPath", times_s: np.ndarray
 
 def _locate(shot: Shot, clock_s: np.ndarray, pitch: Pitch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The ball's (n, 3) points, its sigmas and whether it is visible, at the given times."""
-    course = fit_course(shot, choose_sightings(shot, pitch), pitch)
+    course = fit_course(choose_sightings(shot, pitch), pitch)
     scanned_m, _, _, is_known = _follow(course, shot.times_s)
     guesses = np.column_stack(estimate_unseen(shot, np.where(is_known[:, None], scanned_m[:, :2], np.nan)))
     x, y, guess_sigmas_m = (np.interp(clock_s, shot.times_s, column) for column in guesses.T)

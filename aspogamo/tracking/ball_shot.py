@@ -27,7 +27,8 @@ class Sightings:
     time_s: np.ndarray
     score: np.ndarray
     place: np.ndarray  # (n, 2) from the picture's centre, in picture widths
-    ray: np.ndarray  # (n, 3) the unit direction from the camera
+    origin_m: np.ndarray  # (n, 3) the camera's centre, which shifts as it zooms
+    ray: np.ndarray  # (n, 3) the unit direction from there
     range_m: np.ndarray  # to a ball on the ground there, or over the pitch where the ray meets no such ground
     person: np.ndarray  # the nearest, as a row of that frame's `people_m`
     person_distance_m: np.ndarray  # to that person's body, across the line of sight
@@ -39,22 +40,23 @@ class Sightings:
     def __getitem__(self, rows: np.ndarray) -> Self:
         return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
 
+    def at_height(self, heights_m: np.ndarray | float = BALL_RADIUS_M) -> np.ndarray:
+        """The (n, 2) places where the rays pass a height; NaN for those that rise."""
+        descent = np.where(self.ray[:, 2] < 0, -self.ray[:, 2], np.nan)
+        return self.origin_m[:, :2] + self.ray[:, :2] * ((self.origin_m[:, 2] - heights_m) / descent)[:, None]
+
 
 @dataclass(frozen=True, eq=False)
 class Shot:
     size_px: tuple[int, int]
-    camera_m: np.ndarray  # (3,) where the camera stands
+    camera_m: np.ndarray  # (3,) where the camera stands, on average
     frames: np.ndarray  # (m,) those analysed
     times_s: np.ndarray  # (m,)
     aims_m: np.ndarray  # (m, 2) the ground in the middle of the picture
     view_widths_m: np.ndarray  # (m,) there
     people_m: list[np.ndarray]  # (k, 2) for each analysed frame
+    people_places: list[np.ndarray]  # (k, 2) their feet from the picture's centre, in picture widths
     sightings: Sightings
-
-    def at_height(self, rays: np.ndarray, heights_m: np.ndarray | float = BALL_RADIUS_M) -> np.ndarray:
-        """The (n, 2) places where rays pass a height; NaN for those that rise."""
-        descent = np.where(rays[:, 2] < 0, -rays[:, 2], np.nan)
-        return self.camera_m[:2] + rays[:, :2] * ((self.camera_m[2] - heights_m) / descent)[:, None]
 
 
 def gather_shot(scans: Iterable[Scan]) -> Shot:
@@ -71,10 +73,12 @@ def gather_shot(scans: Iterable[Scan]) -> Shot:
             "aims_m": ground[0],
             "view_rad": camera.size_px[0] / camera.focal_px,
             "people_m": ground[1:][is_person],
+            "people_places": (people.feet_px[is_person] - camera.centre_px) / camera.size_px[0],
             "scan": np.full(len(balls), scan),
             "time_s": np.full(len(balls), time_s),
             "score": balls.scores,
             "place": (balls.centres - camera.centre_px) / camera.size_px[0],
+            "origin_m": np.full((len(balls), 3), camera.position_m),
             "ray": rays / np.linalg.norm(rays, axis=1, keepdims=True),
             "range_m": camera.focal_px * BALL_DIAMETER_M / balls.diameters,
             "person": nearest,
@@ -92,6 +96,7 @@ def gather_shot(scans: Iterable[Scan]) -> Shot:
         aims_m,
         np.array(columns["view_rad"]) * np.linalg.norm(aims_m - camera_m[:2], axis=1),
         columns["people_m"],
+        columns["people_places"],
         Sightings(*(np.concatenate(columns[column.name]) for column in fields(Sightings))),
     )
 

@@ -16,8 +16,10 @@ LOOSE_WEIGHT = 0.5  # against one player at the camera's aim: a loose ball is us
 STRIDE_M = 0.7  # how far a player seems to move between analysed frames, noise included
 UNFOLLOWED_WEIGHT = 0.005  # of the player having been missed, against one who has not moved
 USUAL_PASS_M = 8.0
+RECEIVERS = 5  # the places that a pass might have gone to instead
 AT_FEET_M = 1.5  # from a player to the ball that they have
-AIM_SPREAD = np.array([0.16, 0.22])  # of the ball about the camera's aim, in view widths, along and across the pitch
+AIM_SPREAD = np.array([0.18, 0.11])  # of the ball about the picture's centre, across and down, in picture widths
+LOOSE_SPREAD = 0.25  # of a loose ball about the ground there, in widths of the view
 
 
 def estimate_unseen(shot: Shot, known_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -55,13 +57,11 @@ def _states(shot: Shot, scan: int, known_m: np.ndarray) -> tuple[np.ndarray, np.
     """Each state's place, the ball's variance about it, and how well it agrees with the camera's aim."""
     if np.isfinite(known_m[0]):
         return known_m[None], np.zeros(1), np.ones(1)
-    spread_m = AIM_SPREAD * shot.view_widths_m[scan]
     places = np.concatenate([shot.aims_m[scan, None], shot.people_m[scan]])
     variances = np.full(len(places), AT_FEET_M**2)
-    variances[0] = (spread_m**2).mean()
-    agreement = np.exp(-(((places - places[0]) / spread_m) ** 2).sum(axis=1) / 2)
-    agreement[0] = LOOSE_WEIGHT
-    return places, variances, agreement
+    variances[0] = (LOOSE_SPREAD * shot.view_widths_m[scan]) ** 2
+    agreement = np.exp(-((shot.people_places[scan] / AIM_SPREAD) ** 2).sum(axis=1) / 2)
+    return places, variances, np.concatenate([[LOOSE_WEIGHT], agreement])
 
 
 def _forwards_and_backwards(
@@ -73,6 +73,11 @@ def _forwards_and_backwards(
         """The aim drifts slowly, so it is fresh evidence only about as often as the ball changes feet."""
         (before, _, _), (after, _, agreement) = states[step], states[step + 1]
         distances_m = np.hypot(before[:, :1] - after[:, 0], before[:, 1:] - after[:, 1])
+        if len(after) == 1:  # how well each state explains where the ball turns up
+            return (
+                np.exp(-((distances_m / AT_FEET_M) ** 2) / 2)
+                + changes[step] * np.exp(-distances_m / USUAL_PASS_M) / RECEIVERS
+            )
         kept = np.exp(-((distances_m / STRIDE_M) ** 2) / 2)
         kept /= kept.sum(axis=1, keepdims=True) + UNFOLLOWED_WEIGHT
         passed = np.exp(-distances_m / USUAL_PASS_M) * agreement + np.finfo(float).tiny
