@@ -43,7 +43,7 @@ class Facts:
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> Self:
-        rebuilt = {
+        rebuilt: dict[str, Any] = {
             "pitch": Pitch(**content["pitch"]),
             "size_px": tuple(content["size_px"]),
             "kit_colours": {kit: tuple(bgr) for kit, bgr in content["kit_colours"].items()},

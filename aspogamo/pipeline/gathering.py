@@ -1,9 +1,8 @@
 """The numbers pass, first half: smooth the cameras, find live play, and follow the people and the ball."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +15,7 @@ from aspogamo.output.run import Facts
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.findings import Findings
+from aspogamo.pipeline.progress import OnProgress
 from aspogamo.pipeline.workers import Job, Workers
 from aspogamo.settings import Settings
 from aspogamo.tracking.ball_path import track_ball
@@ -25,10 +25,19 @@ from aspogamo.video.timeline import Timeline, build_timeline
 
 BATCH_FRAMES = 1000  # analysed frames; whole shots go to a worker in batches of about this many, to be worth sending
 
+Followed = tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]  # tracks, ball, views
+
 
 def gather(
-    video: Video, calibration: Calibration, analyses: Analyses, frames: range, settings: Settings, workers: Workers
+    video: Video,
+    calibration: Calibration,
+    analyses: Analyses,
+    frames: range,
+    settings: Settings,
+    workers: Workers,
+    on_progress: OnProgress,
 ) -> Findings:
+    on_progress("Finding live play", 0)
     rig, all_frames = calibration.rig, np.array(frames)
     cameras = smooth_cameras(analyses.cameras, analyses.frames, all_frames, video.times_s, rig, video.size_px)
     timeline = _timeline(video, analyses, cameras, settings)
@@ -37,9 +46,13 @@ def gather(
     if not is_usable.any():
         raise NoPitchError(f"{video.path} shows no live play from a camera that could be calibrated")
     shots = np.where(is_usable, timeline.shots(analyses.frames), -1)
-    tracks, ball, views = _follow(analyses, shots, cameras, video.times_s, rig.pitch, workers)
+    jobs = [
+        partial(_follow_shots, analyses.between(start, stop), shots[start:stop], cameras, video.times_s, rig.pitch)
+        for start, stop in _batches(shots)
+    ]
+    tracks, ball, views = _follow(jobs, workers, partial(on_progress, "Following players"))
     if tracks.empty:
-        raise NoPitchError(f"{video.path} shows a pitch, but no players on it")
+        raise NoPitchError(f"{video.path} shows a pitch, but no player who could be followed")
 
     kit_colours, is_swapped = _kit_colours(calibration, settings)
     facts = Facts(
@@ -74,20 +87,26 @@ def gather(
 def _timeline(video: Video, analyses: Analyses, cameras: CameraPath, settings: Settings) -> Timeline:
     mounts = cameras.mount[np.searchsorted(cameras.frames, analyses.frames)]
     return build_timeline(
-        analyses.frames, analyses.times_s, analyses.signatures, mounts, settings.replays, video.part_starts
+        analyses.frames,
+        analyses.times_s,
+        analyses.signatures,
+        mounts,
+        settings.replays,
+        video.part_starts,
+        video.pictures,
     )
 
 
-def _follow(
-    analyses: Analyses, shots: np.ndarray, cameras: CameraPath, times_s: np.ndarray, pitch: Pitch, workers: Workers
-) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The tracks, the ball and the views. `shots` has a row for each analysed frame: -1 where it is of no use."""
-    jobs: list[Job] = [
-        partial(_follow_shots, analyses.between(start, stop), shots[start:stop], cameras, times_s, pitch)
-        for start, stop in _batches(shots)
-    ]
-    found: dict[int, Any] = {}
-    workers.run(jobs, found.__setitem__)
+def _follow(jobs: Sequence[Job], workers: Workers, on_share: Callable[[float], None]) -> Followed:
+    """The batches' tables joined, with the tracks numbered on from one to the next."""
+    found: dict[int, Followed] = {}
+
+    def keep(index: int, followed: Followed) -> None:
+        found[index] = followed
+        on_share(len(found) / len(jobs))
+
+    on_share(0)
+    workers.run(jobs, keep)
     tracks, balls, views = zip(*(found.pop(index) for index in range(len(jobs))), strict=True)
     numbered = 0
     for batch in tracks:
@@ -105,7 +124,8 @@ def _batches(shots: np.ndarray) -> Iterator[tuple[int, int]]:
 
 def _follow_shots(
     analyses: Analyses, shots: np.ndarray, cameras: CameraPath, times_s: np.ndarray, pitch: Pitch
-) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+) -> Followed:
+    """`shots` has a row for each of the analyses: -1 where it is of no use."""
     rows = np.flatnonzero(shots >= 0).tolist()
     frames = analyses.frames[rows].tolist()
     scans = [

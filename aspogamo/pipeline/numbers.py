@@ -12,7 +12,7 @@ import pandas as pd
 from aspogamo.errors import NoPitchError
 from aspogamo.output.camera_table import camera_table
 from aspogamo.output.folder import Folder
-from aspogamo.output.run import Run
+from aspogamo.output.run import Facts, Run
 from aspogamo.output.tables import BALL_TRACK, BOX, COLUMNS, ROLES, TEAMS, player_id
 from aspogamo.pipeline.corrections import Corrections
 from aspogamo.pipeline.findings import Findings
@@ -33,36 +33,45 @@ def apply_corrections(folder: Path | str) -> Run:
 def finish(folder: Folder, findings: Findings) -> Run:
     corrections = Corrections.load(folder.path, findings.facts.kit_colours)
     findings = _without_replays(findings, corrections)
-    linked, warnings = findings.link(corrections)
-    observations, views = _observations(findings, linked), _views(findings, linked.periods)
-    times = _output_times(findings, linked.periods)
-    if times.empty or observations.empty:
+    tables, periods, warnings = _what_was_seen(findings, corrections)
+    times = _output_times(findings, periods)
+    if times.empty or tables["observations"].empty:
         raise NoPitchError(f"{findings.facts.name} shows no players in the time to be tracked")
-    tracking = estimate_paths(
-        observations,
-        views,
+    tables["tracking"] = estimate_paths(
+        tables["observations"],
+        tables["views"],
         findings.settings,
         findings.facts.pitch,
         times=times,
         breaks_s=_breaks_s(findings),
-        sendings_off=_sendings_off(findings, corrections, linked.periods),
+        sendings_off=_sendings_off(findings, corrections, periods),
     )
+    return publish(folder, _facts(findings, corrections, warnings), tables)
+
+
+def _what_was_seen(
+    findings: Findings, corrections: Corrections
+) -> tuple[dict[str, pd.DataFrame], list[Period], list[str]]:
+    """Every table but `tracking`, the periods, and the linking's warnings."""
+    linked, warnings = findings.link(corrections)
+    tables = {
+        "detections": _detections(findings, linked),
+        "camera": _cameras(findings),
+        "observations": _observations(findings, linked),
+        "views": _in_play(findings.views, findings, linked.periods)[COLUMNS["views"]],
+        "doubts": _doubts(findings, linked),
+    }
+    return tables, linked.periods, warnings
+
+
+def _facts(findings: Findings, corrections: Corrections, warnings: list[str]) -> Facts:
     names = {player_id(*player): named for player, named in corrections.names.items()}
-    facts = replace(
+    return replace(
         findings.facts,
         names={player: named.name for player, named in names.items()},
         numbers={player: named.number for player, named in names.items() if named.number is not None},
         warnings=findings.facts.warnings + warnings,
     )
-    tables = {
-        "tracking": tracking,
-        "camera": _cameras(findings),
-        "detections": _detections(findings, linked),
-        "observations": observations,
-        "views": views,
-        "doubts": _doubts(findings, linked),
-    }
-    return publish(folder, facts, tables)
 
 
 def _without_replays(findings: Findings, corrections: Corrections) -> Findings:
@@ -89,7 +98,7 @@ def _in_play(table: pd.DataFrame, findings: Findings, periods: list[Period]) -> 
     return table.assign(period=numbers, time_s=findings.times_s[frames])[is_in_play]
 
 
-def _player_ids(people: pd.DataFrame) -> pd.Categorical:
+def _player_ids(people: pd.DataFrame) -> "pd.Categorical[str]":
     """From a team and a number in it to the `player` of the files, without making a string for each row."""
     count = int(people["player"].to_numpy().max(initial=0)) + 1
     ids = [player_id(team, number) for team in TEAMS.categories[:-1] for number in range(count)]
@@ -111,10 +120,6 @@ def _observations(findings: Findings, linked: Linked) -> pd.DataFrame:
     ball = findings.ball[findings.ball["frame"].isin(findings.views["frame"])]
     rows = _with_ball(players, ball, ["frame", "team", "role", "x", "y", "track", "sigma_m", "player", "visible"])
     return _in_play(rows, findings, linked.periods)[COLUMNS["observations"]]
-
-
-def _views(findings: Findings, periods: list[Period]) -> pd.DataFrame:
-    return _in_play(findings.views, findings, periods)[COLUMNS["views"]]
 
 
 def _output_times(findings: Findings, periods: list[Period]) -> pd.DataFrame:

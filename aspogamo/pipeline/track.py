@@ -53,7 +53,12 @@ def track(
         folder.check_source(footage.content_key)
         folder.check(result_files())
         Corrections.load(folder.path)  # a damaged file is better found now than in an hour
-        findings = _analyse(folder, footage, frames, given, settings, on_progress)
+        surveyed, findings = _analyse(folder, footage, frames, given, settings, on_progress)
+        folder.record_source(footage.content_key)
+        findings.save(folder)
+        was_given = calibration and Path(calibration).resolve() == (folder.path / CALIBRATION_FILE).resolve()
+        if folder.may_write(CALIBRATION_FILE) and not was_given:
+            folder.write_text(CALIBRATION_FILE, surveyed.text())
         on_progress("Estimating players off camera", 0)
         return finish(folder, findings)
 
@@ -83,7 +88,7 @@ def track_many(
 
 def _analyse(
     folder: Folder, video: Video, frames: range, given: Calibration | None, settings: Settings, on_progress: OnProgress
-) -> Findings:
+) -> tuple[Calibration, Findings]:
     cache = Cache(folder.private / "cache", video)
     chunks = plan_chunks(video, frames, settings.analysis_rate_hz, given.rig.pins if given else ())
     with ExitStack() as stack:
@@ -91,13 +96,7 @@ def _analyse(
         cores = stack.enter_context(Cores.started(min(core_count(settings.workers), len(chunks)), Cache.__module__))
         calibration = cache.calibration(frames, given, settings.pitch and Pitch(*settings.pitch), on_progress)
         analyses = cache.analyses(calibration, chunks, cluster or cores, on_progress)
-        on_progress("Following players", 0)
-        findings = gather(video, calibration, analyses, frames, settings, cores)
-    folder.record_source(video.content_key)
-    findings.save(folder)
-    if folder.may_write(CALIBRATION_FILE):  # else it is the user's, perhaps the very one that was given
-        folder.write_text(CALIBRATION_FILE, calibration.text())
-    return findings
+        return calibration, gather(video, calibration, analyses, frames, settings, cores, on_progress)
 
 
 def _check_times(video: Video, settings: Settings) -> None:
