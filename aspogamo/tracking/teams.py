@@ -7,11 +7,11 @@ over the pitch. Places do the work that colours cannot: a keeper is whoever keep
 from enum import IntEnum
 
 import numpy as np
-import pandas as pd
 from scipy.spatial import KDTree
 
 from aspogamo.camera.pitch import Pitch
-from aspogamo.tracking.boxes import BOX_COLUMNS
+from aspogamo.detection import people
+from aspogamo.tracking.phantoms import phantom_odds
 from aspogamo.tracking.pieces import KIT_FLOOR, Pieces
 from aspogamo.tracking.squads import (
     AWAY_KEEPER,
@@ -27,8 +27,8 @@ from aspogamo.tracking.table import KIT_COLUMNS, LOOK_COLUMNS
 
 
 class Kind(IntEnum):
-    HOME = 0
-    AWAY = 1
+    HOME = people.HOME
+    AWAY = people.AWAY
     KEEPER = 2
     REFEREE = 3
     ASSISTANT = 4
@@ -52,6 +52,7 @@ INDEPENDENT_VIEWS = 6.0  # a kit misread once is misread again, so a long track'
 INDEPENDENT_PLACES = 3.0  # likewise
 PLACE_MEMORY_S = 5.0  # someone's place says something new this often
 
+AT_LINES_M = 2.0  # further in, someone is in play
 LINE_SLACK_M = 0.5  # the error of a position
 TAKER_REACH_M = 0.5  # further out, each such step makes a player e times less likely
 CORNER_ZONE_M, CORNER_REACH_M = 5.0, 1.5  # a corner is taken with a run-up
@@ -61,17 +62,9 @@ ASSISTANT_OUTSIDE_M, ASSISTANT_SIGMA_M = 0.6, 1.0
 TRESPASS_REACH_M, TRESPASS = 0.4, -5.0  # how a bystander's chance falls inside the lines, and its floor
 UNLIKELIEST_PLACE = -9.0
 LOOKALIKE = -4.0  # log chance that a bystander's clothes pass for one kit throughout
-STRANGER = -3.0  # log ratio, at twice the usual distance from a look to the nearest team-mate's
+STRANGER = -5.0  # log ratio, at twice the usual distance from a look to the nearest team-mate's
 LEAST_USUAL_DISTANCE = 10.0  # CIELAB over the four parts; the boards behind someone change a look this much
 FEWEST_KNOWN_LOOKS = 4
-
-# Flags, posts, letters on the boards and second boxes on one person make lasting tracks too. In log odds:
-PHANTOM_PEAK = 0.8  # even, for a track whose better scores reach this share of the video's usual ones
-PHANTOM_SLOPE = 30.0  # per unit of that share: a real person is soon seen clearly
-PHANTOM_IF_STILL, STILL_SPREAD_M, STILL_S = 2.0, 0.6, 2.0
-PHANTOM_IF_AT_LINES, AT_LINES_M = 2.0, 2.0
-PHANTOM_IF_OVERLAPPED = 1.5
-PHANTOM_IF_ON_SCREEN, ON_SCREEN_HEIGHTS, ON_SCREEN_SPREAD_M = 8.0, 0.1, 2.0  # a logo stays put while the grass moves
 
 
 def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
@@ -89,39 +82,24 @@ def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
     kits[:, Kind.BYSTANDER] = np.maximum(kits[:, Kind.BYSTANDER], kits.max(axis=1) + LOOKALIKE)
     scores = kits + places * place_count + np.log(USUAL_COUNTS)
     is_at_lines = np.minimum.reduceat(pitch.distance_outside_m(points), pieces.first) > -AT_LINES_M
-    _doubt_strangers(scores, pieces, is_at_lines & ~_is_at_corner(pieces.mean(points), pitch), ~is_at_lines)
-    phantoms = scores.max(axis=1) + _phantom_odds(pieces, points, is_at_lines & (scores.argmax(axis=1) != Kind.KEEPER))
+    is_apart = (is_at_lines | (places[:, Kind.KEEPER] > 0)) & ~_is_at_corner(pieces.mean(points), pitch)
+    _doubt_strangers(scores, pieces, is_apart)
+    likeliest = scores.argmax(axis=1)
+    phantoms = scores.max(axis=1) + phantom_odds(pieces, likeliest, is_at_lines & (likeliest != Kind.KEEPER))
     scores[:, Kind.BYSTANDER] = np.logaddexp(scores[:, Kind.BYSTANDER], phantoms)
     return scores
 
 
-def _doubt_strangers(scores: np.ndarray, pieces: Pieces, is_on_line: np.ndarray, is_inside: np.ndarray) -> None:
-    """Lower the team scores of those on the lines who look like nobody of that team inside them."""
+def _doubt_strangers(scores: np.ndarray, pieces: Pieces, is_apart: np.ndarray) -> None:
+    """Lower the team scores of those by the lines or a goal who look like nobody of that team elsewhere."""
     looks, likeliest = pieces.mean(pieces.column(LOOK_COLUMNS), pieces.colour_weights), scores.argmax(axis=1)
     for team in (Kind.HOME, Kind.AWAY):
-        known = looks[is_inside & (likeliest == team)]
+        known = looks[~is_apart & (likeliest == team)]
         if len(known) >= FEWEST_KNOWN_LOOKS:
             tree = KDTree(known)
             usual = max(np.median(tree.query(known, k=[2])[0]), LEAST_USUAL_DISTANCE)
-            strangeness = tree.query(looks[is_on_line])[0] / usual - 1
-            scores[is_on_line, team] += STRANGER * strangeness.clip(0, 1)
-
-
-def _phantom_odds(pieces: Pieces, points: np.ndarray, is_at_lines: np.ndarray) -> np.ndarray:
-    """The log odds that each piece follows nobody at all."""
-    scores = pd.Series(pieces.column("score"))
-    peaks = scores.where(scores > 0).groupby(pieces.of_row).quantile(0.75)
-    usual_peak = peaks.take(pieces.of_row).median()
-    boxes = pieces.column(BOX_COLUMNS)
-    spreads_m, spreads_px = pieces.spread(points), pieces.spread(boxes[:, :2] + boxes[:, 2:] / 2)
-    is_on_screen = (spreads_px < ON_SCREEN_HEIGHTS * pieces.mean(boxes)[:, 3]) & (spreads_m > ON_SCREEN_SPREAD_M)
-    return (
-        PHANTOM_SLOPE * (PHANTOM_PEAK - peaks.to_numpy() / usual_peak)
-        + PHANTOM_IF_STILL * (spreads_m < STILL_SPREAD_M) * np.minimum(pieces.durations_s / STILL_S, 1)
-        + PHANTOM_IF_ON_SCREEN * is_on_screen
-        + PHANTOM_IF_AT_LINES * is_at_lines
-        + PHANTOM_IF_OVERLAPPED * pieces.mean(pieces.column(["overlapped"]))[:, 0]
-    )
+            strangeness = tree.query(looks[is_apart])[0] / usual - 1
+            scores[is_apart, team] += STRANGER * strangeness.clip(0, 1)
 
 
 def squad_scores(kinds: np.ndarray, points: np.ndarray, home_ends: np.ndarray) -> np.ndarray:

@@ -77,6 +77,11 @@ def test_someone_on_the_touchline_is_no_player_if_only_roughly_in_the_kit(scene)
     assert [people.get(track, [None])[0] == "home" for track in (0, 1)] == [False, True]
 
 
+def test_a_keeper_whose_kit_passes_for_the_opponents_is_found_by_place_and_look(scene):
+    tracks = scene.tracks((AWAY, 0, 10, (-49, 0), (-46, 2), 0, 15), *both_teams(0, 10)[:-2])
+    assert who(link_tracks(tracks, PITCH))[0] == ("home", "goalkeeper", 1)
+
+
 def test_of_eleven_outfield_players_the_least_seen_is_left_out(scene):
     people = who(link_tracks(scene.tracks((HOME, 0, 2, (30, 0), (31, 0)), *both_teams(0, 10)), PITCH))
     assert sorted(people) == list(range(1, 21))
@@ -95,11 +100,12 @@ def test_a_logo_that_keeps_its_place_on_the_screen_is_nobody(scene):
     assert list(who(link_tracks(tracks, PITCH))) == [1]
 
 
-def test_faint_tracks_are_phantoms_unless_the_whole_video_is_faint(scene):
+def test_faint_tracks_are_phantoms_unless_their_whole_team_is_faint(scene):
     tracks = scene.tracks((HOME, 0, 10, (52.4, 33.9), (52.4, 33.9)), *both_teams(0, 10)[1:])
     tracks.loc[tracks.track == 0, "score"] = np.float32(0.7)
     assert sorted(who(link_tracks(tracks, PITCH))) == list(range(1, 20))
-    assert sorted(who(link_tracks(tracks.assign(score=tracks.score * 0.7), PITCH))) == list(range(1, 20))
+    tracks.loc[tracks.track < 10, "score"] *= 0.7
+    assert sorted(who(link_tracks(tracks, PITCH))) == list(range(1, 20))
 
 
 def test_a_track_whose_kit_changes_is_split_but_not_while_overlapped_or_passing_through_shade(scene):

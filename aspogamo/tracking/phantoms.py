@@ -1,0 +1,41 @@
+"""Tracks that follow nobody. Flags, posts, letters on the boards and second boxes on one person all last."""
+
+import numpy as np
+import pandas as pd
+
+from aspogamo.detection.people import AWAY, HOME
+from aspogamo.tracking.boxes import BOX_COLUMNS
+from aspogamo.tracking.pieces import Pieces
+
+# A real person is soon seen clearly, so a piece is judged by its better scores, as a share of the video's usual ones.
+PEAK_QUANTILE = 0.75
+EVEN_PEAK = 0.8
+ODDS_PER_PEAK = 30.0
+# Log odds for each further sign.
+IF_STILL, STILL_SPREAD_M, STILL_S = 2.0, 0.6, 2.0
+IF_AT_LINES = 2.0
+IF_OVERLAPPED = 1.5
+IF_ON_SCREEN, ON_SCREEN_HEIGHTS, ON_SCREEN_SPREAD_M = 8.0, 0.1, 2.0  # a logo stays put while the grass moves
+
+
+def phantom_odds(pieces: Pieces, kinds: np.ndarray, is_at_lines: np.ndarray) -> np.ndarray:
+    """The log odds that each piece follows nobody, given its likeliest kind if it follows someone."""
+    boxes = pieces.column(BOX_COLUMNS)
+    spreads_m, spreads_px = pieces.spread(pieces.column(["x", "y"])), pieces.spread(boxes[:, :2] + boxes[:, 2:] / 2)
+    is_on_screen = (spreads_px < ON_SCREEN_HEIGHTS * pieces.mean(boxes)[:, 3]) & (spreads_m > ON_SCREEN_SPREAD_M)
+    return (
+        ODDS_PER_PEAK * (EVEN_PEAK - _relative_peaks(pieces, kinds))
+        + IF_STILL * (spreads_m < STILL_SPREAD_M) * np.minimum(pieces.durations_s / STILL_S, 1)
+        + IF_AT_LINES * is_at_lines
+        + IF_OVERLAPPED * pieces.mean(pieces.column(["overlapped"]))[:, 0]
+        + IF_ON_SCREEN * is_on_screen
+    )
+
+
+def _relative_peaks(pieces: Pieces, kinds: np.ndarray) -> np.ndarray:
+    """Each team is its own measure, since a kit that is hard to see lowers all its wearers' scores."""
+    scores = pd.Series(pieces.column("score"))
+    peaks = scores.where(scores > 0).groupby(pieces.of_row).quantile(PEAK_QUANTILE).to_numpy()
+    by_row = pd.Series(peaks[pieces.of_row])
+    teams = by_row.groupby(kinds[pieces.of_row]).median().filter([HOME, AWAY])
+    return peaks / teams.reindex(kinds, fill_value=by_row.median()).to_numpy()
