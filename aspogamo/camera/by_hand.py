@@ -69,14 +69,14 @@ def _cameras(view: View, rig: Rig, pixels: np.ndarray, points: np.ndarray) -> It
         pose = aim(mount, zoomed, points, pixels, view.size_px)[0]
         unsnapped.append(mount.camera(pose, view.size_px))
         snapped = refine(view, mounted_prior(unsnapped[-1], rig.pitch), SNAP_REACH_PX)
-        if snapped.support.confirms:
+        if snapped.support.confirms():
             yield mount.camera(pose_like(mount, camera_of(snapped.state, view.size_px)), view.size_px)
     if len(points) >= FEWEST_CLICKS_FREE:
         centred_px = pixels - np.array(view.size_px) / 2
         roughs = _resections(pixels, points, view.size_px)[:RESECTIONS_TRIED]
         clicked = [_with_clicks(free_prior(rough, rig.pitch, size_known=True), centred_px, points) for rough in roughs]
         snaps = sorted((refine(view, belief, SNAP_REACH_PX) for belief in clicked), key=lambda snap: -snap.score)
-        yield from (camera_of(snap.state, view.size_px) for snap in snaps if snap.support.confirms)
+        yield from (camera_of(snap.state, view.size_px) for snap in snaps if snap.support.confirms())
         unsnapped += [camera_of(belief.state, view.size_px) for belief in clicked]
     yield from unsnapped
 

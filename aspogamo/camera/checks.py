@@ -33,13 +33,12 @@ class Support:
     def share(self) -> float:
         return self.found / max(self.searched, 1)
 
-    @property
-    def confirms(self) -> bool:
-        return self.searched >= LEAST_SEARCHED and self.share >= CONFIRMING_SHARE
+    def confirms(self, paint: float = 1.0) -> bool:
+        """`paint` is the share of the lines that a right camera finds, relative to a well-marked pitch."""
+        return self.searched * paint >= LEAST_SEARCHED and self.share >= CONFIRMING_SHARE * paint
 
-    @property
-    def contradicts(self) -> bool:
-        return self.searched >= LEAST_SEARCHED and self.share < CONTRADICTING_SHARE
+    def contradicts(self, paint: float = 1.0) -> bool:
+        return self.searched * paint >= LEAST_SEARCHED and self.share < CONTRADICTING_SHARE * paint
 
     @property
     def found_px(self) -> float:

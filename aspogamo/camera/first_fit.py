@@ -62,7 +62,7 @@ class Candidate:
 
 def find_free(view: View, pitch: Pitch, size_known: bool) -> Candidate | None:
     """A side camera, with its place, roll and lens all unknown."""
-    if not view.could_be_wide:
+    if not view.could_be_fitted:
         return None
     guesses = guess_cameras(view, pitch, SIDE_STAND_M, FREE_GUESSES)
     candidates = _refined(view, (free_prior(guess, pitch, size_known) for guess in guesses))
@@ -71,7 +71,7 @@ def find_free(view: View, pitch: Pitch, size_known: bool) -> Candidate | None:
 
 def find_mounted(view: View, pitch: Pitch, mount: Mount, trusted: bool = True) -> Candidate | None:
     """The pan, tilt and zoom of a known mount. A picture that none fits is another camera's."""
-    if not view.could_be_wide:
+    if not view.could_be_fitted:
         return None
     slack_m = MOUNT_SLACK * np.array([np.linalg.norm(mount.position_m)] * 2 + [mount.position_m[2]])
     guesses = guess_cameras(view, pitch, np.array([-slack_m, slack_m]) + mount.position_m, MOUNTED_GUESSES)

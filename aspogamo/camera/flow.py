@@ -55,14 +55,14 @@ def _corners(view: View) -> np.ndarray:
     """The best corner of each grid cell, clear of people and graphics."""
     small = cv2.pyrDown(view.coarse_grey)
     cornerness = cv2.cornerMinEigenVal(small, 5)
-    hidden = cv2.resize(cv2.compare(view.regions, HIDDEN, cv2.CMP_EQ), small.shape[::-1])
+    hidden = cv2.resize((view.regions == HIDDEN).view(np.uint8), small.shape[::-1])
     cornerness[cv2.dilate(hidden, np.ones((7, 7), np.uint8)) > 0] = 0
     columns, rows = GRID
     height, width = (small.shape[0] - 4) // rows, (small.shape[1] - 4) // columns
     if min(height, width) < 1:
         return np.empty((0, 2))
-    cells = cornerness[2 : 2 + rows * height, 2 : 2 + columns * width].reshape(rows, height, columns, width)
-    cells = cells.transpose(0, 2, 1, 3).reshape(rows * columns, -1)
+    grid = cornerness[2 : 2 + rows * height, 2 : 2 + columns * width].reshape(rows, height, columns, width)
+    cells = grid.transpose(0, 2, 1, 3).reshape(rows * columns, -1)
     (row, column), (v, u) = np.divmod(np.arange(rows * columns), columns), np.divmod(cells.argmax(axis=1), width)
     corners = np.c_[column * width + u, row * height + v] + 2.25
     return corners[cells.max(axis=1) > LEAST_CORNERNESS] * 2 * TO_VIEW

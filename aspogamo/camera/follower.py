@@ -40,6 +40,7 @@ class CameraFollower:
         self._view, self._setting = view, play.setting_of(self._mount, start.parameters)
         self._covariance = play.play_covariance(start) + _widened(pose_covariance(START_PX, start.focal_px))
         self._step: Step | None = None
+        self._paint = 1.0
         self._blind, self._doubts, self._frames = False, 0, 0
 
     @property
@@ -67,16 +68,22 @@ class CameraFollower:
         prior = Belief(state_of(self.camera, self._pitch), self._covariance)
         fit, support = self._match(prior)
         self._frames += 1
-        is_due = not support.confirms or (support.share < CONTENT_SHARE and self._frames % LOOK_WIDER_EVERY == 0)
+        if (
+            pinned and support.searched >= LEAST_SEARCHED
+        ):  # the user vouches for the camera, so the misses are the paint's
+            self._paint = min(support.share / CONTENT_SHARE, 1.0)
+        is_due = not support.confirms(self._paint) or (
+            support.share < CONTENT_SHARE and self._frames % LOOK_WIDER_EVERY == 0
+        )
         if is_due and not self._blind and not pinned:
             fit, support = self._match_wider(prior, support) or (fit, support)
-        verdict = Verdict.PINNED if pinned else _verdict(support)
+        verdict = Verdict.PINNED if pinned else self._verdict(support)
         unfounded = verdict == Verdict.CONTRADICTED or self._blind
         self._doubts = 0 if verdict >= Verdict.CONFIRMED else self._doubts + unfounded
         if not pinned and (self._doubts > MOST_DOUBTS or not is_life_sized(self._view, fit.posterior.state)):
             return None
         record = new_record(verdict)
-        if not support.contradicts:
+        if not support.contradicts(self._paint):
             self._take(prior, fit, support, record)
         if pinned:
             record["information"] += np.linalg.inv(prior.covariance)
@@ -96,6 +103,11 @@ class CameraFollower:
         self._setting, self._covariance = play.setting_of(self._mount, posterior.state), posterior.covariance
         record["information"], record["pull"] = normal_equations(matches, posterior.state, play.SIZE)
 
+    def _verdict(self, support: Support) -> Verdict:
+        if support.confirms(self._paint):
+            return Verdict.CONFIRMED
+        return Verdict.SILENT if support.searched * self._paint < LEAST_SEARCHED else Verdict.CONTRADICTED
+
     def _match(self, prior: Belief) -> tuple[LineFit, Support]:
         fit = fit_lines(self._view, prior, LONGEST_REACH_PX)
         return fit, model_support(fit.matches, fit.posterior.state)
@@ -104,7 +116,11 @@ class CameraFollower:
         """Try as if the flow had failed. If clearly more of the model is found that way, the flow had misled."""
         doubt = _widened(pose_covariance(BLIND_STEP_PX, self.camera.focal_px))
         fit, support = self._match(replace(prior, covariance=prior.covariance + doubt))
-        if not (support.confirms and support.markings >= 2 and support.found > CLEARLY_MORE_FOUND * to_beat.found):
+        if not (
+            support.confirms(self._paint)
+            and support.markings >= 2
+            and support.found > CLEARLY_MORE_FOUND * to_beat.found
+        ):
             return None
         if self._step is not None:
             self._step = Step(self._step.change, self._step.covariance + doubt)
@@ -115,9 +131,3 @@ def _widened(pose_covariance: np.ndarray) -> np.ndarray:
     covariance = np.zeros((play.SIZE, play.SIZE))
     covariance[projection.POSE, projection.POSE] = pose_covariance
     return covariance
-
-
-def _verdict(support: Support) -> Verdict:
-    if support.confirms:
-        return Verdict.CONFIRMED
-    return Verdict.SILENT if support.searched < LEAST_SEARCHED else Verdict.CONTRADICTED

@@ -51,7 +51,7 @@ def guess_cameras(view: View, pitch: Pitch, stand_m: np.ndarray, count: int) -> 
         for pan in square_pan + np.arange(-3, 4) * np.pi / 2:
             if abs(pan - facing) < WIDEST_PAN_RAD:
                 seen = places[cell], angles[cell], slacks[cell], weights[cell]
-                best = _best_place(*seen, pan, *heights[cell], *stand_m, *_model(pitch))
+                best = _best_place(*seen, pan, heights[cell], stand_m, *_model(pitch))
                 rows.append((*best, pan, tilts[cell], focals[cell]))
     return _distinct(np.array(rows).reshape(-1, 7), view.size_px, count)
 
@@ -146,10 +146,8 @@ def _best_place(
     slacks: np.ndarray,
     weights: np.ndarray,
     pan: float,
-    lowest_height_m: float,
-    highest_height_m: float,
-    lowest_m: np.ndarray,
-    highest_m: np.ndarray,
+    heights_m: np.ndarray,
+    stand_m: np.ndarray,
     model_xs: np.ndarray,
     model_ys: np.ndarray,
     maps: np.ndarray,
@@ -167,15 +165,15 @@ def _best_place(
         along_y[i] = weights[i] * (abs(np.cos(angle)) < 1.5 * SQUARE_WITHIN_RAD)
         total += weights[i]
     anchor_xs, anchor_ys = _anchors(xs, slacks, along_y), _anchors(ys, slacks, along_x)
-    best, z = (0.0, 0.0, 0.0, 0.0), lowest_height_m
-    while z <= highest_height_m:
+    best, z = (0.0, 0.0, 0.0, 0.0), heights_m[0]
+    while z <= heights_m[1]:
         for pair_x in range(ANCHORS * len(model_xs)):
             x = model_xs[pair_x // ANCHORS] - z * anchor_xs[pair_x % ANCHORS]
-            if not lowest_m[0] <= x <= highest_m[0]:
+            if not stand_m[0, 0] <= x <= stand_m[1, 0]:
                 continue
             for pair_y in range(ANCHORS * len(model_ys)):
                 y = model_ys[pair_y // ANCHORS] - z * anchor_ys[pair_y % ANCHORS]
-                if not lowest_m[1] <= y <= highest_m[1]:
+                if not stand_m[0, 1] <= y <= stand_m[1, 1]:
                     continue
                 score = total
                 for i in range(count):

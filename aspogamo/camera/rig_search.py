@@ -40,7 +40,8 @@ class Found:
 
 def find_rig(views: Sequence[View], pitch: Pitch | None, known: Sequence[Mount] = ()) -> tuple[Rig, dict[int, Camera]]:
     """The mounts, and the camera of each view that one of them took. Known mounts are tried first, and refined."""
-    left = {number: views[number] for number in np.random.default_rng(0).permutation(len(views)).tolist()}
+    order = sorted(np.random.default_rng(0).permutation(len(views)).tolist(), key=lambda n: not views[n].is_wide)
+    left = {number: views[number] for number in order if views[number].could_be_fitted}
     unsearched, found = _FreeSearch(left, pitch), list[Found]()
     known = list(known)
     while left:

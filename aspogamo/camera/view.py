@@ -44,7 +44,7 @@ class View:
         regions = cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, LINE_CLOSING)
         if lines is not None:
             painted = lines.distance_table[colour_codes(bgr)] < LIKELY_DISTANCE
-            regions |= cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, PAINT_CLOSING) * painted
+            regions[painted & (cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, PAINT_CLOSING) > 0)] = FIELD
         if graphics_mask is not None:
             covered = cv2.resize(graphics_mask.astype(np.uint8), regions.shape[::-1], interpolation=cv2.INTER_NEAREST)
             regions[covered > 0] = HIDDEN
@@ -63,17 +63,22 @@ class View:
         return self.grey.shape[1], self.grey.shape[0]
 
     @property
-    def could_be_wide(self) -> bool:
-        """Whether there is enough field, and are enough lines, for a first fit to be worth trying."""
-        return np.mean(self.regions == FIELD) > LEAST_FIELD_SHARE and self.ridges.weights_px.sum() > LEAST_RIDGES_PX
+    def shows_field(self) -> bool:
+        return bool(np.mean(self.regions == FIELD) > LEAST_FIELD_SHARE)
+
+    @property
+    def could_be_fitted(self) -> bool:
+        """Whether a first fit is worth trying: there are field and lines, and no close-up of people."""
+        is_close = len(self.boxes) > 0 and np.median(self.boxes[:, 3]) > TALLEST_PERSON_SHARE * self.size_px[1]
+        return self.shows_field and not is_close and self.ridges.weights_px.sum() > LEAST_RIDGES_PX
 
     @property
     def is_wide(self) -> bool:
         """Whether this looks like a view of play: several small people on much field."""
         small = self.boxes[:, 3] < TALLEST_PERSON_SHARE * self.size_px[1]
-        return np.mean(self.regions == FIELD) > LEAST_FIELD_SHARE and small.sum() >= max(FEWEST_PLAYERS, len(small) / 2)
+        return self.shows_field and small.sum() >= max(FEWEST_PLAYERS, len(small) / 2)
 
     @cached_property
     def ridges(self) -> Ridges:
-        on_field = cv2.compare(self.regions, FIELD, cv2.CMP_EQ)
+        on_field = (self.regions == FIELD) * np.uint8(255)
         return find_ridges(self.grey, cv2.resize(on_field, self.size_px, interpolation=cv2.INTER_NEAREST))

@@ -12,7 +12,6 @@ from aspogamo.video.picture import Picture
 
 LIKELY_PERSON = 0.5  # weaker detections are left to the tracker: they neither hide lines nor vouch for a scale
 LIGHT_EVERY_S = 1.0
-KEPT_WIDTH_PX = 1920  # of pictures held for later: no stage needs more
 
 
 class Eyes:

@@ -1,7 +1,7 @@
 """The pixel pass over one chunk: ASPOGAMO's loop (section 2.2), and the search for a camera where there is none."""
 
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import replace
 
 from aspogamo.camera.aiming import gap_px
@@ -13,23 +13,35 @@ from aspogamo.detection.ball import BallCandidates
 from aspogamo.detection.people import People
 from aspogamo.pipeline.analysis import Analysis
 from aspogamo.pipeline.calibration import Calibration
-from aspogamo.pipeline.looking import KEPT_WIDTH_PX, Eyes
+from aspogamo.pipeline.looking import Eyes
 from aspogamo.tracking.mht import Tracker
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 from aspogamo.video.shots import is_cut, signature
 
 SEARCH_EVERY = 4  # analysed frames without a camera; those between are recovered by going back
-MOST_WAITING = 100  # pictures kept to go back over: 12 s, at 3 MB each
+BACKWARD_BATCH = 16  # pictures decoded at a time to go back over
 SAME_CAMERA_PX = 6.0
+PIN_REACH_S = 90.0  # longer than a broadcast holds one shot
 
 
 def analyse_chunk(video: Video, calibration: Calibration, frames: Sequence[int]) -> list[Analysis]:
     """One analysis for each of the frames. The result depends on nothing but the arguments."""
-    chunk = _Chunk(calibration)
-    for picture in video.pictures(frames):
-        chunk.add(picture)
-    return chunk.analyses
+    analyses = _Chunk(video, calibration).analyse(frames)
+    before, after = _ways_to_pins(analyses, sorted(calibration.rig.pins), video.frame_rate_hz)
+    if not before and not after:
+        return analyses
+    return _Chunk(video, calibration).analyse([*before, *frames, *after])[len(before) : len(before) + len(frames)]
+
+
+def _ways_to_pins(analyses: list[Analysis], pins: list[int], frame_rate_hz: float) -> tuple[range, range]:
+    """Frames that lead from each end of a chunk that has lost its camera to a nearby one that the user set."""
+    first, last, reach = analyses[0], analyses[-1], PIN_REACH_S * frame_rate_hz
+    step = max((last.frame - first.frame) // max(len(analyses) - 1, 1), 1)
+    earlier = [pin for pin in pins if 0 < first.frame - pin < reach and first.camera["verdict"] == Verdict.LOST]
+    later = [pin for pin in pins if 0 < pin - last.frame < reach and last.camera["verdict"] == Verdict.LOST]
+    before = range(max(earlier, default=first.frame), first.frame, step)
+    return before, range(min(later, default=last.frame), last.frame, -step)[::-1]
 
 
 class _Shot:
@@ -58,20 +70,23 @@ class _Shot:
 class _Chunk:
     """Hands each picture to the shot being followed, or searches it for a camera."""
 
-    def __init__(self, calibration: Calibration) -> None:
-        self.analyses: list[Analysis] = []
-        self._eyes = Eyes(calibration)
+    def __init__(self, video: Video, calibration: Calibration) -> None:
+        self._video, self._eyes = video, Eyes(calibration)
+        self._analyses: list[Analysis] = []
         self._shot: _Shot | None = None
-        self._waiting: deque[Picture] = deque(maxlen=MOST_WAITING)  # this shot's latest pictures without a sure camera
-        self._unfollowed, self._verdict = 0, Verdict.OTHER
+        self._unsure = 0  # how many of the latest analyses, all of this shot, have no sure camera
+        self._until_search, self._verdict = 0, Verdict.OTHER
 
-    def add(self, picture: Picture) -> None:
-        nothing = new_record(Verdict.OTHER), People.nobody(), BallCandidates.none()
-        blank = Analysis(picture.frame, picture.time_s, signature(picture), *nothing)
-        if self.analyses and is_cut(self.analyses[-1].signature, blank.signature):
-            self._shot, self._unfollowed = None, 0
-            self._waiting.clear()
-        self.analyses.append(self._follow(picture, blank) or self._search(picture, blank))
+    def analyse(self, frames: Sequence[int]) -> list[Analysis]:
+        for picture in self._video.pictures(frames):
+            nothing = new_record(Verdict.OTHER), People.nobody(), BallCandidates.none()
+            blank = Analysis(picture.frame, picture.time_s, signature(picture), *nothing)
+            if self._analyses and is_cut(self._analyses[-1].signature, blank.signature):
+                self._shot, self._unsure, self._until_search = None, 0, 0
+            analysis = self._follow(picture, blank) or self._search(picture, blank)
+            self._unsure = self._unsure + 1 if analysis.camera["verdict"] <= Verdict.CONTRADICTED else 0
+            self._analyses.append(analysis)
+        return self._analyses
 
     def _follow(self, picture: Picture, blank: Analysis) -> Analysis | None:
         if self._shot is None:
@@ -82,10 +97,6 @@ class _Chunk:
             return None
         if analysis.camera["verdict"] == Verdict.CONFIRMED:
             self._eyes.follow_light(picture)
-        if analysis.camera["verdict"] == Verdict.CONTRADICTED:  # perhaps a new shot, dissolved into
-            self._waiting.append(picture.kept(KEPT_WIDTH_PX))
-        else:
-            self._waiting.clear()
         return analysis
 
     def _is_overruled(self, picture: Picture, follower: CameraFollower) -> bool:
@@ -94,36 +105,40 @@ class _Chunk:
         return pin is not None and gap_px(follower.camera, pin.scaled_to(follower.camera.size_px)) > SAME_CAMERA_PX
 
     def _search(self, picture: Picture, blank: Analysis) -> Analysis:
-        is_due = self._unfollowed % SEARCH_EVERY == 0 or picture.frame in self._eyes.rig.pins
-        if is_due and (analysis := self._lock(picture, blank)):
-            self._unfollowed = 0
-            return analysis
-        self._unfollowed += 1
-        self._waiting.append(picture.kept(KEPT_WIDTH_PX))
+        if self._until_search == 0 or picture.frame in self._eyes.rig.pins:
+            if analysis := self._lock(picture, blank):
+                self._until_search = 0
+                return analysis
+            self._until_search = SEARCH_EVERY
+        self._until_search -= 1
         return replace(blank, camera=new_record(self._verdict))
 
     def _lock(self, picture: Picture, blank: Analysis) -> Analysis | None:
         rig, view = self._eyes.rig, self._eyes.view(picture)
-        if pin := rig.pins.get(picture.frame):
-            found = rig.mount_of(pin) or 0, pin.scaled_to(view.size_px)
-        else:
-            if view.could_be_wide:
-                self._eyes.find_people(picture, view)
-            self._verdict = Verdict.LOST if view.is_wide else Verdict.OTHER
-            if not (found := find_on_rig(view, rig)):
-                return None
+        if view.shows_field:
+            self._eyes.find_people(picture, view)
+        self._verdict = Verdict.LOST if view.is_wide else Verdict.OTHER
+        pin = rig.pins.get(picture.frame)
+        found = (rig.mount_of(pin) or 0, pin.scaled_to(view.size_px)) if pin else find_on_rig(view, rig)
+        if found is None:
+            return None
         shot = _Shot(self._eyes, CameraFollower(rig, *found, view), direction=1)
         if analysis := shot.step(picture, view, blank):
             self._shot = shot
-            self._go_back(_Shot(self._eyes, CameraFollower(rig, *found, view), direction=-1), analysis)
+            self._go_back(_Shot(self._eyes, deepcopy(shot.follower), direction=-1), analysis)
         return analysis
 
     def _go_back(self, shot: _Shot, later: Analysis) -> None:
-        """Follow the camera backwards over the pictures that waited for it."""
-        for back, picture in enumerate(reversed(self._waiting), start=1):
-            earlier = shot.step(picture, self._eyes.view(picture), self.analyses[-back])
+        """Follow the camera backwards over the frames of this shot that had none."""
+        indices = range(len(self._analyses))[::-1][: self._unsure]
+        frames = [self._analyses[index].frame for index in indices]
+        for index, picture in zip(indices, self._pictures_backwards(frames), strict=True):
+            earlier = shot.step(picture, self._eyes.view(picture), self._analyses[index])
             if earlier is None:
-                break
+                return
             turn_link_round(later.camera, earlier.camera)
-            self.analyses[-back] = later = earlier
-        self._waiting.clear()
+            self._analyses[index] = later = earlier
+
+    def _pictures_backwards(self, frames: list[int]) -> Iterator[Picture]:
+        for start in range(0, len(frames), BACKWARD_BATCH):
+            yield from reversed(list(self._video.pictures(frames[start : start + BACKWARD_BATCH][::-1])))

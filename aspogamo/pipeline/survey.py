@@ -15,13 +15,14 @@ from aspogamo.colour.grass import learn_grass
 from aspogamo.colour.kits import Kits, learn_kits
 from aspogamo.errors import NoPitchError
 from aspogamo.pipeline.calibration import Calibration
-from aspogamo.pipeline.looking import KEPT_WIDTH_PX, Eyes
+from aspogamo.pipeline.looking import Eyes
 from aspogamo.video.graphics import learn_graphics
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 
 FEWEST_PICTURES, MOST_PICTURES = 12, 120
 PICTURE_EVERY_S = 3.0
+KEPT_WIDTH_PX = 1920  # no stage needs more
 PIN_ON_MOUNT_PX = 3.0  # a refined mount that puts the user's camera this near its place takes it over
 
 
@@ -59,7 +60,7 @@ def find_cameras(
 ) -> tuple[Rig, list[tuple[Picture, Camera]]]:
     """The rig, and the pictures that it took with their cameras."""
     eyes = Eyes(calibration)
-    wide = [(picture, view) for picture in pictures if (view := eyes.view(picture)).could_be_wide]
+    wide = [(picture, view) for picture in pictures if (view := eyes.view(picture)).shows_field]
     for picture, view in wide:
         eyes.find_people(picture, view)
     rig, cameras = find_rig([view for _, view in wide], pitch, known.mounts)

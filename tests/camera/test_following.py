@@ -18,6 +18,7 @@ from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.pixels import analyse_chunk
 from rendering.cameras import aimed_camera
 from rendering.frame import render
+from rendering.invented import invent_play
 from rendering.look import Look
 
 PLACE_M, SIZE_PX = (0.0, -66.0, 17.0), (960, 540)
@@ -29,9 +30,10 @@ def pan(start, end, count, place_m=PLACE_M):
     return [aimed_camera((x, y), view_m, place_m, SIZE_PX) for x, y, view_m in np.linspace(start, end, count)]
 
 
-def followed(video, rig=RIG, every=1):
+def followed(video, rig=RIG, every=1, chunks=1):
     grass = learn_grass([video.picture(frame).bgr() for frame in (0, video.frames[-1])])
-    analyses = Analyses.of(analyse_chunk(video, Calibration(SIZE_PX, rig, grass), video.frames[::every]))
+    calibration, parts = Calibration(SIZE_PX, rig, grass), np.array_split(video.frames[::every], chunks)
+    analyses = Analyses.of([one for part in parts for one in analyse_chunk(video, calibration, part.tolist())])
     return smooth_cameras(analyses.cameras, analyses.frames, np.array(video.frames), video.times_s, rig, SIZE_PX)
 
 
@@ -55,7 +57,7 @@ def test_a_still_point_does_not_shake(film):
 
 
 def test_a_start_with_no_lines_takes_its_camera_from_later_frames(film, ground_error_m):
-    cameras = pan((21, -6, 15), (26, -2, 42), 24)
+    cameras = pan((19, -6, 13), (26, -2, 42), 24)
     path = followed(film(cameras, look=Look(mowing=0.07)))
     lines = np.concatenate(list(Pitch().markings.values()))
     assert not cameras[0].sees(lines).any()
@@ -109,3 +111,17 @@ def test_the_edge_of_the_grass_measures_a_wrong_tilt(film):
     edges = search_edges(views[1], raised, Pitch(), "far touchline", margins_m["far touchline"])
     assert len(edges) > 10
     assert np.median(edges.residuals_px(state_of(raised, Pitch()))) == pytest.approx(-2, abs=0.8)
+
+
+def test_a_pin_serves_other_chunks_where_the_lines_are_too_worn_to_search(film, ground_error_m):
+    def wear(frame, bgr):
+        """Paint is left in one stripe of three."""
+        worn = render(cameras[frame], Pitch(), scene, Look(line_opacity=0.0))
+        return np.where((np.arange(SIZE_PX[0]) // 40 % 3 == 0)[:, None], bgr, worn)
+
+    cameras, scene = pan((0, 0, 50), (8, 2, 48), 30), invent_play(1.0).scene(0.5)
+    video = film(cameras, retouch=wear)
+    assert "tracked" not in followed(video).status
+    path = followed(video, RIG.with_pin(14, cameras[14]), chunks=3)
+    assert set(path.status) == {"tracked"}
+    assert errors_m(ground_error_m, cameras, path).max() < 0.3
