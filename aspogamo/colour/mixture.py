@@ -13,6 +13,7 @@ MIN_VARIANCE = 9.0  # a table's cell is 8 levels wide, so no component may be mu
 MAX_FIT_PIXELS = 1500  # more pixels slow the fit and hardly move it
 PIXELS_PER_COMPONENT = 12  # fewer cannot fix a covariance
 EM_STEPS = 12  # from a k-means start, later steps change no mask
+TINT_SHARE = 0.25  # light changes a colour's tint by about this share of what it changes its brightness
 REFINE_REACH = 3.5  # Mahalanobis distance within which a pixel counts as a new sample of its component
 
 
@@ -50,8 +51,8 @@ class ColourClass:
     covariances: np.ndarray  # (k, 3, 3)
 
     @classmethod
-    def learn(cls, pixels: np.ndarray, components: int, brightness_spread: float = 0.0) -> Self:
-        """Fit (n, 3) pixels by k-means, then EM. `brightness_spread` allows for that share more or less light."""
+    def learn(cls, pixels: np.ndarray, components: int, light_spread: float = 0.0) -> Self:
+        """Fit (n, 3) pixels by k-means, then EM. `light_spread` allows for that share more or less light."""
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.mixture import GaussianMixture
 
@@ -62,7 +63,8 @@ class ColourClass:
         mixture = GaussianMixture(components, reg_covar=MIN_VARIANCE, max_iter=EM_STEPS, tol=0.02, random_state=0)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             mixture.fit(samples)
-        along_light = brightness_spread**2 * mixture.means_[:, :, None] * mixture.means_[:, None, :]
+        light = light_spread**2 * (1 + TINT_SHARE**2 * np.eye(3))
+        along_light = light * mixture.means_[:, :, None] * mixture.means_[:, None, :]
         return cls(mixture.weights_, mixture.means_, mixture.covariances_ + along_light)
 
     @classmethod

@@ -1,6 +1,6 @@
 """Finding the people in a picture, and telling their kits (ASPOGAMO, section 4)."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -28,8 +28,8 @@ GLANCE_LOGIT = -0.3  # the network is seldom wrong above this
 GLANCE_PEOPLE = 3  # enough to fix their size
 FOOT_SIGMA = 0.04  # heights: the error of a box's lower edge on a clear player
 SOLID_SCORE = 0.5  # weaker detections are not taken to hide anyone
-REFINE_INTERVAL_S = 10.0  # light changes slowly, and new tables take as long as three pictures
-SURE_TEAM = 0.95
+REFINE_INTERVAL_S = 10.0  # light changes slowly, and new tables take as long as a picture
+SURE_TEAM = 0.9  # only players as sure as this refine their team's kit
 
 
 @dataclass(eq=False)
@@ -90,14 +90,14 @@ class PeopleDetector:
         return people[modes.order]
 
     def _follow_light(self, time_s: float, outfits: Outfits, class_scores: np.ndarray) -> None:
-        """Now and then, refine the teams' kits on their surest wearers: from the learned ones, so none drifts."""
+        """Now and then, refine the teams' kits on their surest wearers."""
         if self._refined_at_s is None:
             self._refined_at_s = time_s
         wearers = class_scores[:, [HOME, AWAY]].T > SURE_TEAM
         if self.kits and abs(time_s - self._refined_at_s) >= REFINE_INTERVAL_S and wearers.any(axis=1).all():
             teams = [kit.refined(outfits[rows]) for kit, rows in zip(self.kits.each, wearers, strict=False)]
-            self._templates = Templates.of(replace(self.kits, each=(*teams, *self.kits.each[2:])), self.grass)
-            self._refined_at_s = time_s
+            self.kits = Kits((*teams, *self.kits.each[2:]))
+            self._templates, self._refined_at_s = Templates.of(self.kits, self.grass), time_s
 
 
 def _glance(picture: Picture, hull: np.ndarray, feet_rows_px: np.ndarray) -> Sizes | None:
