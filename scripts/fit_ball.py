@@ -1,4 +1,4 @@
-"""Fit the ball's two networks and write them into the package. Needs PyTorch and onnx; about four minutes of one core.
+"""Fit the ball's two networks and write them into the package. Needs PyTorch and onnx; about five minutes of one core.
 
     python scripts/fit_ball.py STILLS
 
@@ -162,7 +162,7 @@ def _turned(patches: torch.Tensor, random: np.random.Generator) -> torch.Tensor:
 
 def export(network: Network, patch_size: int, name: str) -> None:
     patches = torch.zeros(2, patch_size, patch_size, 3, dtype=torch.uint8)
-    path = ball.NETWORKS / f"{name}.onnx"
+    path = Path(ball.__file__).with_name(ball.NETWORKS) / f"{name}.onnx"
     torch.onnx.export(
         network, (patches,), path, input_names=["patches"], dynamic_axes={"patches": {0: "count"}}, dynamo=False
     )

@@ -5,15 +5,14 @@ patches, and a convolutional one that judges the rest at full size. `scripts/fit
 """
 
 from dataclasses import dataclass, fields
-from functools import cache
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import cv2
 import numpy as np
 
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
 from aspogamo.detection.ball_spots import coarse_patches, find_spots
+from aspogamo.detection.network import load_network
 from aspogamo.detection.people import People
 from aspogamo.detection.sizes import Sizes
 from aspogamo.video.picture import Picture
@@ -25,14 +24,14 @@ USUAL_DIAMETER_PER_WIDTH = 1 / 200  # of a main camera, for a picture with no ca
 SEARCH_WIDTH_PX = 960
 LARGEST_SEARCHED_DIAMETER_PX = 9.0  # a larger ball breaks up into its panels, so the picture is halved
 
-SIEVED_SPOTS = 800  # holds 97% of real balls; each further hundred costs 0.04 ms
+SIEVED_SPOTS = 800  # a crowd gives thousands, and nearly every ball on grass ranks above this
 CLARITY_WEIGHT = 0.5  # log odds for each e-fold of a spot's rank, which the sieve does not know
 JUDGED_SPOTS = 40
 MOST_CANDIDATES = 10
 LEAST_SCORE = 0.0005  # a path can still use a candidate this weak, between stronger ones
 COARSE_PATCH_SIZE, COARSE_PATCH_DIAMETERS = 9, 3.4
 PATCH_SIZE, PATCH_DIAMETERS = 24, 4.8  # a metre across: room for the leg that a boot belongs to
-NETWORKS = Path(__file__).with_name("ball_networks")
+NETWORKS = "ball_networks"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +39,7 @@ class BallCandidates:
     """One row a candidate, best first, in the picture's pixels."""
 
     centres: np.ndarray  # (n, 2)
-    diameters: np.ndarray  # (n,) of a ball on the ground there
+    diameters: np.ndarray  # (n,) that a ball would have there
     scores: np.ndarray  # (n,) the probability, from this picture alone, that this is a ball
 
     @classmethod
@@ -102,10 +101,10 @@ def fine_patches(picture: Picture, centres: np.ndarray, diameters: np.ndarray) -
 
 
 def _diameters_by_camera(camera: Camera) -> np.ndarray:
-    """A person's height in pixels is linear in the row, and so is the ball's: two rows give all."""
+    """The size of a ball on the ground is linear in the row, so two rows give all."""
     width, height = camera.size_px
     rays = camera.rays(np.array([(width / 2, 0.0), (width / 2, height)]))  # of depth 1
-    inverse_depths = np.linspace(*(-rays[:, 2] / camera.position_m[2]), height)
+    inverse_depths = np.linspace(-rays[0, 2], -rays[1, 2], height) / camera.position_m[2]
     centre_m = np.linalg.norm(camera.position_m)
     inverse_depths[inverse_depths < 1 / (centre_m + FAR_CORNER_M)] = 1 / (centre_m + HIGH_BALL_M)
     return camera.focal_px * BALL_DIAMETER_M * inverse_depths
@@ -132,13 +131,4 @@ def _squares(centres: np.ndarray, sides: np.ndarray) -> np.ndarray:
 def _run(network: str, patches: np.ndarray) -> np.ndarray:
     if not len(patches):
         return np.empty((0, 3))
-    return _session(network).run(None, {"patches": patches})[0].astype(float)
-
-
-@cache
-def _session(network: str) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(NETWORKS / f"{network}.onnx", options)
+    return load_network(f"{NETWORKS}/{network}.onnx").run(None, {"patches": patches})[0].astype(float)

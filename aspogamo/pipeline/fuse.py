@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from aspogamo.output.run import Run
 from aspogamo.output.tables import COLUMNS
 from aspogamo.pipeline.results import estimate_paths, publish, result_files
 from aspogamo.settings import load_settings
-from aspogamo.tracking.fusion import Witness, fuse
+from aspogamo.tracking.fusion import Witness, attach_nearest, fuse
 from aspogamo.tracking.fusion_alignment import Alignment, align
 
 SOURCE = "fused"
@@ -63,7 +64,7 @@ def _align_all(runs: list[Run], offsets_s: Sequence[float] | None) -> tuple[list
     """The witnesses on the first run's clock, the times for which any run has rows, and a line on each alignment."""
     first, *others = runs
     witnesses, covered_s, notes = [_witness(first, first.pitch)], [first.tracking["time_s"].drop_duplicates()], []
-    for run, offset_s in zip(others, offsets_s or [None] * len(others), strict=True):
+    for run, offset_s in zip_longest(others, offsets_s or ()):
         whole, parts = _witness(run, first.pitch), []
         for period, rows in whole.observations.groupby("period"):
             alignment = align(first.observations, rows, offset_s)
@@ -79,14 +80,14 @@ def _align_all(runs: list[Run], offsets_s: Sequence[float] | None) -> tuple[list
             at = "any offset" if offset_s is None else f"an offset of {offset_s:g} s"
             raise InputError(f"{run.folder} and {first.folder} do not show the same players at {at}")
         witnesses += parts
-    return witnesses, pd.concat(covered_s).sort_values(), notes
+    return witnesses, pd.concat(covered_s), notes
 
 
 def _witness(run: Run, pitch: Pitch) -> Witness:
     """What a run saw and from where, stretched to a pitch whose size was measured differently."""
     cameras = run.camera.loc[run.camera["status"] == "tracked", ["time_s", "x", "y", "z"]]
     cameras = cameras.rename(columns={axis: f"camera_{axis}" for axis in "xyz"})
-    rows = pd.merge_asof(run.observations.sort_values("time_s"), cameras, on="time_s", direction="nearest")
+    rows = attach_nearest(run.observations.sort_values("time_s"), cameras)
     along, across = pitch.length_m / run.pitch.length_m, pitch.width_m / run.pitch.width_m
     return Witness(*(table.assign(x=table["x"] * along, y=table["y"] * across) for table in (rows, run.views)))
 
@@ -99,16 +100,12 @@ def _describe(alignment: Alignment) -> str:
 
 def _output_times(first: Run, covered_s: pd.Series) -> pd.DataFrame:
     """The first video's frames in which any run has rows."""
-    frames = first.camera[["frame", "time_s"]]
-    covered = pd.DataFrame({"time_s": covered_s, "is_covered": True})
-    frames = pd.merge_asof(frames, covered, on="time_s", direction="nearest", tolerance=LONGEST_STEP_S / 3).dropna()
-    periods = first.tracking[["time_s", "period"]].drop_duplicates("time_s")
-    return pd.merge_asof(frames, periods, on="time_s", direction="nearest")[["period", "frame", "time_s"]]
+    frames = attach_nearest(first.camera[["frame", "time_s"]], covered_s.to_frame(), LONGEST_STEP_S / 3)
+    return attach_nearest(frames, first.tracking[["time_s", "period"]])[["period", "frame", "time_s"]]
 
 
 def _in_periods(table: pd.DataFrame, times: pd.DataFrame) -> pd.DataFrame:
     """The rows that fall among the output times, with their period."""
-    table = table.drop(columns="period", errors="ignore")
-    periods = times[["time_s", "period"]]
-    table = pd.merge_asof(table, periods, on="time_s", direction="nearest", tolerance=LONGEST_STEP_S / 3)
-    return table.dropna(subset="period").astype({"period": int})
+    return attach_nearest(
+        table.drop(columns="period", errors="ignore"), times[["time_s", "period"]], LONGEST_STEP_S / 3
+    )

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from aspogamo.camera.pitch import Pitch
+from aspogamo.camera.pitch import PENALTY_AREA_DEPTH_M, PENALTY_AREA_HALF_WIDTH_M, Pitch
 from aspogamo.tracking.ball_shot import BALL_RADIUS_M, Sightings
 
 GRAVITY_M_S2 = 9.81
@@ -33,6 +33,7 @@ CLIMB_M_S, LONGEST_CLIMB_S = 2.0, 1.5  # how high a flight may be at its ends, b
 CONTACT_HEIGHT_M = 0.25
 RUN_OFF_M, BEYOND_RUN_OFF_COST = 4.0, 4.0  # a ball that seems to roll beyond the boards is in the air
 HOLD_SIGHTINGS, HOLD_SHARE = 7, 0.7  # in front of a body for most of a second, it is held and not just passing
+HANDLING_MARGIN_M = 2.0  # around the places where hands may be used, for the error of a held ball's position
 UNNOTICED_HEIGHT_M = 0.2  # hops too low to tell from rolling
 CAMERA_ERROR_M = 0.25
 
@@ -51,8 +52,9 @@ class Course:
 def fit_course(seen: Sightings, pitch: Pitch) -> Course:
     if not len(seen):
         return Course(np.empty(0), np.empty((0, 3)), np.empty(0), np.empty(0, int), np.empty(0, bool))
-    rolls, flights = _Pieces(seen, is_flying=False), _Pieces(seen, is_flying=True)
-    beyond = np.r_[0, np.cumsum(~(pitch.distance_outside_m(seen.at_height(rolls.floors_m)) < RUN_OFF_M))]
+    floors_m = _floors_m(seen, pitch)
+    rolls, flights = _Pieces(seen, floors_m, is_flying=False), _Pieces(seen, floors_m, is_flying=True)
+    beyond = np.r_[0, np.cumsum(~(pitch.distance_outside_m(seen.at_height(floors_m)) < RUN_OFF_M))]
     roll_costs, flight_costs = rolls.misfits() + ROLL_PRICE, flights.misfits() + FLIGHT_PRICE
     ends = np.minimum(np.arange(len(seen))[:, None] + np.arange(1, roll_costs.shape[1] + 1), len(seen))
     roll_costs += BEYOND_RUN_OFF_COST * (beyond[ends] - beyond[:-1, None])
@@ -80,6 +82,18 @@ def between(
     return points_m
 
 
+def _floors_m(seen: Sightings, pitch: Pitch) -> np.ndarray:
+    """The ball's height if it does not fly: on the ground, or in the hands of a keeper or a thrower."""
+    places_m = seen.at_height(seen.held_height_m)
+    to_goal_line_m, to_touchline_m = (pitch.outline()[2] - np.abs(places_m) - HANDLING_MARGIN_M).T
+    in_area = (to_goal_line_m < PENALTY_AREA_DEPTH_M) & (
+        np.abs(places_m[:, 1]) < PENALTY_AREA_HALF_WIDTH_M + HANDLING_MARGIN_M
+    )
+    can_hold = in_area | (to_touchline_m < 0)
+    is_held = can_hold & (uniform_filter1d(can_hold.astype(float), HOLD_SIGHTINGS) > HOLD_SHARE)
+    return np.where(is_held, seen.held_height_m, BALL_RADIUS_M)
+
+
 def _reach_s(elapsed_s: np.ndarray) -> np.ndarray:
     return -np.expm1(-DRAG_PER_S * elapsed_s) / DRAG_PER_S
 
@@ -105,14 +119,11 @@ def _cheapest_cuts(costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 class _Pieces:
     """Fits of one kind of motion. Each equation is a row r with r . (p0, v0, a, 1) = 0, give or take 1."""
 
-    def __init__(self, seen: Sightings, is_flying: bool) -> None:
-        self.seen, self.times_s, self.is_flying = seen, seen.time_s, is_flying
+    def __init__(self, seen: Sightings, floors_m: np.ndarray, is_flying: bool) -> None:
+        self.seen, self.times_s, self.floors_m, self.is_flying = seen, seen.time_s, floors_m, is_flying
         level = np.cross(seen.ray, (0, 0, 1))
         level /= np.linalg.norm(level, axis=1, keepdims=True)
         self.normals = np.stack([level, np.cross(level, seen.ray)], axis=1) / RAY_NOISE_M
-        can_hold = np.isfinite(seen.held_height_m)
-        is_held = can_hold & (uniform_filter1d(can_hold.astype(float), HOLD_SIGHTINGS) > HOLD_SHARE)
-        self.floors_m = np.where(is_held, seen.held_height_m, BALL_RADIUS_M)
         unseen_s = np.diff(seen.time_s, prepend=-np.inf, append=np.inf).clip(max=LONGEST_CLIMB_S)
         self.end_heights_m = CONTACT_HEIGHT_M + CLIMB_M_S * unseen_s  # before each sighting, and after the last
 

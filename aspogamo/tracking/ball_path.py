@@ -69,7 +69,8 @@ def _follow(course: Course, clock_s: np.ndarray) -> tuple[np.ndarray, np.ndarray
     """Points and sigmas from the sightings alone; where the ball is visible; and where it needs no other estimate."""
     sighted_s = course.times_s
     if not len(sighted_s):
-        return np.zeros((len(clock_s), 3)), np.full(len(clock_s), np.inf), *np.zeros((2, len(clock_s)), bool)
+        never = np.zeros(len(clock_s), bool)
+        return np.zeros((len(clock_s), 3)), np.full(len(clock_s), np.inf), never, never
     before = (np.searchsorted(sighted_s, clock_s, "right") - 1).clip(0)
     after = np.searchsorted(sighted_s, clock_s).clip(max=len(sighted_s) - 1)
     is_inside = (clock_s >= sighted_s[0]) & (clock_s <= sighted_s[-1])

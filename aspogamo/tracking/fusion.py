@@ -93,7 +93,7 @@ def _pair(first: pd.DataFrame, other: pd.DataFrame) -> tuple[np.ndarray, np.ndar
     """The rows of each table that are the same person, or the ball, at the same moment."""
     (our_places, our_spreads), (their_places, their_spreads) = _gaussians(first), _gaussians(other)
     our_spreads += DISAGREEMENT_M**2 * np.eye(2)
-    our_teams, their_teams = (pd.Index(list(OTHER_TEAM)).get_indexer(rows["team"]) for rows in (first, other))
+    our_teams, their_teams = (pd.Categorical(rows["team"], list(OTHER_TEAM)).codes for rows in (first, other))
     team_costs = np.array([[0, OTHER_TEAM_COST, GATE], [OTHER_TEAM_COST, 0, GATE], [GATE, GATE, 0]])
     steps = np.intersect1d(first["step"], other["step"])
     bounds = [np.searchsorted(rows["step"], steps + shift) for rows in (first, other) for shift in (0, 1)]
@@ -166,8 +166,12 @@ def _views_at(corners: pd.DataFrame, times_s: np.ndarray) -> pd.DataFrame:
     following = polygons.shift(-1).fillna(polygons.transform("first"))
     slices = (corners["x"] * following["y"] - corners["y"] * following["x"]) / 2
     corners = corners.assign(area=slices.groupby(corners["time_s"]).transform("sum").abs(), seen_s=corners["time_s"])
-    moments = corners[["time_s", "seen_s"]].drop_duplicates().sort_values("time_s")
-    nearest = pd.merge_asof(
-        pd.DataFrame({"time_s": times_s}), moments, direction="nearest", tolerance=2 * STEP_S, on="time_s"
-    )
+    nearest = attach_nearest(pd.DataFrame({"time_s": times_s}), corners[["time_s", "seen_s"]], 2 * STEP_S)
     return nearest.merge(corners[["seen_s", "x", "y", "area"]])
+
+
+def attach_nearest(table: pd.DataFrame, timed: pd.DataFrame, reach_s: float = np.inf) -> pd.DataFrame:
+    """The rows of a table in order of time that have a row of `timed` within reach, with the nearest one's columns."""
+    timed = timed.drop_duplicates("time_s").sort_values("time_s")
+    joined = pd.merge_asof(table, timed.assign(nearest_s=timed["time_s"]), on="time_s", direction="nearest")
+    return joined[(joined.pop("nearest_s") - joined["time_s"]).abs() <= reach_s]

@@ -116,9 +116,16 @@ def test_a_hidden_ball_stays_with_the_player_who_has_it():
 
 
 def test_a_ball_in_a_keepers_hands_is_placed_at_the_keeper():
-    held = course((0, -8, 10, 0), (10, 4, 14, 0)) + np.array([0.3, 0, 1.0])
-    table = track(held, people=lambda frame: [held[frame, :2] - (0.3, 0)])
-    assert errors_m(table, held).max() < 1
+    carried = course((0, -44, 5, 0), (7, -37, 9, 0), (10, -22, 6, 0))
+    carried[:, 2] += np.interp(TIMES_S, (7, 7.3), (1.0, 0.0))
+    table = track(carried, people=lambda frame: [carried[min(frame, 175), :2] - (0.3, 0)], score=0.95)
+    assert table["visible"].all() and errors_m(table, carried)[:170].max() < 1
+
+
+def test_a_ball_behind_a_player_in_midfield_stays_on_the_ground():
+    waiting = course((0, 0, 4, 0), (4, 0, 4, 0), (10, 20, 10, 0))
+    table = track(waiting, people=lambda frame: [(0.1, 0)])
+    assert table["visible"].all() and errors_m(table, waiting).max() < 1
 
 
 def test_faint_boots_alone_are_no_ball():
