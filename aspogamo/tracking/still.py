@@ -14,6 +14,7 @@ from aspogamo.tracking.teams import UNLIKELIEST_PLACE, USUAL_COUNTS, Kind, kit_s
 
 LEAST_SCORE = 0.5  # with no track to back it, a detection must be more likely a person than not
 VIEW_WEIGHT = 2.0  # the kits' confusions are set for many views of a track, and understate a single one
+ODD_LOOK_COST = 0.02  # per CIELAB unit: of eleven in one kit, the one who looks least like the rest is someone else
 # Without a camera: whoever is in the field's outline is in play, and officials are taken for the referee first.
 UNPLACED_SCORES = {Kind.ASSISTANT: -1.0, Kind.BYSTANDER: -4.0}
 
@@ -29,7 +30,10 @@ def label_still(people: People, camera: Camera | None, pitch: Pitch) -> pd.DataF
         points = sides = camera.to_ground(people.feet_px)
         places = place_scores(points, pitch)
     kinds = VIEW_WEIGHT * kit_scores(people.class_scores) + places + np.log(USUAL_COUNTS)
-    scores = squad_scores(kinds, sides, _home_end(kinds.argmax(axis=1), sides))
+    likeliest = kinds.argmax(axis=1)
+    usual_looks = pd.DataFrame(people.appearance).groupby(likeliest).transform("median").to_numpy()
+    kinds[np.arange(len(kinds)), likeliest] -= ODD_LOOK_COST * np.linalg.norm(people.appearance - usual_looks, axis=1)
+    scores = squad_scores(kinds, sides, _home_end(likeliest, sides))
 
     seats = LineUp(()).seats
     squads = np.array([squad for squad, _ in seats.values()])

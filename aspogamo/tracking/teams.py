@@ -62,7 +62,7 @@ ASSISTANT_OUTSIDE_M, ASSISTANT_SIGMA_M = 0.6, 1.0
 TRESPASS_REACH_M, TRESPASS = 0.4, -5.0  # how a bystander's chance falls inside the lines, and its floor
 UNLIKELIEST_PLACE = -9.0
 LOOKALIKE = -4.0  # log chance that a bystander's clothes pass for one kit throughout
-STRANGER = -5.0  # log ratio, at twice the usual distance from a look to the nearest team-mate's
+STRANGER, STRANGEST = -5.0, 2.0  # log ratio for each further usual distance to a team-mate's look, up to this many
 LEAST_USUAL_DISTANCE = 10.0  # CIELAB over the four parts; the boards behind someone change a look this much
 FEWEST_KNOWN_LOOKS = 4
 
@@ -81,11 +81,13 @@ def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
     kits *= views / (1 + views / INDEPENDENT_VIEWS)
     kits[:, Kind.BYSTANDER] = np.maximum(kits[:, Kind.BYSTANDER], kits.max(axis=1) + LOOKALIKE)
     scores = kits + places * place_count + np.log(USUAL_COUNTS)
-    is_at_lines = np.minimum.reduceat(pitch.distance_outside_m(points), pieces.first) > -AT_LINES_M
-    is_apart = (is_at_lines | (places[:, Kind.KEEPER] > 0)) & ~_is_at_corner(pieces.mean(points), pitch)
-    _doubt_strangers(scores, pieces, is_apart)
+    inside_m = -np.minimum.reduceat(pitch.distance_outside_m(points), pieces.first)
+    is_on_line = (inside_m < LINE_SLACK_M) & ~_is_at_corner(pieces.mean(points), pitch)
+    _doubt_strangers(scores, pieces, is_on_line | (places[:, Kind.KEEPER] > 0))
     likeliest = scores.argmax(axis=1)
-    phantoms = scores.max(axis=1) + phantom_odds(pieces, likeliest, is_at_lines & (likeliest != Kind.KEEPER))
+    phantoms = scores.max(axis=1) + phantom_odds(
+        pieces, likeliest, (inside_m < AT_LINES_M) & (likeliest != Kind.KEEPER)
+    )
     scores[:, Kind.BYSTANDER] = np.logaddexp(scores[:, Kind.BYSTANDER], phantoms)
     return scores
 
@@ -99,7 +101,7 @@ def _doubt_strangers(scores: np.ndarray, pieces: Pieces, is_apart: np.ndarray) -
             tree = KDTree(known)
             usual = max(np.median(tree.query(known, k=[2])[0]), LEAST_USUAL_DISTANCE)
             strangeness = tree.query(looks[is_apart])[0] / usual - 1
-            scores[is_apart, team] += STRANGER * strangeness.clip(0, 1)
+            scores[is_apart, team] += STRANGER * strangeness.clip(0, STRANGEST)
 
 
 def squad_scores(kinds: np.ndarray, points: np.ndarray, home_ends: np.ndarray) -> np.ndarray:

@@ -211,6 +211,12 @@ def test_filled_boxes_follow_a_jerky_camera_across_a_gap_but_not_a_cut(scene, mo
     assert filled.set_index("frame").detected[[20, 45]].tolist() == [True, False]
 
 
+def test_of_eleven_in_one_kit_in_a_still_the_odd_one_leaves_the_team(scene):
+    people = scene.people(scene.camera(), [(x, 0) for x in range(11)], [HOME] * 11)
+    people.appearance[4] += 10
+    assert label_still(people, scene.camera(), PITCH).query("team != 'home'").x.tolist() == pytest.approx([4])
+
+
 @pytest.mark.parametrize("has_camera", [True, False])
 def test_a_still_gives_the_keeper_to_the_team_that_defends_that_end(scene, has_camera):
     camera = scene.camera(pan_rad=-0.5, focal_px=2000.0)
