@@ -228,3 +228,21 @@ def test_a_still_gives_the_keeper_to_the_team_that_defends_that_end(scene, has_c
     assert table.role.tolist() == ["goalkeeper"] + ["player"] * 6 + ["referee"]
     assert pd.notna(table.x).all() == has_camera
     assert label_still(People.nobody(), camera if has_camera else None, PITCH).empty
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_whatever_the_tracks_and_corrections_no_team_has_twelve_and_nobody_is_in_two_places(scene, seed):
+    random = np.random.default_rng(seed)
+    starts, places = random.uniform(0, 12, 70), random.uniform((-56, -37), (56, 37), (70, 2))
+    kits, ends = random.choice(4, 70, p=[0.5, 0.3, 0.1, 0.1]), starts + random.uniform(0.2, 10, 70)
+    tracks = scene.tracks(*zip(kits, starts, ends, places, places + random.normal(0, 3, (70, 2)), strict=True))
+    sightings = [Sighting(*pair) for pair in random.integers(0, (75, 500), (24, 2)).tolist()]
+    labels = tuple(Label(sighting, "home", None, int(random.integers(1, 14))) for sighting in sightings[:14])
+    departures = Departure("home", 3, 100, True), Departure("home", 12, 200, False), Departure("away", 1, 150, True)
+    linked = link_tracks(tracks, PITCH, Constraints(tuple(sightings[10:20]), tuple(sightings[20:]), labels, departures))
+    camera, frames = scene.camera(focal_px=500.0), np.arange(600)
+    parameters = np.tile(camera.parameters, (600, 1))
+    for rows in linked.rows, fill_frames(linked.rows, frames, scene.times_s, parameters, 0 * frames, camera.size_px):
+        assert not rows.duplicated(["frame", "team", "player"]).any()
+        assert 8 <= rows.groupby(["frame", "team"], observed=True).size().max() <= 11
+    assert linked.links.doubt.between(0, 1).all()
