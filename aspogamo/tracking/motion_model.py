@@ -23,10 +23,9 @@ VERSION = 1
 TOLERANCE_M = 0.05  # well under the error of any position
 DEGREE = 3
 FIRST_SPAN_S = 2.0  # few players hold a course for longer
+FAR_OFF = 8.0  # in tolerances; one halving would not do, so such a span is quartered
 LEAST_GAP_S, LEAST_GAP_STEPS = 0.5, 3  # a path without rows for longer than both is broken there
-JUMP_SPEED_M_S = (
-    15.0  # when a quarter of all move faster than this from one row to the next, the video has jumped in time
-)
+JUMP_SPEED_M_S = 15.0  # when a quarter of all players move faster than this, the video has jumped in time
 TICKS_PER_S, UNITS_PER_M = 1000, 1000  # the file holds whole milliseconds and millimetres
 LABELS = ["period", "team", "player", "role"]
 
@@ -150,19 +149,30 @@ def _fit_spline(times_ms: np.ndarray, points_m: np.ndarray, tolerance_m: float) 
     times = times_ms.astype(float)
     is_free = np.zeros(len(times), bool)
     is_free[2:-2] = True
-    knot_rows = np.searchsorted(times, np.arange(times[0], times[-1], FIRST_SPAN_S * TICKS_PER_S))
-    knot_rows = np.unique(knot_rows[is_free[knot_rows]])
+    is_free[np.searchsorted(times, np.arange(times[0], times[-1], FIRST_SPAN_S * TICKS_PER_S))] = False
     while True:
-        is_free[knot_rows] = False
-        edges = np.r_[0, knot_rows, len(times) - 1]
+        edges = np.r_[0, 2 + np.flatnonzero(~is_free[2:-2]), len(times) - 1]
         knots_ms = np.pad(times_ms[edges], DEGREE, "edge")
-        spline = make_lsq_spline(times, points_m, knots_ms.astype(float), DEGREE, method="norm-eq")
+        fitted = _rows_to_fit(edges)
+        spline = make_lsq_spline(times[fitted], points_m[fitted], knots_ms.astype(float), DEGREE, method="norm-eq")
         spline.c = np.rint(spline.c * UNITS_PER_M) / UNITS_PER_M
         misses = spline(times) - points_m
-        is_loose = np.maximum.reduceat(misses[:, 0] ** 2 + misses[:, 1] ** 2, edges[:-1]) > tolerance_m**2
-        if not is_loose.any() or not is_free.any():
+        worst = np.sqrt(np.maximum.reduceat(misses[:, 0] ** 2 + misses[:, 1] ** 2, edges[:-1])) / tolerance_m
+        if worst.max() <= 1 or not is_free.any():
             return knots_ms, np.rint(spline.c * UNITS_PER_M).astype(np.int32)
-        knot_rows = np.union1d(knot_rows, _nearest(np.flatnonzero(is_free), (edges[:-1] + edges[1:])[is_loose] / 2))
+        wanted = np.r_[_within(edges, [0.5])[worst > 1, 0], _within(edges, [0.25, 0.75])[worst > FAR_OFF].ravel()]
+        is_free[_nearest(np.flatnonzero(is_free), wanted)] = False
+
+
+def _rows_to_fit(edges: np.ndarray) -> np.ndarray:
+    """A few rows of each span, and the two at either end: all rows give much the same curve, far more slowly."""
+    is_fitted = np.zeros(edges[-1] + 1, bool)
+    is_fitted[_within(edges, [0, 1 / 3, 2 / 3]).astype(int)] = is_fitted[[1, -2, -1]] = True
+    return np.flatnonzero(is_fitted)
+
+
+def _within(edges: np.ndarray, shares: list[float]) -> np.ndarray:
+    return edges[:-1, None] + np.diff(edges)[:, None] * shares
 
 
 def _through_few_rows(times_ms: np.ndarray, points_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
