@@ -172,20 +172,23 @@ class Editor(Session):
         self.say(pairing.question)
 
     def _ask_name(self) -> None:
+        """The other team's names come last, but they do come: the run may have home and away the other way round."""
         seen = self._subject()
-        in_use = [
-            Entry(given.name, given.number) for given in self.corrections.names.values() if given.team == seen.team
-        ]
-        listed = [entry for entry in self._line_up if entry.team == seen.team or entry.team not in ("home", "away")]
-        entries = {(entry.name, entry.number): entry for entry in (*listed, *in_use)}
+        in_use = {(given.name, given.number) for given in self.corrections.names.values() if given.team == seen.team}
+        entries = {entry[:2]: entry for entry in sorted(self._line_up, key=lambda entry: entry.team != seen.team)}
+        entries |= {key: Entry(*key) for key in sorted(in_use - entries.keys(), key=str)}
 
         def choice(entry: Entry) -> Command:
             edit = partial(edits.name, self.roster, self.corrections, seen, entry.name, entry.number)
-            return Command("", entry.label, lambda: self.correct(edit()), entry in in_use)
+            club = f" ({entry.team})" if entry.team not in ("", seen.team) else ""
+            return Command("", entry.label + club, lambda: self.correct(edit()), entry[:2] in in_use)
 
-        self.menu = Menu(
-            "Who is this?", [*map(choice, entries.values())], lambda typed: choice(Entry.from_typed(typed))
-        )
+        def new_name(typed: str) -> Command:
+            """With a line-up, a name that is not in it is more often a slip, so Enter does not take it."""
+            command = choice(Entry.from_typed(typed))
+            return command._replace(key="Tab" if self._line_up else "Enter", label=f"New name: {command.label}")
+
+        self.menu = Menu(f"Who is {seen.identity or 'this'}?", [*map(choice, entries.values())], new_name)
 
     def _ask_team_and_role(self) -> None:
         seen, names = self._subject(), self.run.team_names

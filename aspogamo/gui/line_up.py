@@ -21,8 +21,7 @@ class Entry(NamedTuple):
 
     @property
     def label(self) -> str:
-        club = "" if self.team in ("", "home", "away") else f"({self.team})"
-        return " ".join(str(part) for part in (self.number, self.name, club) if part not in (None, ""))
+        return self.name if self.number is None else f"{self.number} {self.name}".strip()
 
     @classmethod
     def from_typed(cls, typed: str) -> "Entry":

@@ -32,13 +32,14 @@ LEFT_OUT_BGR: Bgr = (40, 40, 40)
 REPLAY_BGR: Bgr = (170, 90, 150)
 
 
-def review(folder: Path, line_up: Path | None = None) -> None:
+def review(folder: Path, line_up: Path | None = None) -> Run:
     """Open the track editor on a finished run. When it closes, the run's files hold the corrections."""
     run = Run(folder)
     entries = read_line_up(line_up, run.team_names) if line_up else []
     require_display()
     editor = Editor(run, Findings.load(run.folder), entries)
     Window(editor, partial(draw_editor, editor)).run()
+    return editor.run
 
 
 def draw_editor(editor: Editor, canvas: Canvas) -> None:

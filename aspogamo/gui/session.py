@@ -37,12 +37,14 @@ class Menu:
 
     @property
     def shown(self) -> list[Command]:
-        """While typing, Enter takes the first."""
+        """While typing, Enter takes the first match."""
         if not (self.from_typed and self.typed.strip()):
             return self.choices
         matches = [choice for choice in self.choices if f" {self.typed}" in f" {_plain(choice.label)}"]
-        first, *rest = [*matches, self.from_typed(self.typed)]
-        return [first._replace(key="Enter"), *rest]
+        typed = self.from_typed(self.typed)
+        if not matches:
+            return [typed]
+        return [matches[0]._replace(key="Enter"), *matches[1:], typed._replace(key="Tab")]
 
     def type(self, key: str) -> None:
         if key == "Backspace":

@@ -1,11 +1,13 @@
 """The OpenCV window: it shows a session's drawings, and hands the session the keys and clicks."""
 
+import ctypes
 import signal
 import subprocess
 import sys
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import cv2
@@ -27,6 +29,7 @@ KEY_CODES = {  # on X11, Windows and macOS
     "PgDn": (0xFF56, 0x220000, 0xF72D),
     "Enter": (10, 13),
     "Backspace": (8, 127),
+    "Tab": (9,),
     "Esc": (27,),
     "Space": (32,),
 }
@@ -51,6 +54,7 @@ class Window:
     def run(self) -> None:
         """Until the session ends. Closing the window, or Ctrl-C, asks the session to quit, as its own key does."""
         session = self._session
+        _prefer_the_systems_x11_bridge()
         self._open()
         earlier_handler = signal.signal(signal.SIGINT, lambda *_: self._events.append(self._interrupt))
         try:
@@ -130,6 +134,15 @@ class Window:
         held, self._held = self._held, None
         if held and held.release:
             self._session.do(held.release)
+
+
+def _prefer_the_systems_x11_bridge() -> None:
+    """opencv-python bundles an old libX11-xcb, whose private structures no longer match a current libX11's.
+
+    Xlib then goes on taking events that were meant for Qt, and about one window in twenty stays black.
+    """
+    with suppress(OSError):  # not an X11 system
+        ctypes.CDLL("libX11-xcb.so.1", ctypes.RTLD_GLOBAL)
 
 
 def _is_open() -> bool:

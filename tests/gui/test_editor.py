@@ -54,7 +54,11 @@ def test_a_name_typed_without_its_accents_reaches_the_results(editor):
     seen = home_players(editor)[0]
     pick(editor, seen)
     press(editor, "n")
-    assert [choice.label for choice in editor.menu.shown] == ["8 Martin Ødegaard", "6 İlkay Gündoğan"]
+    assert [choice.label for choice in editor.menu.shown] == [
+        "8 Martin Ødegaard",
+        "6 İlkay Gündoğan",
+        "9 Thomas Müller (away)",
+    ]
     press(editor, *"gundog", "Enter", "q")
     players = Run(editor.run.folder).players.set_index("player")
     assert editor.is_over
@@ -65,6 +69,8 @@ def test_a_name_can_be_typed_in_full_and_changed(editor):
     seen = home_players(editor)[0]
     pick(editor, seen)
     press(editor, "n", *"ode", "Enter", "n", *"23", "Space", *"ann", "Space", *"leex", "Backspace", "Enter")
+    assert editor.legend.names == {seen.identity: "Martin Ødegaard"}, "Enter takes no name that the line-up lacks"
+    press(editor, "Tab")
     assert (editor.legend.names, editor.legend.numbers) == ({seen.identity: "Ann Lee"}, {seen.identity: 23})
 
 

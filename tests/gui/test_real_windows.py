@@ -57,8 +57,8 @@ def test_a_player_is_clicked_named_and_found_in_the_results(open_window, sample_
     window.click(on_screen((left + width / 2, top + height / 2), sample_run.size_px), f"Selected {nearest.player}")
     window.press("x", "Done: delete")
     window.press("u", "Undone")
-    window.press("n", "Who is this")
-    window.press("l", r"this\? l")
+    window.press("n", "Who is home")
+    window.press("l", r"\? l")
     window.press("Return", "Done: name a track Luka")
     window.click((KEYS.left + 5, KEYS.top + 5), f"frame (?!{frame})")  # the listed key that steps back
     window.end_with("q")
