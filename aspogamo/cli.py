@@ -40,13 +40,16 @@ PART_OPTIONS = _together(
     click.option("--start", metavar="TIME", help="From here: seconds, MM:SS or H:MM:SS into the video."),
     click.option("--end", metavar="TIME", help="Up to here."),
 )
+BACK_END_OPTIONS = _together(
+    click.option("--method", metavar="best|paper", help="How players off camera are estimated [best]."),
+    _repeated("--sent-off", "sendings_off", metavar="TEAM,[PERIOD,]TIME", help="A sending-off, such as away,2,63:10."),
+)
 MATCH_OPTIONS = _together(
     PITCH,
     click.option("--rate", "rate_hz", metavar="HZ", help="Rows of tracking.csv in each second."),
-    click.option("--method", metavar="best|paper", help="How players off camera are estimated [best]."),
     click.option("--home-name", metavar="NAME", help="The home team's name."),
     click.option("--away-name", metavar="NAME", help="The away team's name."),
-    _repeated("--sent-off", "sendings_off", metavar="TEAM,[PERIOD,]TIME", help="A sending-off, such as away,2,63:10."),
+    BACK_END_OPTIONS,
     click.option("--config", metavar="FILE", help="Settings in TOML, or a preset: scouting, quick."),
 )
 
@@ -155,6 +158,7 @@ def stills(images: tuple[Path, ...], output: Path | None) -> None:
 def review(folder: Path, line_up: Path | None) -> None:
     """Check, correct and name the tracks of a run in a window."""
     aspogamo.review(folder, line_up)
+    click.echo(f"Any corrections are in {folder / 'corrections.json'}, and every later run applies them.")
 
 
 @commands.command()
@@ -179,11 +183,12 @@ def export(folder: Path, kind: str, output: Path | None, start: str | None, end:
 @_repeated(
     "--offset", "offsets_s", type=float, metavar="SECONDS", help="Once for each run after the first [estimated]."
 )
-def fuse(folders: tuple[Path, ...], output: Path, offsets_s: tuple[float, ...] | None) -> None:
+@BACK_END_OPTIONS
+def fuse(folders: tuple[Path, ...], output: Path, **options: Any) -> None:
     """Join the runs of several cameras on the same play into one."""
     from aspogamo.console import summary
 
-    click.echo(summary(aspogamo.fuse_runs(folders, output, offsets_s)))
+    click.echo(summary(aspogamo.fuse_runs(folders, output, **options)))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -197,7 +202,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except click.ClickException as error:
         return _report(InputError(error.format_message()))
     except click.Abort:
-        click.echo("Stopped. The same command resumes.", err=True)
+        click.echo("Stopped. Tracking resumes if the same command is run again.", err=True)
         return INTERRUPTED
     except Exception as error:
         return _report(error)

@@ -1,15 +1,14 @@
 """The survey and the pixel pass, each piece computed once and then read from disk.
 
-A file's name is a digest of all that its content depends on, so no stale one is ever read.
+A file's name is a digest of all that its content depends on, the code included, so no stale one is ever read.
 """
 
 import hashlib
 import zipfile
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
-from aspogamo import __version__
 from aspogamo.camera.pitch import Pitch
 from aspogamo.files import file_errors
 from aspogamo.pipeline.analysis import Analyses
@@ -21,7 +20,9 @@ from aspogamo.pipeline.survey import survey
 from aspogamo.pipeline.workers import Workers
 from aspogamo.video.reader import Video
 
-VERSION = 1  # raise it when the survey or the pixel pass changes what it finds
+PACKAGE = Path(__file__).parent.parent
+SOURCES = ("video", "camera", "colour", "detection", "tracking", "pipeline")  # all that the two passes run
+SOURCE_SUFFIXES = (".py", ".json", ".onnx")
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,14 @@ class Cache:
     def _path(self, kind: str, suffix: str, *inputs: object) -> Path:
         with file_errors("write to", self.folder):
             self.folder.mkdir(exist_ok=True)
-        key = repr((__version__, VERSION, self.video.content_key, *inputs))
+        key = repr((_code_digest(), self.video.content_key, *inputs))
         return self.folder / f"{kind}-{hashlib.sha256(key.encode()).hexdigest()[:20]}{suffix}"
+
+
+@cache
+def _code_digest() -> str:
+    paths = sorted(path for name in SOURCES for path in (PACKAGE / name).rglob("*") if path.suffix in SOURCE_SUFFIXES)
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 def _analyse(video: Video, calibration: Calibration, chunk: Chunk) -> Analyses:

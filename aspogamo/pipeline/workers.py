@@ -7,10 +7,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
 import loky
+import psutil
 from threadpoolctl import threadpool_limits
 
 from aspogamo.errors import AspogamoError, InputError
@@ -155,8 +156,10 @@ def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(ORPHAN_CHECK_S)
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(ORPHAN_CHECK_S)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
