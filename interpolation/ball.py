@@ -8,7 +8,7 @@ from interpolation.timing import since_and_until
 USUAL_SIGMA_M = 0.25  # of a sighting that states none
 # The radius that holds 90% of the errors of a straight line, against since x until / (since + until) in seconds.
 BRIDGE_S = (0.0, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 30.0)
-BRIDGE_RADIUS_M = (0.0, 1.5, 4.0, 9.0, 16.0, 25.0, 33.0, 45.0)
+BRIDGE_RADIUS_M = (0.0, 2.5, 6.1, 12.6, 23.6, 40.3, 53.1, 55.5)
 VELOCITY_SPAN_S = 0.2
 
 

@@ -8,11 +8,13 @@ from itertools import chain, count
 import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from interpolation.match import NOBODY, OUTFIELD_PLAYERS
 
 KEEPER_NUMBER = 1  # outfield players are numbered from the next
-ANY_DISTANCE_M = 1e3  # further than any two places on a pitch
+GAP_COST_M_S = 1.0  # a substitute appears soon after the player whom he replaces; where each plays settles a tie
+IMPOSSIBLE = 1e7
 
 
 @dataclass(frozen=True)
@@ -20,43 +22,54 @@ class Spell:
     """A named player's time in a slot, from his first sighting to his last."""
 
     name: str
-    first_s: float
-    last_s: float
-    place: np.ndarray  # mean position
+    first_s: float = -np.inf
+    last_s: float = np.inf
 
 
 def seat_players(seen: pd.DataFrame, slots: int) -> tuple[np.ndarray, list[list[Spell]]]:
     """Give each of one team's names a slot. Returns the slot of each row, and the spells in each slot.
 
-    When every slot is taken, a new name is a substitute: he takes over from whoever is never seen again and
-    played nearest to where he plays. With no such player he is one too many, and his rows get no slot.
+    With more names than slots, some are substitutes, who share a slot with the player whom they replace. If there are
+    still too many at once, the rows of those seen least get no slot.
     """
     summary = seen.groupby("player", observed=True).agg(
         first_s=("time_s", "min"), last_s=("time_s", "max"), x=("x", "mean"), y=("y", "mean"), rows=("x", "size")
     )
-    spells: list[list[Spell]] = [[] for _ in range(slots)]
-    slot_of = {}
-    for name, row in summary.sort_values(["first_s", "rows"], ascending=[True, False]).iterrows():
-        spell = Spell(str(name), row.first_s, row.last_s, np.array([row.x, row.y]))
-        costs = [_takeover_cost(held, spell) for held in spells]
-        if np.isfinite(min(costs)):
-            slot_of[name] = int(np.argmin(costs))
-            spells[slot_of[name]].append(spell)
-    return seen.player.map(slot_of).astype(float).fillna(NOBODY).to_numpy(int), spells
+    summary = summary.sort_values("first_s", kind="stable")
+    places = summary[["x", "y"]].to_numpy(float)
+    spells = list(map(Spell, map(str, summary.index), summary.first_s, summary.last_s))
+    replaces = _substitutions(spells, places, len(spells) - slots)
+    starter = np.arange(len(spells))
+    for coming in sorted(replaces):
+        starter[coming] = starter[replaces[coming]]
+    kept = np.sort(summary.rows.groupby(starter).sum().nlargest(slots).index)
+    slot_of = {name: slot for slot, first in enumerate(kept) for name in summary.index[starter == first]}
+    held = [[spells[index] for index in np.flatnonzero(starter == first)] for first in kept]
+    rows = seen.player.map(slot_of).astype(float).fillna(NOBODY).to_numpy(int)
+    return rows, held + [[] for _ in range(slots - len(held))]
 
 
-def _takeover_cost(held: Sequence[Spell], spell: Spell) -> float:
-    if not held:
-        return -1.0
-    return float(np.linalg.norm(held[-1].place - spell.place)) if held[-1].last_s < spell.first_s else np.inf
+def _substitutions(spells: Sequence[Spell], places: np.ndarray, wanted: int) -> dict[int, int]:
+    """Whom each substitute replaces: the likeliest `wanted` pairs in which one's sightings end before the other's."""
+    if wanted <= 0:
+        return {}
+    gaps_s = np.subtract.outer([spell.first_s for spell in spells], [spell.last_s for spell in spells])
+    costs = np.where(gaps_s > 0, cdist(places, places) + GAP_COST_M_S * gaps_s, IMPOSSIBLE)
+    unpaired = len(spells) - wanted  # spare rows and columns take up this many, at no cost
+    padded = np.pad(costs, (0, unpaired))
+    padded[len(spells) :, len(spells) :] = 2 * IMPOSSIBLE
+    pairs = zip(*linear_sum_assignment(padded), strict=True)
+    return {new: old for new, old in pairs if max(new, old) < len(spells) and costs[new, old] < IMPOSSIBLE}
 
 
 class Roster:
     """One team's keeper or outfield names as the match goes on, to name the slots that the input does not."""
 
-    def __init__(self, team: str, is_keeper: bool, given: Iterable[str]) -> None:
+    def __init__(self, team: str, is_keeper: bool, own: Sequence[str], others: Sequence[str]) -> None:
+        """`own` are the names that the input gives to this role, in order of first sighting; `others` the rest."""
         self._last_paths: dict[str, np.ndarray] = {}
-        self._unused = _unused_names(team, is_keeper, set(given))
+        self._used = set(others)
+        self._unused = (name for name in _spare_names(team, is_keeper, own, others) if name not in self._used)
 
     def name_slots(
         self, spells: Sequence[list[Spell]], paths: Sequence[np.ndarray], follows_on: bool, gone: Iterable[str | None]
@@ -67,6 +80,7 @@ class Roster:
         after a break, the one whose mean position was nearest.
         """
         taken = {*gone, *(spell.name for held in spells for spell in held)}
+        self._used |= {name for name in taken if name is not None}
         free = {
             name: xy[-1] if follows_on else xy.mean(axis=0)
             for name, xy in self._last_paths.items()
@@ -74,22 +88,30 @@ class Roster:
         }
         empty = [slot for slot, held in enumerate(spells) if not held]
         places = np.array([xy[0] if follows_on else xy.mean(axis=0) for xy in paths])
-        distances = np.full((len(empty), max(len(free), len(empty))), ANY_DISTANCE_M)
+        distances = np.full((len(empty), max(len(free), len(empty))), IMPOSSIBLE)
         for column, place in enumerate(free.values()):
             distances[:, column] = np.linalg.norm(places[empty] - place, axis=-1)
         named = list(spells)
         for slot, column in zip(empty, linear_sum_assignment(distances)[1], strict=True):
             name = list(free)[column] if column < len(free) else next(self._unused)
-            named[slot] = [Spell(name, -np.inf, np.inf, places[slot])]
+            named[slot] = [Spell(name)]
+            self._used.add(name)
         self._last_paths = {held[-1].name: xy for held, xy in zip(named, paths, strict=True)}
         return named
 
 
-def _unused_names(team: str, is_keeper: bool, given: set[str]) -> Iterator[str]:
-    """Names like `home_7`, or plain numbers if the given names are, that the input does not use."""
-    prefix = "" if given and all(re.fullmatch(r"\d+", name) for name in given) else f"{team}_"
+def _spare_names(team: str, is_keeper: bool, own: Sequence[str], others: Sequence[str]) -> Iterator[str]:
+    """Names for players not seen yet: those that the input gives later, then new ones like `home_7`.
+
+    In that style the starters are 1 to 11, so a later `home_12` is a substitute and is not offered. Where every given
+    name is a plain number, so are the new ones.
+    """
+    given = [*own, *others]
+    prefix = "" if given and all(name.isdecimal() for name in given) else f"{team}_"
     first_spare = KEEPER_NUMBER + OUTFIELD_PLAYERS + 1
     usual = [KEEPER_NUMBER] if is_keeper else range(KEEPER_NUMBER + 1, first_spare)
     # Keepers and outfield players take spare numbers in turn, so that they never share one.
-    numbers = chain(usual, count(first_spare + is_keeper, 2))
-    return (name for number in numbers if (name := f"{prefix}{number}") not in given)
+    spare = (name for number in count(first_spare + is_keeper, 2) if (name := f"{prefix}{number}") not in own)
+    starters = [f"{prefix}{number}" for number in usual]
+    later = [name for name in own if name in starters or not re.fullmatch(rf"{team}_\d+", name)]
+    return chain(later, starters, spare)

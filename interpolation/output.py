@@ -1,7 +1,7 @@
 """Gather each part's paths into the tracking table, in compact columns: a match has millions of rows."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
@@ -21,12 +21,11 @@ SAME_INSTANT_S = 1e-3
 
 class TrackingTable:
     def __init__(self, observations: pd.DataFrame) -> None:
-        given = {team: observations.player[observations.team == team].dropna().unique() for team in TEAMS}
-        self._rosters = {
-            (team, role): Roster(team, role == "goalkeeper", map(str, given[team]))
-            for team in TEAMS
-            for role in ("goalkeeper", "player")
-        }
+        named = observations.dropna(subset="player").drop_duplicates(["team", "role", "player"])
+        self._rosters = {}
+        for team, role in product(TEAMS, ("goalkeeper", "player")):
+            names, is_own = named.player[named.team == team].astype(str), named.role[named.team == team] == role
+            self._rosters[team, role] = Roster(team, role == "goalkeeper", list(names[is_own]), list(names[~is_own]))
         intervals_s = np.diff(np.unique(observations.time_s[observations.team != "ball"]))
         interval_s = float(np.median(intervals_s)) if len(intervals_s) else 0.0
         self._close_s = np.clip(CLOSE_FRAMES * interval_s, *CLOSE_S)
@@ -38,7 +37,7 @@ class TrackingTable:
     def add(self, part: Part, paths: Iterable[Path], ball: Path) -> None:
         times_s = part.times.time_s.to_numpy(float)
         members = self._name_players(part, [self._measures(path, times_s) for path in paths])
-        members.append(("ball", "ball", [Spell("ball", -np.inf, np.inf, np.zeros(2))], self._measures(ball, times_s)))
+        members.append(("ball", "ball", [Spell("ball")], self._measures(ball, times_s)))
         teams, roles, spells, measures = zip(*members, strict=True)
         columns = {
             "period": part.times.period.to_numpy(np.int16).repeat(len(members)),

@@ -30,9 +30,9 @@ def interpolate(
     """Continuous tracking data from sightings of some of the players, with the columns of `tracking.csv`.
 
     `observations` has period, time_s, team, role, x and y, and optionally track, sigma_m, player and visible.
-    `views` has period, time_s, x and y: the corners of the ground in view. Rows are given at `times` (period, frame, time_s), or
-    else at every multiple of 1 / `rate_hz` from each period's first observation to its last. Nothing is carried across
-    a change of period or one of `breaks_s`.
+    `views` has period, time_s, x and y: the corners of the ground in view. Rows are given at `times` (period, frame,
+    time_s), or else at every multiple of 1 / `rate_hz` from each period's first observation to its last. Nothing is
+    carried across a change of period or one of `breaks_s`.
     """
     if method not in METHODS:
         raise InputError(f"there is no method {method!r}; choose {' or '.join(METHODS)}")

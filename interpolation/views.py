@@ -10,7 +10,7 @@ from interpolation.timing import nearest
 NO_VIEW = (1.0, 0.0, -1e6)  # an edge that the whole pitch lies outside
 MAX_CORNERS = 48  # finer outlines are thinned: they cost time and tell no more
 HULL_EDGES = 12
-HULL_MARGIN_M = 1.5  # the picture reaches a little beyond the outermost player in it
+HULL_MARGIN_M = 3.0  # the picture reaches a little beyond the outermost player in it
 
 
 @dataclass(frozen=True)

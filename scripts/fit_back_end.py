@@ -21,32 +21,54 @@ from interpolation.best.method import estimate_identified
 from interpolation.best.model import Model
 from interpolation.best.motion import SoloMotion
 from interpolation.best.shape import FORMATION_M
-from interpolation.best.smoother import AxisFilter, JointMotion, Sharing, layout_of
+from interpolation.best.smoother import AxisFilter, JointMotion, Layout, Sharing, layout_of
 from interpolation.inputs import even_times, tidy_observations, tidy_views
-from interpolation.match import STANDARD_PITCH_M, Group, Stretch
+from interpolation.match import NOBODY, STANDARD_PITCH_M, Group, Stretch
 from interpolation.paper.forecast import Armax
 from interpolation.stretches import split_match
 
 FROZEN_M = 0.01  # a player whose position varies less than this is a fault in the data
+JUMP_SLACK_M, TOP_SPEED_M_S = 2.0, 8.5
+RUN_GAP_S = 0.5  # a longer gap between sightings starts a new run
 AR_ORDER, MA_ORDER, BALL_LAGS = 2, 1, 2
-ROUNDS = 4  # of estimating the hidden players, then refitting
+ROUNDS = 3  # of estimating the hidden players, then refitting
 SCORING_STEPS = 2  # of Fisher's method, each round
 WEIGHT_SPREAD = 0.05  # prior of each weight about its start, in half-pitches
 LOG_SPREAD = 1.0  # damping of a scoring step: no parameter moves by much more than a factor e
 NUDGE = 1e-2  # of a parameter's logarithm, for derivatives
+DRIFT_S = 90.0  # not fitted: left free, the drift becomes a random walk that hides the pull of the ball
+UNINFORMATIVE_M2 = 1e6
 MAX_SURPRISE = 5.0  # standard deviations: larger innovations are wrong identities in the data
 
-OUTFIELD_START = JointMotion(60.0, 5.0, 3.0, Sharing(8, 2, 2, 4, 12), Sharing(15, 2, 4, 15, 15), 12.0, 80.0)
-KEEPER_START = JointMotion(60.0, 4.0, 2.0, Sharing(0, 0, 0, 0, 4), Sharing(0, 0, 0, 0, 6), 12.0, 200.0)
-SOLO_START = SoloMotion(60.0, 4.0, 3.0, 10.0, 15.0)
+OUTFIELD_START = JointMotion(DRIFT_S, 5.0, 3.0, Sharing(8, 2, 2, 4, 12), Sharing(15, 2, 4, 15, 15), 12.0, 80.0)
+KEEPER_START = JointMotion(DRIFT_S, 4.0, 2.0, Sharing(0, 0, 0, 0, 4), Sharing(0, 0, 0, 0, 6), 12.0, 200.0)
+SOLO_START = SoloMotion(DRIFT_S, 4.0, 3.0, 10.0, 15.0)
 
 Sample = tuple[Grid, Group]
 
 
-def read_stretches(path: Path) -> Iterator[Stretch]:
+def read_tracking(path: Path) -> pd.DataFrame:
     rows = pd.read_parquet(path)
-    moves = rows.groupby(["period", "team", "player"]).x.transform("std") > FROZEN_M
-    rows = tidy_observations(rows[moves & ~rows.player.str.startswith("track_")])
+    players = rows.groupby(["period", "team", "player"])
+    sound = (players.x.transform("std") > FROZEN_M) & ~rows.player.str.startswith("track_")
+    return pd.concat(_without_jumps(own) for _, own in rows[sound].groupby(["period", "team", "player"]))
+
+
+def _without_jumps(own: pd.DataFrame) -> pd.DataFrame:
+    """Where one player leaps further than anyone can run, the shorter of the two runs is somebody else's."""
+    while own.team.iloc[0] != "ball":
+        gap_s = own.time_s.diff()
+        leaps = np.hypot(own.x.diff(), own.y.diff()) > JUMP_SLACK_M + TOP_SPEED_M_S * gap_s
+        if not leaps.any():
+            break
+        run = (leaps | (gap_s > RUN_GAP_S)).cumsum()
+        sizes, after = run.value_counts(), run[leaps].to_numpy()
+        own = own[~run.isin(after - (sizes[after - 1].to_numpy() < sizes[after].to_numpy()))]
+    return own
+
+
+def read_stretches(path: Path) -> Iterator[Stretch]:
+    rows = tidy_observations(read_tracking(path))
     for part in split_match(rows, tidy_views(None), even_times(rows, 1), STANDARD_PITCH_M, (), ()):
         yield part.stretch
 
@@ -77,12 +99,20 @@ def fit_model(samples: list[Sample], start: JointMotion, advance: float, follow:
     model = Model(first_weights, (start, start), (SOLO_START, SOLO_START))
     for _ in range(ROUNDS):
         found = [estimate_identified(grid, group, model) for grid, group in samples]
+        sightings = [_without_absences(each) for each in found]
         model = Model(
             tuple(_fit_weights(samples, found, model.joint[axis], axis, first_weights[axis]) for axis in (0, 1)),
-            tuple(_fit_joint(found, model.joint[axis], axis) for axis in (0, 1)),
-            tuple(_fit_solo(samples, found, model.solo[axis], axis) for axis in (0, 1)),
+            tuple(_fit_joint(samples, sightings, model.joint[axis], axis) for axis in (0, 1)),
+            tuple(_fit_solo(samples, sightings, model.solo[axis], axis) for axis in (0, 1)),
         )
     return model
+
+
+def _without_absences(found: Estimate) -> Estimate:
+    """The stand-ins for absences correct the means for who is in view, but would bias the variances."""
+    sites, hidden = found.sites.copy(), found.rows == NOBODY
+    sites[hidden, :, 0], sites[hidden, :, 1] = found.expected[hidden], UNINFORMATIVE_M2
+    return replace(found, sites=sites)
 
 
 def _rule_of_thumb(grid: Grid, axis: int, advance: float, follow: float) -> np.ndarray:
@@ -100,30 +130,38 @@ def _fit_weights(
     """Generalised least squares: the filter's innovations whiten the regressors and the positions alike."""
     normal, target = np.eye(len(prior)) / WEIGHT_SPREAD**2, prior / WEIGHT_SPREAD**2
     for (grid, group), each in zip(samples, found, strict=True):
-        whiten = AxisFilter(motion, each.layout, axis, each.sites[..., axis, 1])
-        columns = [each.sites[..., axis, 0], *grid.play.regressors(axis, group.teams, each.places_m)]
+        whiten = AxisFilter(motion, _layout(grid, group, each), axis, each.sites[..., axis, 1])
+        columns = [
+            each.sites[..., axis, 0],
+            *grid.play.regressors(axis, group.teams, each.offsets_m * grid.play.attack[group.teams, None]),
+        ]
         white = np.array([(whiten.innovations(column) / np.sqrt(whiten.variances)).ravel() for column in columns])
         normal, target = normal + white[1:] @ white[1:].T, target + white[1:] @ white[0]
     return np.linalg.solve(normal, target)
 
 
-def _fit_joint(found: list[Estimate], motion: JointMotion, axis: int) -> JointMotion:
+def _layout(grid: Grid, group: Group, found: Estimate) -> Layout:
+    return layout_of(group.teams, found.offsets_m, found.rough, grid.play.ball)
+
+
+def _fit_joint(samples: list[Sample], found: list[Estimate], motion: JointMotion, axis: int) -> JointMotion:
+    layouts = [_layout(*sample, each) for sample, each in zip(samples, found, strict=True)]
+
     def build(values: list[float]) -> JointMotion:
-        times, slow, fast, lengths = values[:3], values[3:8], values[8:13], values[13:]
-        return JointMotion(times[0], times[1], times[2], Sharing(*slow), Sharing(*fast), *lengths)
+        return JointMotion(DRIFT_S, values[0], values[1], Sharing(*values[2:7]), Sharing(*values[7:12]), *values[12:])
 
     def innovations(values: list[float]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        for each in found:
-            gains = AxisFilter(build(values), each.layout, axis, each.sites[..., axis, 1])
+        for each, layout in zip(found, layouts, strict=True):
+            gains = AxisFilter(build(values), layout, axis, each.sites[..., axis, 1])
             yield gains.innovations(each.sites[..., axis, 0] - each.expected[..., axis]), gains.variances
 
-    return build(_likeliest(np.hstack(astuple(motion)), innovations))
+    return build(_likeliest(np.hstack(astuple(motion)[1:]), innovations))
 
 
 def _fit_solo(samples: list[Sample], found: list[Estimate], motion: SoloMotion, axis: int) -> SoloMotion:
     """All players' strayings from their shifted teams, laid end to end as one player's."""
     strayings = [
-        each.sites[..., axis, 0] - (each.expected + each.team_shift(group.teams, each.layout.offsets_m))[..., axis]
+        each.sites[..., axis, 0] - (each.expected + each.team_shift(group.teams, each.offsets_m))[..., axis]
         for (_, group), each in zip(samples, found, strict=True)
     ]
     values = np.concatenate([straying.T.ravel() for straying in strayings])[:, None]
@@ -132,12 +170,12 @@ def _fit_solo(samples: list[Sample], found: list[Estimate], motion: SoloMotion, 
     layout = layout_of(np.zeros(1), nowhere, nowhere, nowhere[:, 0])
 
     def innovations(solo: list[float]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        slow, fast = (Sharing(0, 0, 0, 0, variance) for variance in solo[3:])
-        joint = replace(OUTFIELD_START, drift_s=solo[0], swing_s=solo[1], coast_s=solo[2], slow=slow, fast=fast)
+        slow, fast = (Sharing(0, 0, 0, 0, variance) for variance in solo[2:])
+        joint = replace(OUTFIELD_START, swing_s=solo[0], coast_s=solo[1], slow=slow, fast=fast)
         gains = AxisFilter(joint, layout, axis, noise_m2)
         yield gains.innovations(values), gains.variances
 
-    return SoloMotion(*_likeliest(np.array(astuple(motion)), innovations))
+    return SoloMotion(DRIFT_S, *_likeliest(np.array(astuple(motion)[1:]), innovations))
 
 
 def _likeliest(

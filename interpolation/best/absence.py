@@ -9,6 +9,7 @@ import numpy as np
 
 from interpolation.best import beliefs
 from interpolation.best.beliefs import kernel
+from interpolation.best.hiding import unseen
 from interpolation.best.motion import STEP_S, Chain
 from interpolation.timing import since_and_until
 
@@ -34,7 +35,7 @@ def add_absences(
     expected: np.ndarray,
     misses: np.ndarray,
     edges: np.ndarray,
-    half_pitch_m: np.ndarray,
+    bounds: np.ndarray,
     chain: Chain,
 ) -> np.ndarray:
     """Fill `sites`, (steps, players, axis, value and noise), wherever the player is not `seen`.
@@ -63,7 +64,7 @@ def add_absences(
                 if is_hidden and turn == 0:
                     continue  # the first pass gathers the sightings alone
                 if is_hidden:
-                    beliefs.unseen(edges[step], half_pitch_m, misses[step, player], guess, site)
+                    unseen(edges[step], bounds[player, step], misses[step, player], guess, site)
                 for axis in range(2):
                     beliefs.observe(head[axis], 1.0, site[axis, 0] - expected[step, player, axis], site[axis, 1])
     return rough

@@ -7,13 +7,8 @@ The motion is stationary, so it looks the same backwards with the velocity rever
 directions, and p(state | past, future) = p(state | past) p(state | future) / p(state).
 """
 
-import math
-
 import numpy as np
 from numba import njit
-
-MIN_SHRINK = 1e-3  # "not in view" never widens a belief, so that every message has a positive precision
-EXIT_MARGIN_M = 1.0  # an edge of the view that lies off the pitch, or this near its boundary, is no way out
 
 kernel = njit(cache=True, fastmath=True, error_model="numpy")
 
@@ -23,6 +18,12 @@ def start(belief: np.ndarray, prior_variances: np.ndarray) -> None:
     for row in range(3):
         for column in range(4):
             belief[row, column] = prior_variances[row] if row == column else 0.0
+
+
+@kernel
+def place(belief: np.ndarray, slow: float, variance: float) -> None:
+    """Narrow the slow offset of a belief that has just been started."""
+    belief[0, 0], belief[0, 3] = variance, slow
 
 
 @kernel
@@ -98,44 +99,3 @@ def combine(information: np.ndarray, message: np.ndarray, result: np.ndarray) ->
     u, v, w = result[0, 3], result[1, 3], result[2, 3]
     determinant = switch_form(result, result)
     return determinant, u * result[0, 3] + v * result[1, 3] + w * result[2, 3]
-
-
-@kernel
-def way_out(edges: np.ndarray, half_pitch_m: np.ndarray, x: float, y: float) -> tuple[int, float]:
-    """The edge of the view that a point is furthest outside, or else its nearest way out; and its distance outside."""
-    best, best_distance = -1, -1e3
-    for edge in range(len(edges)):
-        distance = edges[edge, 0] * x + edges[edge, 1] * y - edges[edge, 2]
-        if distance > best_distance and (
-            distance > 0
-            or (
-                abs(x - distance * edges[edge, 0]) < half_pitch_m[0] - EXIT_MARGIN_M
-                and abs(y - distance * edges[edge, 1]) < half_pitch_m[1] - EXIT_MARGIN_M
-            )
-        ):
-            best, best_distance = edge, distance
-    return best, best_distance
-
-
-@kernel
-def unseen(edges: np.ndarray, half_pitch_m: np.ndarray, miss: float, guess: np.ndarray, site: np.ndarray) -> float:
-    """The chance that a player is not seen; `site` gets the measurement that has the same effect as that news.
-
-    `guess` holds a mean and a variance for each axis, and `site` a value and a noise. The view is taken as the
-    half-plane behind one edge, with normal n. For a mean d outside it, with spread s along n and z = d / s,
-
-        P(unseen) = miss + (1 - miss) Phi(z),    r = (1 - miss) phi(z) / P(unseen),
-        mean += r V n / s,                       V -= r (r + z) (V n / s)^2.
-    """
-    edge, distance = way_out(edges, half_pitch_m, guess[0, 0], guess[1, 0])
-    spread = math.sqrt(edges[edge, 0] ** 2 * guess[0, 1] + edges[edge, 1] ** 2 * guess[1, 1]) + 1e-9
-    z = max(min(distance / spread, 8.0), -8.0)
-    chance = miss + (1 - miss) * math.erfc(-z / math.sqrt(2)) / 2
-    ratio = (1 - miss) * math.exp(-z * z / 2) / math.sqrt(2 * math.pi) / chance
-    for axis in range(2):
-        mean, variance = guess[axis, 0], guess[axis, 1]
-        reach = variance * edges[edge, axis] / spread
-        shrink = min(max(ratio * (ratio + z) * reach * reach / variance, MIN_SHRINK), 1 - MIN_SHRINK)
-        site[axis, 0] = mean + ratio * reach / shrink
-        site[axis, 1] = variance * (1 - shrink) / shrink
-    return chance

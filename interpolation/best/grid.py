@@ -10,6 +10,7 @@ from interpolation.views import edges_around
 
 USUAL_SIGMA_M = 0.25  # of a sighting that states none
 USUAL_SPEED_M_S = 1.5  # along one axis: turns a sighting's distance in time from its step into noise
+SAME_VIEW_S = 0.25  # a view this near to a frame is that frame's
 MISS = 0.03  # the chance that a player in view goes unseen in one frame
 
 
@@ -23,9 +24,9 @@ class Grid:
         frame = nearest_to_steps(frames_s, self.times_s)
         self.frames_s = np.where(frame == NOBODY, self.times_s, np.r_[frames_s, 0][frame])
         if len(stretch.views.time_s):
-            self.edges = stretch.views.edges_at(self.frames_s, STEP_S / 2)
+            self.edges = stretch.views.edges_at(self.frames_s, SAME_VIEW_S)
         else:
-            self.edges = edges_around(seen.time_s, seen.xy, self.frames_s, STEP_S / 2)
+            self.edges = edges_around(seen.time_s, seen.xy, self.frames_s, SAME_VIEW_S)
 
     def rows_of_frames(self, seen: Sightings, team: int, most: int) -> np.ndarray:
         """(steps, most): one team's rows in each step's frame, padded with NOBODY."""

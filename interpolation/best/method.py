@@ -14,8 +14,14 @@ from interpolation.best.labelling import label_sightings
 from interpolation.best.model import Model, load_model
 from interpolation.best.motion import STEP_S
 from interpolation.match import NOBODY, Group, Path, Stretch
+from interpolation.timing import since_and_until
 
 IDENTIFIED_ROUNDS = 3  # each takes the teams' shifts from the one before
+# Real errors have heavier tails than a Gaussian. These factors on the variance make the radius hold nine in ten.
+IDENTIFIED_WIDENING = 1.8
+ANONYMOUS_WIDENING = 1.7
+CUTAWAY_M_S = 0.5  # with nobody in view the ball is unknown too, and doubt grows by this much each second
+MAX_CUTAWAY_M = 12.0
 MAX_SPEED_M_S = 8.0  # a hidden player is never thought to be running faster
 SLOWING_ROUNDS = 50
 
@@ -23,8 +29,8 @@ SLOWING_ROUNDS = 50
 def find_paths(stretch: Stretch, times_s: np.ndarray) -> Iterator[Path]:
     """A path for each outfield slot, then for each keeper."""
     grid = Grid(stretch)
-    yield from _paths_of(grid, stretch.outfield, load_model("outfield"), times_s)
-    yield from _paths_of(grid, stretch.keepers, load_model("keepers"), times_s)
+    yield from _paths_of(stretch, grid, stretch.outfield, load_model("outfield"), times_s)
+    yield from _paths_of(stretch, grid, stretch.keepers, load_model("keepers"), times_s)
 
 
 def estimate_identified(grid: Grid, group: Group, model: Model) -> Estimate:
@@ -35,22 +41,29 @@ def estimate_identified(grid: Grid, group: Group, model: Model) -> Estimate:
     return found
 
 
-def _paths_of(grid: Grid, group: Group, model: Model, times_s: np.ndarray) -> Iterator[Path]:
+def _paths_of(stretch: Stretch, grid: Grid, group: Group, model: Model, times_s: np.ndarray) -> Iterator[Path]:
     seen = group.sightings
     if group.identified:
         found = estimate_identified(grid, group, model)
-        xy, variance = found.xy, found.variance.mean(axis=-1)
+        xy, variance = found.xy, found.variance.mean(axis=-1) * IDENTIFIED_WIDENING
     else:
         hypotheses = draw_hypotheses(grid, group, model)
         found = hypotheses[-1]
         xy, variance = agree(hypotheses, group.teams)
         seen = replace(seen, slot=label_sightings(grid, group, found.rows, xy, variance))
-        seen = seen[seen.slot != NOBODY]
+        seen, variance = seen[seen.slot != NOBODY], variance * ANONYMOUS_WIDENING
+    variance = variance * found.surprise + _cutaway_m2(stretch, grid.times_s)[:, None]
     xy = _within_human_limits(xy, found.rows == NOBODY, grid.half_pitch_m)
     noise_m = jitter_m(seen)
     for slot in range(len(group.teams)):
         own = seen.slot == slot
         yield draw_path(grid.times_s, xy[:, slot], variance[:, slot], seen[own], noise_m[own], times_s)
+
+
+def _cutaway_m2(stretch: Stretch, steps_s: np.ndarray) -> np.ndarray:
+    """The model takes the ball's path as known. With nobody in view it is a guess, and so is all that follows it."""
+    unseen_s = np.minimum(*since_and_until(stretch.outfield.sightings.time_s, steps_s))
+    return np.minimum(CUTAWAY_M_S * unseen_s, MAX_CUTAWAY_M) ** 2
 
 
 def _within_human_limits(xy: np.ndarray, hidden: np.ndarray, half_pitch_m: np.ndarray) -> np.ndarray:

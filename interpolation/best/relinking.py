@@ -19,12 +19,14 @@ import numpy as np
 
 from interpolation.best import beliefs
 from interpolation.best.beliefs import kernel
+from interpolation.best.hiding import unseen
 from interpolation.best.hungarian import assign
 from interpolation.best.motion import Chain
 from interpolation.match import NOBODY
 
 LOG_CLUTTER_PER_M2 = -12.0  # about one false or mislabelled player in a hundred views
 TAIL_DEGREES = 8.0  # Student's t in step 1, since players sprint and turn more than a Gaussian allows
+START_PLACE_M2 = 16.0  # a sweep starts with the players this near their places, so the team keeps a real formation
 SAME_TRACK_REWARD = 10.0  # log odds: the front end's tracks are right unless the motion is absurd
 
 
@@ -36,8 +38,16 @@ class Scene(NamedTuple):
     noise_m2: np.ndarray  # (steps, most sightings)
     tracks: np.ndarray  # (steps, most sightings)
     edges: np.ndarray
-    half_pitch_m: np.ndarray
+    bounds: np.ndarray  # (steps, axis, least and greatest): where a player can hide
     miss: float  # the chance that a player in view is not seen
+
+
+class Shape(NamedTuple):
+    """The team as a whole at each step."""
+
+    centre: np.ndarray
+    scale: np.ndarray
+    offsets_m: np.ndarray  # (steps, players, 2): the usual places that a sweep starts from
 
 
 class Tails(NamedTuple):
@@ -53,14 +63,12 @@ def no_tails(steps: int, players: int) -> Tails:
 
 
 @kernel
-def sweep(
-    scene: Scene, centre: np.ndarray, scale: np.ndarray, chain: Chain, tails: Tails, order: np.ndarray, luck: np.ndarray
-) -> np.ndarray:
+def sweep(scene: Scene, shape: Shape, chain: Chain, tails: Tails, order: np.ndarray, luck: np.ndarray) -> np.ndarray:
     """Visit the steps in `order`; returns each player's sighting at each step, and leaves new tails in place.
 
     `luck` is (any number, players, players) of noise for the costs of pairing.
     """
-    players = tails.tracks.shape[1]
+    players, centre, scale = tails.tracks.shape[1], shape.centre, shape.scale
     chosen = np.full(tails.tracks.shape, NOBODY)
     heads, information = np.empty((players, 2, 3, 4)), np.empty((players, 2, 3, 4))
     guesses, site, joined = np.empty((players, 2, 2)), np.empty((2, 2)), np.empty((3, 4))
@@ -69,6 +77,7 @@ def sweep(
     for player in range(players):
         for axis in range(2):
             beliefs.start(heads[player, axis], chain.prior_variances[axis])
+            beliefs.place(heads[player, axis], shape.offsets_m[order[0], player, axis], START_PLACE_M2)
     for step in order:
         ahead, tracks_ahead = tails.messages[step].copy(), tails.tracks[step].copy()
         for player in range(players):
@@ -105,7 +114,7 @@ def _price_sightings(
 ) -> None:
     """-log odds that each sighting is this player, against its being false and him unseen; 0 where that is likelier."""
     costs[:] = 0.0
-    hidden = beliefs.unseen(scene.edges[step], scene.half_pitch_m, scene.miss, guess, site)
+    hidden = unseen(scene.edges[step], scene.bounds[step], scene.miss, guess, site)
     for column in range(scene.counts[step]):
         across, along = guess[0, 1] + scene.noise_m2[step, column], guess[1, 1] + scene.noise_m2[step, column]
         squared = (scene.xy[step, column, 0] - guess[0, 0]) ** 2 / across
@@ -133,7 +142,7 @@ def _update(
         _locate(head[axis], centre[axis], scale[axis], guess[axis])
         site[axis, 0], site[axis, 1] = scene.xy[step, column, axis], scene.noise_m2[step, column]
     if column == NOBODY:
-        beliefs.unseen(scene.edges[step], scene.half_pitch_m, scene.miss, guess, site)
+        unseen(scene.edges[step], scene.bounds[step], scene.miss, guess, site)
     for axis in range(2):
         beliefs.observe(head[axis], scale[axis], site[axis, 0] - centre[axis], site[axis, 1])
 

@@ -48,6 +48,11 @@ class Play:
                 xy[:, teams == team, axis] = total * attack * self.half_pitch_m[axis]
         return xy
 
+    def stock_positions(self, weights: tuple[np.ndarray, ...]) -> list[np.ndarray]:
+        """For each team, the (steps, places, 2) positions expected of the stock formation."""
+        teams = np.repeat([0, 1], len(FORMATION_M))
+        return np.split(self.expected(weights, teams, np.tile(FORMATION_M, (len(self.ball), 2, 1))), 2, axis=1)
+
     def regressors(self, axis: int, teams: np.ndarray, places_m: np.ndarray) -> np.ndarray:
         """(weights, steps, players), such that `expected` along the axis is their weighted sum."""
         by_team = []
@@ -94,7 +99,7 @@ def _home_possession(stretch: Stretch, times_s: np.ndarray) -> np.ndarray:
 
 
 def closest_formation(xy: np.ndarray, formation_xy: np.ndarray) -> np.ndarray:
-    """A place in `FORMATION_M` for each of one team's players, from his positions (NaN when unseen) and each place's."""
+    """A place in `FORMATION_M` for each of a team's players, from his positions (NaN if unseen) and each place's."""
     seen, known = ~np.isnan(xy[..., 0]), np.nan_to_num(xy)
     costs = seen.T @ (formation_xy**2).sum(axis=-1) - 2 * np.einsum("tia,tja->ij", known, formation_xy, optimize=True)
     return FORMATION_M[linear_sum_assignment(costs / np.maximum(seen.sum(axis=0), 1)[:, None])[1]]

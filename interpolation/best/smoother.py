@@ -164,7 +164,7 @@ def _innovate(transition: np.ndarray, gains: np.ndarray, values: np.ndarray) -> 
 def _look_back(
     transposed: np.ndarray, gains: np.ndarray, variances: np.ndarray, innovations: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """u = v / S - K' r and D = 1 / S + K' N K for each measurement; then r += H' u and N += H' D H - H' K' N - N K H."""
+    """For each measurement, u = v / S - K' r and D = 1 / S + K' N K; r += H' u and N += H' D H - H' K' N - N K H."""
     steps, players, size = gains.shape
     r, n, pull = np.zeros(size), np.zeros((size, size)), np.empty(size)
     errors, precisions = np.empty((steps, players)), np.empty((steps, players))

@@ -59,8 +59,8 @@ def read_match(frames_path: Path, events_path: Path, pitch_size_m: tuple[float, 
     counts = Counter(each["problem"] for each in disagreements)
     notes = [
         f"Home is {events.teams[0]}, attacking to the right in every period; away is {events.teams[1]}.",
-        f"Used {len(frames)} of {len(given)} frames; {sum(not len(frame.area) for frame in frames)} have no visible area"
-        f" and {sum(events.by_id[frame.event_id].location is None for frame in frames)} no event location.",
+        f"Used {len(frames)} of {len(given)} frames; {sum(not len(frame.area) for frame in frames)} lack a visible area"
+        f" and {sum(events.by_id[frame.event_id].location is None for frame in frames)} an event location.",
         f"Events with no frame: {len(events.by_id.keys() - {frame.event_id for frame in given})}.",
         *(f"Frames where {problem}: {count}." for problem, count in counts.items()),
         *(
