@@ -41,7 +41,7 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 def document_text(kind: str, version: int, content: dict[str, Any]) -> str:
     """JSON that names its own format."""
-    return json.dumps({"format": f"aspogamo {kind}", "version": version, **content}, indent=1, ensure_ascii=False)
+    return json.dumps({"format": f"aspogamo {kind}", "version": version, **content}, indent=1)
 
 
 def write_document(path: Path, kind: str, version: int, content: dict[str, Any]) -> None:

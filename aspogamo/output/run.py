@@ -37,6 +37,7 @@ class Facts:
     names: dict[str, str] = field(default_factory=dict)  # by `player`
     numbers: dict[str, int] = field(default_factory=dict)  # on the shirts, by `player`
     warnings: list[str] = field(default_factory=list)
+    tables: list[str] = field(default_factory=lambda: list(COLUMNS))  # any other CSV in the folder is the user's
 
     def text(self) -> str:
         return document_text(KIND, VERSION, asdict(self))
@@ -74,7 +75,7 @@ class Run:
     def table(self, name: str) -> pd.DataFrame:
         if name not in self._tables:
             path = self.folder / f"{name}.csv"
-            is_absent = name != "tracking" and not path.exists()
+            is_absent = name != "tracking" and not (name in self.facts.tables and path.exists())
             self._tables[name] = pd.DataFrame(columns=COLUMNS[name]) if is_absent else read_table(path)
         return self._tables[name]
 

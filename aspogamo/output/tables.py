@@ -34,7 +34,7 @@ DECIMALS = (
     | {"time_s": 3, "doubt": 3}
 )
 FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
-BATCH_ROWS = 100_000  # bounds the memory that writing takes
+BATCH_ROWS = 25_000  # bounds the memory that writing takes
 
 
 def player_id(team: str, number: int) -> str:

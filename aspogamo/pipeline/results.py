@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 import pandas as pd
 
@@ -67,6 +68,7 @@ def publish(
     folder: Folder, facts: Facts, tables: Mapping[str, pd.DataFrame], texts: Mapping[str, str] | None = None
 ) -> Run:
     """Write the tables and all that follows from them. No file replaces its old self until all are written."""
+    facts = replace(facts, tables=list(tables))
     run = Run(folder.path, facts, tables)
     with ExitStack() as staged:
         partials = {

@@ -55,12 +55,13 @@ def track(
         Corrections.load(folder.path)  # a damaged file is better found now than in an hour
         surveyed, findings = _analyse(folder, footage, frames, given, settings, on_progress)
         folder.record_source(footage.content_key)
-        findings.save(folder)
         was_given = calibration and Path(calibration).resolve() == (folder.path / CALIBRATION_FILE).resolve()
         if folder.may_write(CALIBRATION_FILE) and not was_given:
             folder.write_text(CALIBRATION_FILE, surveyed.text())
         on_progress("Estimating players off camera", 0)
-        return finish(folder, findings)
+        run = finish(folder, findings)
+        findings.save(folder)  # last, so that the editor never starts from settings that failed
+        return run
 
 
 def track_many(

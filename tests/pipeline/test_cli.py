@@ -1,14 +1,16 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pandas as pd
 import pytest
 
+from aspogamo import interactive
 from aspogamo.cli import main
-from aspogamo.interactive import lost_frames
 from aspogamo.video.reader import Video
 from aspogamo.video.writer import write_video
 
@@ -108,6 +110,15 @@ def test_a_run_s_own_observations_can_be_interpolated(command, sample_run, tmp_p
     assert np.hypot(both["x_x"] - both["x_y"], both["y_x"] - both["y_y"]).median() < 0.05
 
 
+def test_results_may_go_beside_the_user_s_own_tables(command, sample_run, tmp_path):
+    for name in ("observations", "views"):
+        sample_run.table(name).to_csv(f"{name}.csv", sep=";", index=False)
+    typed = (tmp_path / "views.csv").read_bytes()
+    assert command("interpolate", "observations.csv", "--views", "views.csv", "-o", ".")[0] == 0
+    assert len(pd.read_csv("tracking.csv")) == 120 * 23
+    assert (tmp_path / "views.csv").read_bytes() == typed
+
+
 def test_stills_are_numbered_as_given(command, sample_video, sample_run, tmp_path):
     cv2.imwrite("blank.png", np.zeros((360, 640, 3), np.uint8))
     cv2.imwrite("play.png", Video(sample_video).picture(60).bgr())
@@ -119,7 +130,30 @@ def test_stills_are_numbered_as_given(command, sample_video, sample_run, tmp_pat
     assert len(detections) == pytest.approx((sample_run.detections["frame"] == 60).sum(), abs=3)
 
 
-def test_the_window_is_offered_the_middle_of_each_long_loss():
+def test_interactive_tracking_offers_each_long_loss_until_nothing_more_is_saved(monkeypatch, tmp_path):
     status = np.repeat(["tracked", "lost", "tracked", "lost", "other", "lost"], [10, 5, 10, 51, 10, 41])
     cameras = pd.DataFrame({"frame": range(len(status)), "time_s": np.arange(len(status)) / 25, "status": status})
-    assert lost_frames(cameras) == [50, 106]
+    steps, saves = [], iter([False, True, False])
+
+    def open_window(video, destination, start, pitch, frames_to_check, on_progress):
+        steps.append(("window", start, list(frames_to_check)))
+        if saves_now := next(saves):
+            destination.touch()
+        return saves_now
+
+    def track(video, output, calibration, **options):
+        steps.append(("track", calibration))
+        return SimpleNamespace(camera=cameras)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(interactive, "open_window", open_window)
+    monkeypatch.setattr(interactive, "track", track)
+    interactive.track_interactively("match.mp4")
+    own, lost = Path("match_calibration.json"), [50, 106]
+    assert steps == [
+        ("window", None, []),
+        ("track", None),
+        ("window", None, lost),
+        ("track", own),
+        ("window", own, lost),
+    ]

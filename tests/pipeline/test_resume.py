@@ -1,6 +1,7 @@
 """Real processes, really killed."""
 
 import random
+import resource
 import signal
 import socket
 import subprocess
@@ -23,9 +24,9 @@ def running(*arguments, **options):
             process.kill()
 
 
-def tracking(video, folder, *more):
+def tracking(video, folder, *more, **options):
     arguments = ["track", video, "-o", folder, "--home-colour", "red", *more]
-    return running("aspogamo.cli", *arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    return running("aspogamo.cli", *arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, **options)
 
 
 def wait_until(condition):
@@ -33,6 +34,10 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def finished_files(folder):
+    return sum(len(list(folder.rglob(pattern))) for pattern in ("lock", "survey-*", "chunk-*"))
 
 
 def has_ended(process):
@@ -45,9 +50,9 @@ def has_ended(process):
 def test_a_run_stopped_three_times_ends_as_one_left_alone(sample_video, sample_run, tmp_path):
     """One stop in each pass, at a random moment. The run left alone had one worker, and this one has two."""
     moments = random.Random(0)
-    for begun, stop in [("lock", signal.SIGKILL), ("survey-*", signal.SIGINT), ("findings.npz", signal.SIGKILL)]:
+    for files, stop in [(1, signal.SIGKILL), (2, signal.SIGINT), (4, signal.SIGKILL)]:  # lock, survey, two chunks
         with tracking(sample_video, tmp_path, "--workers", 2) as process:
-            wait_until(lambda begun=begun: any(tmp_path.rglob(begun)) or process.poll() is not None)
+            wait_until(lambda files=files: finished_files(tmp_path) >= files or process.poll() is not None)
             time.sleep(moments.uniform(0.05, 0.3))
             helpers = psutil.Process(process.pid).children()
             process.send_signal(stop)
@@ -63,6 +68,21 @@ def test_a_run_stopped_three_times_ends_as_one_left_alone(sample_video, sample_r
     assert not any(tmp_path.rglob("*partial*"))
     for name in ("tracking.csv", "camera.csv", "detections.csv"):
         assert (tmp_path / name).read_bytes() == (sample_run.folder / name).read_bytes()
+
+
+def test_a_disk_that_fills_leaves_every_result_as_it_was(sample_video, sample_folder):
+    before = {path: path.read_bytes() for path in sample_folder.iterdir() if path.is_file()}
+    limit = len(before[sample_folder / "tracking.csv"]) - 10_000  # smaller files can still be written
+
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+    with tracking(
+        sample_video, sample_folder, "--workers", 1, "--home-name", "Reds", preexec_fn=limit_file_size
+    ) as run:
+        assert run.stderr.read().splitlines()[-1].endswith("File too large")
+        assert run.wait() == 2
+    assert before == {path: path.read_bytes() for path in sample_folder.iterdir() if path.is_file()}
 
 
 def test_a_dask_cluster_gives_the_same_result_though_a_worker_is_killed(sample_video, sample_run, sample_folder):
