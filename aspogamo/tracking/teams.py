@@ -64,6 +64,7 @@ UNLIKELIEST_PLACE = -9.0
 LOOKALIKE = -4.0  # log chance that a bystander's clothes pass for one kit throughout
 STRANGER, STRANGEST = -5.0, 2.0  # log ratio for each further usual distance to a team-mate's look, up to this many
 LEAST_USUAL_DISTANCE = 10.0  # CIELAB over the four parts; the boards behind someone change a look this much
+CORNER_ALLOWANCE = 3.0  # usual distances, in place of one: a corner is taken with boards and stands right behind
 FEWEST_KNOWN_LOOKS = 4
 
 
@@ -72,6 +73,9 @@ def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
     views = pieces.sum(pieces.colour_weights)[:, None]
     kits = pieces.mean(kit_scores(pieces.column(KIT_COLUMNS)), pieces.colour_weights)
     points = pieces.column(["x", "y"])
+    middles = pieces.mean(points).astype(np.float32)
+    # The picture's edge may cut off someone's feet, so a single moment there shows nothing.
+    points = np.where(pieces.column(["at_edge"]), middles[pieces.of_row], points)
     by_row = place_scores(points, pitch)
     places = pieces.mean(by_row)
     # Players step out for throw-ins and corners, but bystanders never step in: judge them by their innermost moment.
@@ -82,8 +86,8 @@ def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
     kits[:, Kind.BYSTANDER] = np.maximum(kits[:, Kind.BYSTANDER], kits.max(axis=1) + LOOKALIKE)
     scores = kits + places * place_count + np.log(USUAL_COUNTS)
     inside_m = -np.minimum.reduceat(pitch.distance_outside_m(points), pieces.first)
-    is_on_line = (inside_m < LINE_SLACK_M) & ~_is_at_corner(pieces.mean(points), pitch)
-    _doubt_strangers(scores, pieces, is_on_line | (places[:, Kind.KEEPER] > 0))
+    is_apart = (inside_m < LINE_SLACK_M) | (places[:, Kind.KEEPER] > 0)
+    _doubt_strangers(scores, pieces, is_apart, np.where(_is_at_corner(middles, pitch), CORNER_ALLOWANCE, 1.0))
     likeliest = scores.argmax(axis=1)
     phantoms = scores.max(axis=1) + phantom_odds(
         pieces, likeliest, (inside_m < AT_LINES_M) & (likeliest != Kind.KEEPER)
@@ -92,7 +96,7 @@ def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
     return scores
 
 
-def _doubt_strangers(scores: np.ndarray, pieces: Pieces, is_apart: np.ndarray) -> None:
+def _doubt_strangers(scores: np.ndarray, pieces: Pieces, is_apart: np.ndarray, allowances: np.ndarray) -> None:
     """Lower the team scores of those by the lines or a goal who look like nobody of that team elsewhere."""
     looks, likeliest = pieces.mean(pieces.column(LOOK_COLUMNS), pieces.colour_weights), scores.argmax(axis=1)
     for team in (Kind.HOME, Kind.AWAY):
@@ -100,7 +104,7 @@ def _doubt_strangers(scores: np.ndarray, pieces: Pieces, is_apart: np.ndarray) -
         if len(known) >= FEWEST_KNOWN_LOOKS:
             tree = KDTree(known)
             usual = max(np.median(tree.query(known, k=[2])[0]), LEAST_USUAL_DISTANCE)
-            strangeness = tree.query(looks[is_apart])[0] / usual - 1
+            strangeness = tree.query(looks[is_apart])[0] / usual - allowances[is_apart]
             scores[is_apart, team] += STRANGER * strangeness.clip(0, STRANGEST)
 
 

@@ -61,7 +61,7 @@ class Scene:
             table[["vx", "vy"]] = np.subtract(end, start) / (end_s - start_s)
             table[KIT_COLUMNS], table[LOOK_COLUMNS] = kit_chances(kit), look
             tables.append(
-                table.assign(sigma_m=0.2, left=40 * table.x, width=30, height=75, at_edge=True).astype(TRACK_COLUMNS)
+                table.assign(sigma_m=0.2, left=40 * table.x, width=30, height=75, at_edge=False).astype(TRACK_COLUMNS)
             )
         return pd.concat(tables, ignore_index=True)
 
