@@ -12,7 +12,7 @@ from aspogamo.camera.line_search import Matches
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import USUAL_FOCAL_IN_WIDTHS, Rig
 from aspogamo.camera.rig_search import find_rig
-from aspogamo.camera.state import ModelPoints, camera_of
+from aspogamo.camera.state import camera_of
 from aspogamo.camera.view import WIDTH_PX, View
 from aspogamo.colour.grass import Grass
 from aspogamo.colour.mixture import ColourClass
@@ -99,8 +99,6 @@ def _resections(pixels: np.ndarray, points: np.ndarray, size_px: tuple[int, int]
 
 def _with_clicks(prior: Belief, centred_px: np.ndarray, points: np.ndarray) -> Belief:
     """Update on each click as on two crossed lines."""
-    count = 2 * len(points)
-    twice = ModelPoints.fixed(np.repeat(points[:, :2], 2, axis=0))
     normals, found_px = np.tile(np.eye(2), (len(points), 1)), np.repeat(centred_px, 2, axis=0)
-    clicks = Matches(twice, np.zeros(count, int), normals, found_px, np.full(count, CLICK_SIGMA_PX))
+    clicks = Matches.off_the_lines(np.repeat(points[:, :2], 2, axis=0), normals, found_px, CLICK_SIGMA_PX)
     return update(prior, clicks, update(prior, clicks, prior.state).state)

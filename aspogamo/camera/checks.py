@@ -25,7 +25,7 @@ FEWEST_PEOPLE = 3  # to judge their height by
 class Support:
     """How far the picture bears out the model in view."""
 
-    searched: int
+    searched: float  # search lines; one that found nothing counts for less where its line would be faint
     found: int
     markings: int  # that were found along some length
 
@@ -48,7 +48,7 @@ class Support:
 def model_support(matches: Matches, state: np.ndarray) -> Support:
     on_line = np.abs(matches.residuals_px(state)) < ON_LINE_PX
     markings = (np.bincount(matches.markings[on_line]) >= LEAST_MATCHES_A_MARKING).sum()
-    return Support(len(matches), int(on_line.sum()), int(markings))
+    return Support(on_line.sum() + matches.visibilities[~on_line].sum(), int(on_line.sum()), int(markings))
 
 
 def ridges_explained(view: View, state: np.ndarray) -> np.ndarray:

@@ -11,7 +11,6 @@ import numpy as np
 from aspogamo.camera.line_search import Matches
 from aspogamo.camera.model import Camera
 from aspogamo.camera.pitch import Pitch
-from aspogamo.camera.state import ModelPoints
 from aspogamo.camera.view import COARSE_WIDTH_PX, FIELD, SURROUND, WIDTH_PX, View
 
 OUTWARDS = {"far touchline": (0, 1), "left goal line": (-1, 0), "right goal line": (1, 0)}
@@ -22,7 +21,6 @@ LEAST_MEASUREMENTS = 40
 GREATEST_SCATTER_M = 0.5  # median absolute deviation of a straight edge: about a pixel of the mask
 REACH_M = 1.5
 SIGMA_PX = 2.5  # the mask is coarse, and bright boards bleed into the grass
-NO_MARKING = -1
 
 
 def measure_margins(seen: Sequence[tuple[View, Camera]], pitch: Pitch) -> dict[str, float]:
@@ -43,9 +41,7 @@ def search_edges(view: View, camera: Camera, pitch: Pitch, side: str, margin_m: 
     edge, found = starts[near] + margin_m * outwards, starts[near] + measured_m[near, None] * outwards
     along_px = camera.project(edge + outwards[::-1]) - camera.project(edge)
     normals = along_px[:, ::-1] * (-1, 1) / np.hypot(*along_px.T)[:, None]
-    points, count = ModelPoints.fixed(edge), len(edge)
-    found_px = camera.project(found) - camera.centre_px
-    return Matches(points, np.full(count, NO_MARKING), normals, found_px, np.full(count, SIGMA_PX))
+    return Matches.off_the_lines(edge, normals, camera.project(found) - camera.centre_px, SIGMA_PX)
 
 
 def _grass_ends(view: View, camera: Camera, pitch: Pitch, side: str) -> tuple[np.ndarray, np.ndarray]:

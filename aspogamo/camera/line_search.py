@@ -19,6 +19,9 @@ ALONG_STEP_PX = 2.0
 LEAST_CONTRAST = 2.0  # grey levels above both flanks
 SHARP_SIGMA_PX = 0.4  # of a bright, lone match
 FAINT_SIGMA_PX = 3.0  # added in quadrature, over the contrast
+PLAIN_WIDTH_PX = 0.35  # thinner paint, in the video's own pixels if those are larger, fades into the grass
+LEAST_VISIBILITY = 0.25
+NO_MARKING = -1
 RIVAL_GAP_PX = 2.5  # a peak further than this from the match is another line
 
 
@@ -31,6 +34,17 @@ class Matches:
     normals: np.ndarray
     found_px: np.ndarray
     sigmas_px: np.ndarray
+    visibilities: np.ndarray  # up to 1: how surely a line that is there would be found
+
+    @classmethod
+    def off_the_lines(
+        cls, ground_m: np.ndarray, normals: np.ndarray, found_px: np.ndarray, sigma_px: float
+    ) -> "Matches":
+        """Matches of points that belong to no marking."""
+        ones = np.ones(len(ground_m))
+        return cls(
+            ModelPoints.fixed(ground_m), np.full(len(ones), NO_MARKING), normals, found_px, sigma_px * ones, ones
+        )
 
     def __len__(self) -> int:
         return len(self.markings)
@@ -75,7 +89,8 @@ def search_lines(
     widths_px = LINE_WIDTH_M * VERTEX_SPACING_M * np.abs(np.linalg.det(jacobian[:, :, X:Z])) / steps_px
     offsets_px, sigmas_px = _scan(view.grey, view.regions, pixels[rows], normals, reaches_px, widths_px)
     found_px = pixels[rows] - centre_px + normals * offsets_px[:, None]
-    return Matches(points, markings[rows], normals, found_px, sigmas_px), reaches_px.max(initial=0)
+    visibilities = np.clip(widths_px / max(view.scale, 1) / PLAIN_WIDTH_PX, LEAST_VISIBILITY, 1)
+    return Matches(points, markings[rows], normals, found_px, sigmas_px, visibilities), reaches_px.max(initial=0)
 
 
 @njit(cache=True)

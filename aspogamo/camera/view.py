@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from aspogamo.camera.ridges import Ridges, find_ridges
-from aspogamo.colour.grass import LIKELY_DISTANCE, Grass
+from aspogamo.colour.grass import LIKELY_DISTANCE, Grass, field_hull
 from aspogamo.colour.mixture import ColourClass, colour_codes
 from aspogamo.video.picture import Picture
 
@@ -81,4 +81,5 @@ class View:
     @cached_property
     def ridges(self) -> Ridges:
         on_field = (self.regions == FIELD) * np.uint8(255)
+        on_field &= field_hull(on_field)  # not green seats or boards
         return find_ridges(self.grey, cv2.resize(on_field, self.size_px, interpolation=cv2.INTER_NEAREST))
