@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from aspogamo.camera.line_search import SPACING_PX, Matches
+from aspogamo.camera.pitch import Pitch
 from aspogamo.camera.state import camera_of, marking_points, pitch_of
 from aspogamo.camera.view import View
 
@@ -13,6 +14,7 @@ ON_LINE_PX = 1.5  # a match this near the model supports it
 ON_MARKING_PX = 3.0  # a ridge this near the model is explained by it
 SAME_DIRECTION = np.cos(np.radians(12))
 LEAST_MATCHES_A_MARKING = 4
+MARKING_WORTH = np.array([2 if name.endswith(("circle", "penalty arc")) else 1 for name in Pitch().markings])
 LEAST_SEARCHED = 20  # search lines, for the picture to say anything
 CONFIRMING_SHARE = 0.5  # of them; worn paint and blur take their part of the rest
 CONTRADICTING_SHARE = 0.3  # a wrong camera finds fewer, by chance
@@ -27,7 +29,7 @@ class Support:
 
     searched: float  # search lines; one that found nothing counts for less where its line would be faint
     found: int
-    markings: int  # that were found along some length
+    markings: int  # that were found along some length; a curve fixes as much as two straight lines, and counts as two
 
     @property
     def share(self) -> float:
@@ -47,7 +49,8 @@ class Support:
 
 def model_support(matches: Matches, state: np.ndarray) -> Support:
     on_line = np.abs(matches.residuals_px(state)) < ON_LINE_PX
-    markings = (np.bincount(matches.markings[on_line]) >= LEAST_MATCHES_A_MARKING).sum()
+    counts = np.bincount(matches.markings[on_line], minlength=len(MARKING_WORTH))
+    markings = MARKING_WORTH[counts >= LEAST_MATCHES_A_MARKING].sum()
     return Support(on_line.sum() + matches.visibilities[~on_line].sum(), int(on_line.sum()), int(markings))
 
 

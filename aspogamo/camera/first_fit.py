@@ -32,7 +32,8 @@ UNSEEN_LINE_COST = 0.5  # of a model line that the picture lacks, against the ga
 LEAST_MODEL_FOUND = 0.6
 LEAST_RIDGES_EXPLAINED = 0.65
 LEAST_FOUND_PX = 500.0
-BEYOND_DOUBT_SHARE, BEYOND_DOUBT_MARKINGS = 0.85, 3  # of the model found and of the ridges explained
+LEAST_MARKINGS_MOUNTED, LEAST_MARKINGS_FREE = 3, 4  # some camera fits any fewer
+BEYOND_DOUBT_SHARE, BEYOND_DOUBT_MARKINGS = 0.85, 4  # of the model found and of the ridges explained
 RIVAL_SCORE = 0.92  # a different fit that scores this share of the best makes the picture ambiguous
 DIFFERENT_M = 3.0
 
@@ -66,7 +67,8 @@ def find_free(view: View, pitch: Pitch, size_known: bool) -> Candidate | None:
         return None
     guesses = guess_cameras(view, pitch, SIDE_STAND_M, FREE_GUESSES)
     candidates = _refined(view, (free_prior(guess, pitch, size_known) for guess in guesses))
-    return _sure_one(view, [one for one in candidates if Mount.of(camera_of(one.state, view.size_px)).in_side_stand])
+    in_stand = [one for one in candidates if Mount.of(camera_of(one.state, view.size_px)).in_side_stand]
+    return _sure_one(view, [one for one in in_stand if one.support.markings >= LEAST_MARKINGS_FREE])
 
 
 def find_mounted(view: View, pitch: Pitch, mount: Mount, trusted: bool = True) -> Candidate | None:
@@ -118,7 +120,7 @@ def is_convincing(view: View, candidate: Candidate) -> bool:
     return (
         support.share >= LEAST_MODEL_FOUND
         and support.found_px >= LEAST_FOUND_PX
-        and support.markings >= 2
+        and support.markings >= LEAST_MARKINGS_MOUNTED
         and candidate.explained_px >= LEAST_RIDGES_EXPLAINED * candidate.ridges_px
         and is_life_sized(view, candidate.state)
     )

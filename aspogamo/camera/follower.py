@@ -22,7 +22,7 @@ START_PX = 2.0
 CONTENT_SHARE = 0.9  # of the search lines: with fewer found, some marking may lie just out of their reach
 LOOK_WIDER_EVERY = 3  # frames, while the camera is confirmed all the same
 CLEARLY_MORE_FOUND = 1.1
-ENOUGH_MARKINGS = 4  # to fix the camera better than any edge could
+ENOUGH_MARKINGS = 5  # to fix the camera better than any edge could
 MOST_DOUBTS = 8  # pictures in a row that nothing bears out: about a second, longer than the blur of a quick pan
 
 
