@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import cv2
@@ -84,7 +85,7 @@ def field_hull(mask: np.ndarray) -> np.ndarray:
     hull = np.zeros_like(mask)
     if outlines:
         areas = np.array([cv2.contourArea(outline) for outline in outlines])
-        pieces = [outlines[index] for index in np.flatnonzero(areas >= MIN_PIECE_SHARE * areas.max())]
+        pieces = list(compress(outlines, areas >= MIN_PIECE_SHARE * areas.max()))
         scale = np.array([width - 1, height - 1]) / np.maximum(np.array(small.shape[::-1]) - 1, 1)
         cv2.fillConvexPoly(hull, np.rint(cv2.convexHull(np.concatenate(pieces)) * scale).astype(np.int32), 255)
     return hull

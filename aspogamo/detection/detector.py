@@ -15,12 +15,12 @@ from aspogamo.detection.modes import Modes
 from aspogamo.detection.network import centre_maps
 from aspogamo.detection.people import AWAY, CLASSES, HOME, People
 from aspogamo.detection.sizes import Sizes
-from aspogamo.detection.surroundings import in_graphics, on_field, on_pitch
+from aspogamo.detection.surroundings import field_rows, in_graphics, on_field, on_pitch
 from aspogamo.detection.templates import Templates
 from aspogamo.detection.views import View, plan_views
 from aspogamo.video.picture import Picture
 
-VIDEO_PIXELS = 300_000  # looked at in a frame: about 4 ms in the network
+VIDEO_PIXELS = 250_000  # looked at in a frame: about 3 ms in the network
 STILL_PIXELS = 1_200_000  # enough for the far side of a wide view at the size that the network likes
 HULL_SOURCE_WIDTH_PX = 480
 GLANCE_WIDTHS_PX = (720, 1280, 320)  # to find the people's size: a usual view, a very wide one, a close one
@@ -57,9 +57,8 @@ class PeopleDetector:
     ) -> People:
         """Everyone on the field, surest first, down to faint detections that only a tracker can use."""
         hull = field_hull(self.grass.mask(picture.bgr(HULL_SOURCE_WIDTH_PX)))
-        _, top, _, height = cv2.boundingRect(hull)
-        feet_rows_px = np.array([top, top + height]) * picture.size_px[1] / len(hull)
-        if not height:
+        feet_rows_px = field_rows(hull, picture.size_px, camera, pitch)
+        if feet_rows_px[0] == feet_rows_px[1]:
             return People.nobody()
         sizes = Sizes.from_camera(camera, *feet_rows_px) if camera else _glance(picture, hull, feet_rows_px)
         if sizes is None:

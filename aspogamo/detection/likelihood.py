@@ -13,7 +13,7 @@ from aspogamo.detection.sizes import Sizes
 from aspogamo.detection.templates import Templates
 from aspogamo.detection.views import View
 
-FAINTEST_LOGIT = -3.0  # where the network says less and no blob is thick enough, the cues are not worked out
+FAINTEST_LOGIT = -2.2  # below this the network has no say, and only a thick blob can make a person
 FULL_MATCH = 1.5  # the template match of a player in plain view
 UNKNOWN_KIT = 0.25  # template likelihood of someone whose kit was never learned
 CUE_FLOOR = 0.15  # no one cue can veto the others: each fails somewhere, as blobs do in front of the boards
@@ -32,7 +32,7 @@ class Weights:
     height: float = 0.3
     size: float = 0.5
     prediction: float = 1.0
-    echo: float = 2.0
+    echo: float = 1.5
     bias: float = 3.0
 
 
@@ -66,7 +66,10 @@ def find_modes(view: View, hull: np.ndarray, cues: Cues) -> Modes:
     cell_centres = (np.c_[columns, rows] + 0.5) * CELL_PX
     centres = view.to_picture(cell_centres)
     heights = cues.sizes.at_centre(centres[:, 1])
-    boxes = view.boxes_to_picture(maps.boxes(rows, columns))
+    sizes = heights[:, None] * (USUAL_ASPECT, 1)
+    boxes = np.hstack([centres - sizes / 2, sizes])
+    by_network = (logits[rows, columns] > FAINTEST_LOGIT) & (cues.weights.network > 0)
+    boxes[by_network] = view.boxes_to_picture(maps.boxes(rows[by_network], columns[by_network]))
     regions = cv2.connectedComponents(active.view(np.uint8))[1][rows, columns]
     weights = cues.weights
     log_odds = (
@@ -76,9 +79,6 @@ def find_modes(view: View, hull: np.ndarray, cues: Cues) -> Modes:
         - weights.size * np.log1p((np.log(boxes[:, 2:].max(axis=1) / heights) / SIZE_SPREAD) ** 2)
         + weights.prediction * _nearness(centres, cues.predicted_boxes)
     )
-    if not weights.network:
-        sizes = heights[:, None] * (USUAL_ASPECT, 1)
-        boxes = np.c_[centres - sizes / 2, sizes]
 
     fused = np.zeros(active.shape, np.float32)
     fused[rows, columns] = log_odds - LEAST_LOG_ODDS

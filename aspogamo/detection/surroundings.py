@@ -11,6 +11,19 @@ OUTSIDE_LOG_ODDS = -1.2  # beyond the lines, flags, posts and lettering are comm
 LINE_SLACK_M = 1.0  # over which that sets in
 PITCH_MARGIN_M = 2.5  # throw-ins and corners are taken within this of the lines
 PITCH_SPREAD_M = 1.0
+PROBES = (12, 40)  # pixels across and down that are tried for being on the pitch
+
+
+def field_rows(hull: np.ndarray, size_px: tuple[int, int], camera: Camera | None, pitch: Pitch | None) -> np.ndarray:
+    """The first and last row of the picture in which a player's feet can be; the same row twice if there is none."""
+    _, top, _, height = cv2.boundingRect(hull)
+    rows_px = np.array([top, top + height]) * size_px[1] / len(hull)
+    if camera is None or pitch is None:
+        return rows_px
+    us, vs = np.meshgrid(np.linspace(0, size_px[0], PROBES[0]), np.linspace(rows_px[0], rows_px[1], PROBES[1]))
+    near = pitch.distance_outside_m(camera.to_ground(np.c_[us.ravel(), vs.ravel()])) < PITCH_MARGIN_M + PITCH_SPREAD_M
+    (steps,) = np.nonzero(near.reshape(vs.shape).any(axis=1))
+    return vs[np.clip([steps[0] - 1, steps[-1] + 1], 0, len(vs) - 1), 0] if len(steps) else np.zeros(2)
 
 
 def on_field(boxes: np.ndarray, hull: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:

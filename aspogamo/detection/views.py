@@ -10,9 +10,10 @@ from aspogamo.detection.network import SIZE_STEP_PX
 from aspogamo.detection.sizes import Sizes
 from aspogamo.video.picture import Picture
 
-WANTED_HEIGHT_PX = 33.0
+WANTED_HEIGHT_PX = 37.0  # smaller is quicker, but merges the people in a crowd
 MAX_HEIGHT_RATIO = 2.1  # between the nearest and the farthest person of one view
 MAX_VIEWS = 2
+MAX_PERSPECTIVE = 5.0  # nearest over farthest height; more means that the field's hull has strayed into the stands
 SHARED_WIDTHS_PX = (480, 640, 960, 1280)  # conversions that are cheap, or that other stages make anyway
 MAX_ENLARGEMENT = 1.2  # of such a conversion, before a larger one is used
 SEAM_PX = 3.0  # of a view; two views may disagree by this much on where a centre is
@@ -62,10 +63,10 @@ class View:
 def plan_views(picture: Picture, sizes: Sizes, feet_rows_px: np.ndarray, max_pixels: float) -> list[View]:
     """Views of everyone whose feet lie between two rows: one, or a far and a near one under a strong perspective."""
     far_px, near_px = sizes.at_feet(feet_rows_px)
+    far_px = max(far_px, near_px / MAX_PERSPECTIVE)
     count = int(np.clip(np.ceil(np.log(near_px / far_px) / np.log(MAX_HEIGHT_RATIO)), 1, MAX_VIEWS))
     heights = np.geomspace(far_px, near_px, count + 1)
-    feet = np.interp(heights, (far_px, near_px), feet_rows_px)
-    feet[0] = feet_rows_px[0]
+    feet = np.r_[feet_rows_px[0], np.interp(heights[1:], sizes.at_feet(feet_rows_px), feet_rows_px)]
     centres = feet - heights / 2
     rows = np.c_[(centres - OVERLAP * heights)[:-1], (centres + OVERLAP * heights)[1:]].clip(0, picture.size_px[1])
     scales = WANTED_HEIGHT_PX / np.sqrt(heights[:-1] * heights[1:])

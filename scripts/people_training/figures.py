@@ -41,8 +41,8 @@ def drawn_person(kit: np.ndarray, random: np.random.Generator) -> np.ndarray:
     left, top, width, height = cv2.boundingRect(canvas[..., 3].copy())
     shrink = CUTOUT_HEIGHT_PX / DRAWN_HEIGHT_PX
     person = cv2.resize(canvas[top : top + height, left : left + width].astype(np.float32), None, fx=shrink, fy=shrink)
-    person[..., 3] /= 255
+    person[..., 3] = person[..., 3] / 255
     folds = cv2.blur(random.normal(1, 0.3, person.shape[:2]), (3, 3))
-    person[..., :3] *= (folds / np.maximum(person[..., 3], 0.01))[..., None]
+    person[..., :3] = person[..., :3] * (folds / np.maximum(person[..., 3], 0.01))[..., None]
     person[person[..., 3] == 0, :3] = kit[0] / 2 + 45  # what resampling blends into the outline
     return person

@@ -96,7 +96,7 @@ class Scenes:
         """Two teams, far to near, most of them close to someone else."""
         random = self.random
         centres = list(people[:, :2])
-        for _ in range(random.integers(1, 4 + 240 // height_px)):
+        for _ in range(random.integers(1, 4 + int(240 / height_px))):
             centre = random.uniform((0, max(0, highest_feet_v - height_px / 2)), (WIDTH_PX, HEIGHT_PX + 1))
             if centres and random.random() < 0.62:
                 centre = centres[random.integers(len(centres))] + random.normal(0, (0.36, 0.24)) * height_px
@@ -175,8 +175,8 @@ def _draw_boards(image: np.ndarray, height_px: float, random: Generator) -> floa
         )
         bottom = top
     slope = random.normal(0, 0.1)
-    boards = cv2.warpAffine(boards, np.array([[1, 0, 0], [slope, 1, -slope * WIDTH_PX / 2]]), (WIDTH_PX, HEIGHT_PX))
-    np.copyto(image, boards, where=boards.any(axis=2, keepdims=True))
+    sloping = cv2.warpAffine(boards, np.array([[1, 0, 0], [slope, 1, -slope * WIDTH_PX / 2]]), (WIDTH_PX, HEIGHT_PX))
+    np.copyto(image, sloping, where=sloping.any(axis=2, keepdims=True))
     return ground_v
 
 
