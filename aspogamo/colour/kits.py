@@ -26,6 +26,7 @@ MIN_PEOPLE = 4  # fewer cannot show two teams
 MAX_PEOPLE = 300  # grouping takes their cube
 ALIKE_DISTANCE = 14.0  # CIELAB, between two teams' mean shirts and between their shorts
 MUDDY_BGR = (75, 115, 100)  # what any kit tends to in a blurred picture of grass
+MUDDY_REACH = 80.0  # colours further than this from it are the kit's own
 KEEPER_GAP = 0.5  # heights by which a keeper usually stands left or right of both teams
 
 # The colours of anything at all: mostly near the greys, but none impossible.
@@ -51,7 +52,8 @@ class Kit:
     @cached_property
     def mean_bgr(self) -> np.ndarray:
         """The colour of each part: a mean in which components muddied by the grass count for little."""
-        weights = [part.weights * (1 + ((part.means - MUDDY_BGR) ** 2).sum(axis=1)) for part in self.parts]
+        gaps = [np.linalg.norm(part.means - MUDDY_BGR, axis=1).clip(1, MUDDY_REACH) for part in self.parts]
+        weights = [part.weights * gap**2 for part, gap in zip(self.parts, gaps, strict=True)]
         return np.array([each @ part.means / each.sum() for each, part in zip(weights, self.parts, strict=True)])
 
     def refined(self, outfits: Outfits) -> Self:

@@ -21,6 +21,7 @@ REACH = 0.45  # of a template from its centre, in heights
 INDEPENDENT_PIXELS = 3.0  # a template's pixels err together, and count as this many
 TEAM_PRIOR, OTHER_PRIOR = 0.42, 0.04  # of each team's kit, and of each keeper's or the officials'
 UNKNOWN_PRIOR = 0.08  # of a kit that was never learned
+UNKNOWN_MATCH = 1.1  # credited to that kit: about half a true match, so that fitting no team counts against both
 ROLE_DOUBT = 0.25  # that a kit taken for a keeper's is the officials', or the other way round
 
 
@@ -49,12 +50,13 @@ class Templates:
         return self._match(colour_codes(bgr), np.ones(bgr.shape[:2], bool), places, regions)
 
     def classify(self, outfits: Outfits) -> np.ndarray:
-        """(n, classes) probabilities, from P(kit) ~ prior * exp(n * match). A kit never learned matches with 0."""
+        """(n, classes) probabilities, from P(kit) ~ prior * exp(n * match)."""
         wearers = np.array([kit.wearer for kit in self.kits.each])
         priors = np.where(wearers <= AWAY, TEAM_PRIOR, OTHER_PRIOR)
         chances = (priors * np.exp(INDEPENDENT_PIXELS * self._match_outfits(outfits))) @ np.eye(len(CLASSES))[wearers]
         others = chances[:, [OFFICIAL, GOALKEEPER]]
-        chances[:, [OFFICIAL, GOALKEEPER]] = others + ROLE_DOUBT * (others[:, ::-1] - others) + UNKNOWN_PRIOR / 2
+        unknown = UNKNOWN_PRIOR * np.exp(INDEPENDENT_PIXELS * UNKNOWN_MATCH * outfits.shirt_in_view[:, None])
+        chances[:, [OFFICIAL, GOALKEEPER]] = others + ROLE_DOUBT * (others[:, ::-1] - others) + unknown / 2
         return chances / chances.sum(axis=1, keepdims=True)
 
     def _match_outfits(self, outfits: Outfits) -> np.ndarray:
