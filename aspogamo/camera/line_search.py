@@ -124,7 +124,7 @@ def _place_search_lines(
     return rows[:count], normals[:count], steps_px[:count]
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True)
 def _profile(grey: np.ndarray, u: float, v: float, normal_u: float, normal_v: float, half_length: int) -> np.ndarray:
     """The brightness at each pixel's step along a search line."""
     profile = np.zeros(2 * half_length + 1)
