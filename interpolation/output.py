@@ -12,8 +12,8 @@ from interpolation.stretches import Part
 from interpolation.timing import nearest, since_and_until
 
 MEASURES = ("x", "y", "vx", "vy", "visible", "error_m")
-TEAM_TYPE = pd.CategoricalDtype([*TEAMS, "ball"])
-ROLE_TYPE = pd.CategoricalDtype(["player", "goalkeeper", "ball"])
+TEAM_LABELS = (*TEAMS, "ball")
+ROLE_LABELS = ("player", "goalkeeper", "ball")
 CLOSE_FRAMES = 1.5  # a player stays visible between sightings this many of the input's frame intervals apart,
 CLOSE_S = (0.5, 1.5)  # within these limits
 SAME_INSTANT_S = 1e-3
@@ -43,9 +43,9 @@ class TrackingTable:
             "period": part.times.period.to_numpy(np.int16).repeat(len(members)),
             "frame": part.times.frame.to_numpy(np.int32).repeat(len(members)),
             "time_s": times_s.repeat(len(members)),
-            "team": _tiled(teams, TEAM_TYPE, len(times_s)),
+            "team": _tiled(teams, TEAM_LABELS, len(times_s)),
             "player": np.stack([self._codes(held, times_s) for held in spells], axis=1).ravel(),
-            "role": _tiled(roles, ROLE_TYPE, len(times_s)),
+            "role": _tiled(roles, ROLE_LABELS, len(times_s)),
         }
         for index, name in enumerate(MEASURES):
             columns[name] = np.stack([values[:, index] for values in measures], axis=1).ravel()
@@ -82,5 +82,6 @@ class TrackingTable:
         return np.array(codes, np.int32)[np.searchsorted(changes_s, times_s)]
 
 
-def _tiled(labels: Sequence[str], dtype: pd.CategoricalDtype, count: int) -> pd.Categorical:
-    return pd.Categorical.from_codes(np.tile(pd.Categorical(labels, dtype=dtype).codes, count), dtype=dtype)
+def _tiled(labels: Sequence[str], categories: Sequence[str], count: int) -> "pd.Categorical[str]":
+    codes = np.array([categories.index(label) for label in labels], np.int8)
+    return pd.Categorical.from_codes(np.tile(codes, count), pd.Index(categories))

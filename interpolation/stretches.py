@@ -76,7 +76,7 @@ def _outfield_counts(gone: Sequence[SendingOff]) -> list[int]:
 
 def _is_sent_off(seen: pd.DataFrame, gone: Sequence[SendingOff]) -> np.ndarray:
     rows = [(seen.team == off.team) & (seen.player == off.player) for off in gone if off.player is not None]
-    return np.any([np.zeros(len(seen), bool), *rows], axis=0)
+    return np.reshape(rows, (len(rows), len(seen))).sum(axis=0) > 0
 
 
 def _group(seen: pd.DataFrame, counts: Sequence[int], is_named: bool) -> tuple[Group, list[list[Spell]]]:

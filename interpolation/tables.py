@@ -56,8 +56,7 @@ def read_table(
 def refuse_rows(bad: pd.Series, values: pd.Series, problem: str, path: Path) -> None:
     """Raise for the first bad row of a table from `read_table`, quoting its value."""
     if bad.any():
-        line = bad.idxmax()
-        value = values[line]
+        line, value = next(iter(values[bad].items()))
         shown = "empty" if pd.isna(value) or value == "" else repr(value) if isinstance(value, str) else f"{value:g}"
         raise InputError(f"{path}, line {line}: {values.name} is {shown}; {problem}")
 
@@ -119,5 +118,5 @@ def _to_numbers(cells: pd.Series, decimal_marks: set[str], path: Path) -> pd.Ser
         unclear = text.str.fullmatch(EITHER_MARK) & text.str.contains(",", regex=False)
         refuse_rows(unclear, cells, "write it with a decimal point and no thousands mark", path)
     numbers = pd.to_numeric(text.str.replace(",", ".", regex=False), errors="coerce").astype(float)
-    refuse_rows(~np.isfinite(numbers) & ~text.str.lower().isin(EMPTY_WORDS), cells, "expected a number", path)
+    refuse_rows(~text.str.lower().isin(EMPTY_WORDS) & ~np.isfinite(numbers), cells, "expected a number", path)
     return numbers

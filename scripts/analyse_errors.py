@@ -154,7 +154,7 @@ def plot_examples(errors: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(12, 8.5), layout="constrained")
     figure.suptitle("Dots: estimates, with seconds to the nearest sighting. Crosses: the truth.")
     for axes, percentile in zip(figure.subplots(2, 2).flat, PERCENTILES, strict=True):
-        period, time_s = (totals - totals.quantile(percentile / 100)).abs().sort_values().index[0]
+        period, time_s = (totals - float(totals.quantile(percentile / 100))).abs().sort_values().index[0]
         _draw_frame(axes, frames.get_group((period, time_s)))
         axes.set_title(f"{percentile}th percentile: period {period}, {time_s:.0f} s")
     return figure

@@ -61,7 +61,7 @@ def _without_jumps(own: pd.DataFrame) -> pd.DataFrame:
         leaps = np.hypot(own.x.diff(), own.y.diff()) > JUMP_SLACK_M + TOP_SPEED_M_S * gap_s
         if not leaps.any():
             break
-        run = (leaps | (gap_s > RUN_GAP_S)).cumsum()
+        run = ((gap_s > RUN_GAP_S) | leaps).cumsum()
         sizes, after = run.value_counts(), run[leaps].to_numpy()
         own = own[~run.isin(after - (sizes[after - 1].to_numpy() < sizes[after].to_numpy()))]
     return own

@@ -18,7 +18,7 @@ HYPOTHESES = 8  # more steady the answer a little, and cost time in proportion
 # How long a usual place lasts, for each sweep of a round. Forgetful sweeps free a wrong link from those around it.
 PLACE_DRIFTS_S = (150.0, 3000.0, 150.0, 3000.0)
 INERTIA = 0.7  # share of a team's centre and scale kept from earlier rounds, so that one mistake cannot confirm itself
-LUCK = 0.7  # scale of the Gumbel noise: a swap meets four draws where an exact sampler's meets two
+LUCK = 0.3  # scale of the Gumbel noise: more varies the hypotheses, but makes each of them worse
 LUCK_TABLES = 1009  # the noise repeats after this many steps
 SPARE_SIGHTINGS = 4  # beyond a full team in one frame; any more are ignored
 

@@ -20,6 +20,7 @@ IDENTIFIED_ROUNDS = 3  # each takes the teams' shifts from the one before
 # Real errors have heavier tails than a Gaussian. These factors on the variance make the radius hold nine in ten.
 IDENTIFIED_WIDENING = 1.8
 ANONYMOUS_WIDENING = 1.7
+BLIND_WIDENING = 2.5  # more, times the share of steps with nobody in view: identities get lost in those
 CUTAWAY_M_S = 0.5  # with nobody in view the ball is unknown too, and doubt grows by this much each second
 MAX_CUTAWAY_M = 12.0
 MAX_SPEED_M_S = 8.0  # a hidden player is never thought to be running faster
@@ -51,7 +52,8 @@ def _paths_of(stretch: Stretch, grid: Grid, group: Group, model: Model, times_s:
         found = hypotheses[-1]
         xy, variance = agree(hypotheses, group.teams)
         seen = replace(seen, slot=label_sightings(grid, group, found.rows, xy, variance))
-        seen, variance = seen[seen.slot != NOBODY], variance * ANONYMOUS_WIDENING
+        blind_share = 1 - np.isin(grid.frames_s, seen.time_s).mean()
+        seen, variance = seen[seen.slot != NOBODY], variance * (ANONYMOUS_WIDENING + BLIND_WIDENING * blind_share)
     variance = variance * found.surprise + _cutaway_m2(stretch, grid.times_s)[:, None]
     xy = _within_human_limits(xy, found.rows == NOBODY, grid.half_pitch_m)
     noise_m = jitter_m(seen)

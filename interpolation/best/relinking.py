@@ -9,7 +9,7 @@ step it
 3. pairs heads with tails afresh, by the evidence of joining them: -log evidence = (log det J - h' J^-1 h) / 2, up to
    terms that no pairing changes. One change of pairing swaps two players' whole futures.
 
-Gumbel noise on the costs makes each sweep a draw from the likely assignments, not a climb to the nearest peak.
+Gumbel noise on the costs of pairing lets different runs settle close calls differently.
 """
 
 import math
