@@ -30,7 +30,8 @@ from interpolation.stretches import split_match
 FROZEN_M = 0.01  # a player whose position varies less than this is a fault in the data
 JUMP_SLACK_M, TOP_SPEED_M_S = 2.0, 8.5
 RUN_GAP_S = 0.5  # a longer gap between sightings starts a new run
-AR_ORDER, MA_ORDER, BALL_LAGS = 2, 1, 2
+AR_ORDER, MA_ORDER, BALL_LAGS = 3, 1, 4
+ONE_STEP_REACH = 2.0  # the paper leaves s open. At the RMS step itself, a sprinter is handed to a hidden team-mate.
 ROUNDS = 3  # of estimating the hidden players, then refitting
 SCORING_STEPS = 2  # of Fisher's method, each round
 WEIGHT_SPREAD = 0.05  # prior of each weight about its start, in half-pitches
@@ -89,7 +90,7 @@ def fit_armax(samples: list[Sample], axis: int) -> Armax:
     model = ARIMA(table[:, 0], exog=table[:, 1:], order=(0, 0, MA_ORDER), trend="c")
     fitted = model.fit(method="hannan_rissanen", gls=True, return_params=True)
     constant, ar, ball, ma, noise_m2 = np.split(fitted, np.cumsum([1, AR_ORDER, BALL_LAGS + 1, MA_ORDER]))
-    one_step_m2 = np.mean((table[:, 0] - table[:, 1]) ** 2)
+    one_step_m2 = ONE_STEP_REACH**2 * np.mean((table[:, 0] - table[:, 1]) ** 2)
     return Armax(constant[0], list(ar), list(ball), list(ma), noise_m2[0], one_step_m2)
 
 
