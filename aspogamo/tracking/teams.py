@@ -13,6 +13,7 @@ from aspogamo.camera.pitch import Pitch
 from aspogamo.detection import people
 from aspogamo.tracking.phantoms import phantom_odds
 from aspogamo.tracking.pieces import KIT_FLOOR, Pieces
+from aspogamo.tracking.referee import unrecognised_referee
 from aspogamo.tracking.squads import (
     AWAY_KEEPER,
     AWAY_OUTFIELD,
@@ -66,6 +67,8 @@ STRANGER, STRANGEST = -5.0, 2.0  # log ratio for each further usual distance to 
 LEAST_USUAL_DISTANCE = 10.0  # CIELAB over the four parts; the boards behind someone change a look this much
 CORNER_ALLOWANCE = 3.0  # usual distances, in place of one: a corner is taken with boards and stands right behind
 FEWEST_KNOWN_LOOKS = 4
+HEAD_COLOURS = 3  # the first of a look, and no part of a kit
+UNRECOGNISED_REFEREE = 3.0  # log ratio over the team that he passed for: enough to win, and still doubtful
 
 
 def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
@@ -87,7 +90,9 @@ def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
     scores = kits + places * place_count + np.log(USUAL_COUNTS)
     inside_m = -np.minimum.reduceat(pitch.distance_outside_m(points), pieces.first)
     is_apart = (inside_m < LINE_SLACK_M) | (places[:, Kind.KEEPER] > 0)
-    _doubt_strangers(scores, pieces, is_apart, np.where(_is_at_corner(middles, pitch), CORNER_ALLOWANCE, 1.0))
+    looks = pieces.mean(pieces.column(LOOK_COLUMNS), pieces.colour_weights)
+    _doubt_strangers(scores, looks, is_apart, np.where(_is_at_corner(middles, pitch), CORNER_ALLOWANCE, 1.0))
+    _find_referee(scores, looks, views[:, 0], (inside_m > AT_LINES_M) & ~is_apart)
     likeliest = scores.argmax(axis=1)
     phantoms = scores.max(axis=1) + phantom_odds(
         pieces, likeliest, (inside_m < AT_LINES_M) & (likeliest != Kind.KEEPER)
@@ -96,9 +101,17 @@ def kind_scores(pieces: Pieces, pitch: Pitch) -> np.ndarray:
     return scores
 
 
-def _doubt_strangers(scores: np.ndarray, pieces: Pieces, is_apart: np.ndarray, allowances: np.ndarray) -> None:
+def _find_referee(scores: np.ndarray, looks: np.ndarray, views: np.ndarray, in_play: np.ndarray) -> None:
+    """Raise the referee's score for the pieces that are his, if colours alone found nobody."""
+    likeliest = np.where(in_play, scores.argmax(axis=1), Kind.BYSTANDER)
+    teams = np.where(likeliest <= Kind.AWAY, likeliest, -1)
+    is_his = unrecognised_referee(looks[:, HEAD_COLOURS:], views, teams, likeliest == Kind.REFEREE)
+    scores[is_his, Kind.REFEREE] = scores[is_his].max(axis=1) + UNRECOGNISED_REFEREE
+
+
+def _doubt_strangers(scores: np.ndarray, looks: np.ndarray, is_apart: np.ndarray, allowances: np.ndarray) -> None:
     """Lower the team scores of those by the lines or a goal who look like nobody of that team elsewhere."""
-    looks, likeliest = pieces.mean(pieces.column(LOOK_COLUMNS), pieces.colour_weights), scores.argmax(axis=1)
+    likeliest = scores.argmax(axis=1)
     for team in (Kind.HOME, Kind.AWAY):
         known = looks[~is_apart & (likeliest == team)]
         if len(known) >= FEWEST_KNOWN_LOOKS:
