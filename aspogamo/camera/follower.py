@@ -9,6 +9,7 @@ from aspogamo.camera.checks import LEAST_SEARCHED, Support, is_life_sized, model
 from aspogamo.camera.edges import search_edges
 from aspogamo.camera.flow import Step, flow_step
 from aspogamo.camera.iekf import Belief, LineFit, fit_lines, normal_equations, update
+from aspogamo.camera.line_search import Matches
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Rig
 from aspogamo.camera.record import Verdict, new_record
@@ -97,8 +98,8 @@ class CameraFollower:
         matches, posterior = fit.matches.found(), fit.posterior
         if support.markings < ENOUGH_MARKINGS:
             camera = camera_of(posterior.state, self._view.size_px)
-            for side, margin_m in self._margins_m.items():
-                matches += search_edges(self._view, camera, self._pitch, side, margin_m)
+            edges = [search_edges(self._view, camera, self._pitch, *margin) for margin in self._margins_m.items()]
+            matches = Matches.joined([matches, *edges])
             posterior = update(prior, matches, posterior.state)
         self._setting, self._covariance = play.setting_of(self._mount, posterior.state), posterior.covariance
         record["information"], record["pull"] = normal_equations(matches, posterior.state, play.SIZE)

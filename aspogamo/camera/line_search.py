@@ -9,6 +9,7 @@ from aspogamo.camera.pitch import LINE_WIDTH_M, VERTEX_SPACING_M
 from aspogamo.camera.projection import X, Z
 from aspogamo.camera.state import ModelPoints, marking_points
 from aspogamo.camera.view import FIELD, HIDDEN, View
+from aspogamo.rows import Rows
 
 SPACING_PX = 12.0  # between search lines
 BORDER_PX = 6.0
@@ -25,8 +26,8 @@ NO_MARKING = -1
 RIVAL_GAP_PX = 2.5  # a peak further than this from the match is another line
 
 
-@dataclass(frozen=True)
-class Matches:
+@dataclass(frozen=True, eq=False)
+class Matches(Rows):
     """One row a search line. `found_px` counts from the picture's centre, and is NaN where no line was found."""
 
     points: ModelPoints
@@ -45,17 +46,6 @@ class Matches:
         return cls(
             ModelPoints.fixed(ground_m), np.full(len(ones), NO_MARKING), normals, found_px, sigma_px * ones, ones
         )
-
-    def __len__(self) -> int:
-        return len(self.markings)
-
-    def __getitem__(self, rows: np.ndarray) -> "Matches":
-        return Matches(*(column[rows] for column in vars(self).values()))
-
-    def __add__(self, other: "Matches") -> "Matches":
-        mine, theirs = ([*vars(each.points).values(), *list(vars(each).values())[1:]] for each in (self, other))
-        standard_m, stretch, *columns = map(np.concatenate, zip(mine, theirs, strict=True))
-        return Matches(ModelPoints(standard_m, stretch), *columns)
 
     def found(self) -> "Matches":
         return self[np.isfinite(self.found_px[:, 0])]

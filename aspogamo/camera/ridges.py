@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from aspogamo.rows import Rows
+
 SMOOTHING_ALONG_PX = 5  # lifts a faint line out of the noise
 FLANK_DISTANCES_PX = (2, 4)  # for far, thin lines and near, wide ones
 LEAST_CONTRAST = 3  # grey levels above both flanks; a mowing stripe has one bright flank and so has none
@@ -15,14 +17,11 @@ GREATEST_SCATTER_PX = 0.8  # about the piece's axis: limbs, letters and nets sca
 FULL_CONTRAST = 10.0  # fainter pieces are more often worn grass or compression, and weigh less
 
 
-@dataclass(frozen=True)
-class Ridges:
+@dataclass(frozen=True, eq=False)
+class Ridges(Rows):
     centres_px: np.ndarray  # (n, 2)
     directions: np.ndarray  # (n, 2), of unit length
     weights_px: np.ndarray  # (n,) length, less for faint pieces
-
-    def __len__(self) -> int:
-        return len(self.weights_px)
 
 
 def find_ridges(grey: np.ndarray, on_field: np.ndarray) -> Ridges:

@@ -12,6 +12,7 @@ import numpy as np
 from aspogamo.camera import projection
 from aspogamo.camera.model import Camera
 from aspogamo.camera.pitch import Pitch
+from aspogamo.rows import Rows
 
 LENGTH, WIDTH, CROWN, STATE_SIZE = range(projection.PARAMETER_COUNT, projection.PARAMETER_COUNT + 4)
 STANDARD_SHAPE_M = np.array([Pitch().length_m, Pitch().width_m, 0.0])
@@ -29,8 +30,8 @@ def pitch_of(state: np.ndarray) -> Pitch:
     return Pitch(*state[LENGTH:CROWN].tolist())
 
 
-@dataclass(frozen=True)
-class ModelPoints:
+@dataclass(frozen=True, eq=False)
+class ModelPoints(Rows):
     """Points of the pitch model, which move with the pitch's size."""
 
     standard_m: np.ndarray  # (n, 3) on the standard pitch
@@ -39,9 +40,6 @@ class ModelPoints:
     @classmethod
     def fixed(cls, ground_m: np.ndarray) -> "ModelPoints":
         return cls(np.c_[ground_m, np.zeros(len(ground_m))], np.zeros((len(ground_m), 3)))
-
-    def __getitem__(self, rows: np.ndarray) -> "ModelPoints":
-        return ModelPoints(self.standard_m[rows], self.stretch[rows])
 
     def at(self, state: np.ndarray) -> np.ndarray:
         return self.standard_m + self.stretch * (state[LENGTH:] - STANDARD_SHAPE_M)

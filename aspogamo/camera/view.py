@@ -10,6 +10,7 @@ import numpy as np
 from aspogamo.camera.ridges import Ridges, find_ridges
 from aspogamo.colour.grass import LIKELY_DISTANCE, Grass, field_hull
 from aspogamo.colour.mixture import ColourClass, colour_codes
+from aspogamo.detection.people import People
 from aspogamo.video.picture import Picture
 
 WIDTH_PX = 960  # far lines survive at this width; every pixel figure in this package refers to it
@@ -20,7 +21,8 @@ BOX_MARGIN = 0.1  # of a person's height: arms and boots stick out of boxes
 LEAST_FIELD_SHARE = 0.15
 LEAST_RIDGES_PX = 300.0  # with less line in view no fit could be checked
 TALLEST_PERSON_SHARE = 0.25  # of the picture's height
-FEWEST_PLAYERS = 5
+LIKELY_PERSON = 0.5  # weaker detections are left to the tracker: they neither hide lines nor vouch for a scale
+CLEAR_PERSON, FEWEST_PLAYERS = 0.95, 5
 SURROUND, HIDDEN, FIELD = 0, 128, 255
 
 
@@ -33,6 +35,7 @@ class View:
     regions: np.ndarray  # of the coarse size
     scale: float  # our pixels per pixel of the picture
     boxes: np.ndarray = field(default_factory=lambda: np.empty((0, 4)))  # people: left, top, width, height
+    _clear_people: int = 0
 
     @classmethod
     def of(
@@ -50,9 +53,10 @@ class View:
             regions[covered > 0] = HIDDEN
         return cls(picture.grey(WIDTH_PX), picture.grey(COARSE_WIDTH_PX), regions, WIDTH_PX / picture.size_px[0])
 
-    def hide_people(self, boxes: np.ndarray) -> None:
-        """Keep these boxes, given in the picture's pixels, out of the line search and the flow."""
-        self.boxes = boxes * self.scale
+    def hide_people(self, people: People) -> None:
+        """Keep the people out of the line search and the flow."""
+        self.boxes = people.boxes[people.scores >= LIKELY_PERSON] * self.scale
+        self._clear_people = int((people.scores >= CLEAR_PERSON).sum())
         margins = BOX_MARGIN * self.boxes[:, 3:]
         corners = np.c_[self.boxes[:, :2] - margins, self.boxes[:, :2] + self.boxes[:, 2:] + margins]
         for left, top, right, bottom in (corners * COARSE_WIDTH_PX / WIDTH_PX).astype(int).tolist():
@@ -74,9 +78,8 @@ class View:
 
     @property
     def is_wide(self) -> bool:
-        """Whether this looks like a view of play: several small people on much field."""
-        small = self.boxes[:, 3] < TALLEST_PERSON_SHARE * self.size_px[1]
-        return self.shows_field and small.sum() >= max(FEWEST_PLAYERS, len(small) / 2)
+        """Whether this looks like a view of play. In a close-up, boots and knees pass for people, but not clearly."""
+        return self.shows_field and self._clear_people >= FEWEST_PLAYERS
 
     @cached_property
     def ridges(self) -> Ridges:

@@ -8,6 +8,7 @@ import numpy as np
 
 from aspogamo.colour.grass import LIKELY_DISTANCE, SURE_DISTANCE, Grass
 from aspogamo.colour.mixture import colour_codes
+from aspogamo.rows import Rows
 from aspogamo.video.picture import Picture
 
 PARTS = ("shirt", "shorts", "socks")
@@ -29,7 +30,7 @@ _REGIONS = np.array(
 
 
 @dataclass(frozen=True, eq=False)
-class Outfits:
+class Outfits(Rows):
     patches: np.ndarray  # (n, PATCH_HEIGHT_PX, PATCH_WIDTH_PX, 3) BGR
     unlike_grass: np.ndarray  # by pixel, from GRASS_WEIGHT to 1
     visible: np.ndarray  # by pixel, False where someone nearer may stand in the way
@@ -43,13 +44,6 @@ class Outfits:
         distances = grass.colours.distance_table[colour_codes(patches.reshape(-1, 3))].reshape(patches.shape[:3])
         unlike_grass = np.clip((distances - SURE_DISTANCE) / LIKELY_DISTANCE, GRASS_WEIGHT, 1)
         return cls(patches, unlike_grass, ~_hidden(centres, heights, solid))
-
-    @classmethod
-    def joined(cls, groups: list[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(*((g.patches, g.unlike_grass, g.visible) for g in groups), strict=True)))
-
-    def __getitem__(self, rows: np.ndarray) -> Self:
-        return type(self)(self.patches[rows], self.unlike_grass[rows], self.visible[rows])
 
     @property
     def shirt_in_view(self) -> np.ndarray:

@@ -4,7 +4,7 @@ Three steps, each dearer and given fewer places than the last: bright spots, a s
 patches, and a convolutional one that judges the rest at full size. `scripts/fit_ball.py` fits both.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import cv2
@@ -15,6 +15,7 @@ from aspogamo.detection.ball_spots import coarse_patches, find_spots
 from aspogamo.detection.network import load_network
 from aspogamo.detection.people import People
 from aspogamo.detection.sizes import Sizes
+from aspogamo.rows import Rows
 from aspogamo.video.picture import Picture
 
 BALL_DIAMETER_M = 0.22
@@ -35,7 +36,7 @@ NETWORKS = "ball_networks"
 
 
 @dataclass(frozen=True, eq=False)
-class BallCandidates:
+class BallCandidates(Rows):
     """One row a candidate, best first, in the picture's pixels."""
 
     centres: np.ndarray  # (n, 2)
@@ -45,12 +46,6 @@ class BallCandidates:
     @classmethod
     def none(cls) -> Self:
         return cls(np.empty((0, 2)), np.empty(0), np.empty(0))
-
-    def __len__(self) -> int:
-        return len(self.scores)
-
-    def __getitem__(self, rows: np.ndarray | slice) -> Self:
-        return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     @property
     def boxes(self) -> np.ndarray:

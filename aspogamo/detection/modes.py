@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from aspogamo.detection.people import AWAY, HOME
+from aspogamo.rows import Rows
 
 LEAST_LOG_ODDS = -2.0  # a score of 0.12; weaker modes are of no use even to a tracker
 SAME_PERSON_REACH = (0.1, 0.22)  # heights across and down within which two modes are one person
@@ -13,19 +14,12 @@ ECHO_REACH = (0.25, 0.45)  # heights across and down over which a person raises 
 
 
 @dataclass(frozen=True, eq=False)
-class Modes:
+class Modes(Rows):
     """Candidate people, in the picture's pixels."""
 
     boxes: np.ndarray  # (n, 4)
     log_odds: np.ndarray  # (n,)
     variances: np.ndarray  # (n, 2) of the map around each, across and down
-
-    @classmethod
-    def joined(cls, groups: list[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(*((g.boxes, g.log_odds, g.variances) for g in groups), strict=True)))
-
-    def __getitem__(self, rows: np.ndarray) -> Self:
-        return type(self)(self.boxes[rows], self.log_odds[rows], self.variances[rows])
 
     @property
     def scores(self) -> np.ndarray:

@@ -1,9 +1,11 @@
 """The people found in one picture."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+
+from aspogamo.rows import Rows
 
 CLASSES = ("home", "away", "official", "goalkeeper")
 HOME, AWAY, OFFICIAL, GOALKEEPER = range(len(CLASSES))
@@ -11,7 +13,7 @@ APPEARANCE_SIZE = 12  # CIELAB (L 0 to 100) of head, shirt, shorts and socks
 
 
 @dataclass(frozen=True, eq=False)
-class People:
+class People(Rows):
     """One row a person, in the picture's pixels."""
 
     boxes: np.ndarray  # (n, 4) left, top, width, height; the bottom edge's middle is where the person stands
@@ -23,12 +25,6 @@ class People:
     @classmethod
     def nobody(cls) -> Self:
         return cls(*(np.empty((0, *shape)) for shape in [(4,), (2, 2), (), (len(CLASSES),), (APPEARANCE_SIZE,)]))
-
-    def __len__(self) -> int:
-        return len(self.boxes)
-
-    def __getitem__(self, rows: np.ndarray | slice) -> Self:
-        return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     @property
     def feet_px(self) -> np.ndarray:

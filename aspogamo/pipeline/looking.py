@@ -10,7 +10,6 @@ from aspogamo.detection.people import People
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.video.picture import Picture
 
-LIKELY_PERSON = 0.5  # weaker detections are left to the tracker: they neither hide lines nor vouch for a scale
 LIGHT_EVERY_S = 1.0
 
 
@@ -28,7 +27,7 @@ class Eyes:
     ) -> People:
         """The people in a picture, who are then hidden in its view."""
         people = self._detector.detect(picture, camera, self.rig.pitch if camera else None, predicted_boxes)
-        view.hide_people(people.boxes[people.scores >= LIKELY_PERSON])
+        view.hide_people(people)
         return people
 
     def find_balls(self, picture: Picture, camera: Camera | None, people: People) -> BallCandidates:

@@ -35,11 +35,11 @@ def analyse_chunk(video: Video, calibration: Calibration, frames: Sequence[int])
 
 
 def _ways_to_pins(analyses: list[Analysis], pins: list[int], frame_rate_hz: float) -> tuple[range, range]:
-    """Frames that lead from each end of a chunk that has lost its camera to a nearby one that the user set."""
+    """Frames that lead from each end of a chunk that has no camera to a nearby one that the user set."""
     first, last, reach = analyses[0], analyses[-1], PIN_REACH_S * frame_rate_hz
     step = max((last.frame - first.frame) // max(len(analyses) - 1, 1), 1)
-    earlier = [pin for pin in pins if 0 < first.frame - pin < reach and first.camera["verdict"] == Verdict.LOST]
-    later = [pin for pin in pins if 0 < pin - last.frame < reach and last.camera["verdict"] == Verdict.LOST]
+    earlier = [pin for pin in pins if 0 < first.frame - pin < reach and first.camera["verdict"] <= Verdict.LOST]
+    later = [pin for pin in pins if 0 < pin - last.frame < reach and last.camera["verdict"] <= Verdict.LOST]
     before = range(max(earlier, default=first.frame), first.frame, step)
     return before, range(min(later, default=last.frame), last.frame, -step)[::-1]
 
@@ -75,14 +75,15 @@ class _Chunk:
         self._analyses: list[Analysis] = []
         self._shot: _Shot | None = None
         self._unsure = 0  # how many of the latest analyses, all of this shot, have no sure camera
-        self._until_search, self._verdict = 0, Verdict.OTHER
+        self._until_search = 0
+        self._verdict = Verdict.OTHER  # of frames with no camera; LOST once this shot has looked like a view of play
 
     def analyse(self, frames: Sequence[int]) -> list[Analysis]:
         for picture in self._video.pictures(frames):
             nothing = new_record(Verdict.OTHER), People.nobody(), BallCandidates.none()
             blank = Analysis(picture.frame, picture.time_s, signature(picture), *nothing)
             if self._analyses and is_cut(self._analyses[-1].signature, blank.signature):
-                self._shot, self._unsure, self._until_search = None, 0, 0
+                self._shot, self._unsure, self._until_search, self._verdict = None, 0, 0, Verdict.OTHER
             analysis = self._follow(picture, blank) or self._search(picture, blank)
             self._unsure = self._unsure + 1 if analysis.camera["verdict"] <= Verdict.CONTRADICTED else 0
             self._analyses.append(analysis)
@@ -117,7 +118,8 @@ class _Chunk:
         rig, view = self._eyes.rig, self._eyes.view(picture)
         if view.shows_field:
             self._eyes.find_people(picture, view)
-        self._verdict = Verdict.LOST if view.is_wide else Verdict.OTHER
+        if view.is_wide:
+            self._verdict = Verdict.LOST
         pin = rig.pins.get(picture.frame)
         found = (rig.mount_of(pin) or 0, pin.scaled_to(view.size_px)) if pin else find_on_rig(view, rig)
         if found is None:

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from typing import Self
 
 import numpy as np
 
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
 from aspogamo.detection.ball import BALL_DIAMETER_M, BallCandidates
 from aspogamo.detection.people import People
+from aspogamo.rows import Rows
 
 BALL_RADIUS_M = BALL_DIAMETER_M / 2
 LEAST_PERSON_SCORE = 0.4  # a weaker detection may be the ball itself
@@ -20,7 +20,7 @@ Scan = tuple[int, float, int, Camera, People, BallCandidates]  # with the frame,
 
 
 @dataclass(frozen=True, eq=False)
-class Sightings:
+class Sightings(Rows):
     """One row a candidate, in order of time."""
 
     scan: np.ndarray  # its row in the shot's analysed frames
@@ -33,12 +33,6 @@ class Sightings:
     person: np.ndarray  # the nearest, as a row of that frame's `people_m`
     person_distance_m: np.ndarray  # to that person's body, across the line of sight
     held_height_m: np.ndarray  # if that person holds it; NaN where nobody can
-
-    def __len__(self) -> int:
-        return len(self.scan)
-
-    def __getitem__(self, rows: np.ndarray) -> Self:
-        return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     def at_height(self, heights_m: np.ndarray | float = BALL_RADIUS_M) -> np.ndarray:
         """The (n, 2) places where the rays pass a height; NaN for those that rise."""

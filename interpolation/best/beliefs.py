@@ -10,7 +10,7 @@ directions, and p(state | past, future) = p(state | past) p(state | future) / p(
 import numpy as np
 from numba import njit
 
-kernel = njit(cache=True, fastmath=True, error_model="numpy")
+kernel = njit(cache=True, error_model="numpy")
 
 
 @kernel
