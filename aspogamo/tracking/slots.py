@@ -44,7 +44,14 @@ class Candidates(NamedTuple):
 def fill_slots(candidates: Candidates, travel: Travel) -> tuple[np.ndarray, np.ndarray]:
     """Each track's slot, or -1, and the chance that it follows the right track."""
     slots, chances = _read_lattice(*_search(candidates, travel))
-    return np.where(slots == candidates.priors.shape[1] - 1, -1, slots), chances
+    slots = np.where(slots == candidates.priors.shape[1] - 1, -1, slots)
+    # A link that was made only for want of a free slot has no rival in the lattice, and is wrong all the same.
+    order = np.argsort(slots, kind="stable")
+    earlier, later = order[:-1], order[1:]
+    steps_m = np.hypot(*(candidates.states[later, 0, POSITION] - candidates.states[earlier, 1, POSITION]).T)
+    reach_m = REACH_SLACK_M + SPRINT_M_S * np.abs(candidates.times_s[later, 0] - candidates.times_s[earlier, 1])
+    chances[later[(slots[later] == slots[earlier]) & (steps_m > reach_m)]] = 0.0
+    return slots, chances
 
 
 @njit(cache=True)

@@ -11,6 +11,7 @@ from interpolation.best.estimate import Estimate, estimate
 from interpolation.best.grid import Grid
 from interpolation.best.hypotheses import draw_hypotheses
 from interpolation.best.labelling import label_sightings
+from interpolation.best.leaps import reaching, without_leaps
 from interpolation.best.model import Model, load_model
 from interpolation.best.motion import STEP_S
 from interpolation.match import NOBODY, Group, Path, Stretch
@@ -43,23 +44,25 @@ def estimate_identified(grid: Grid, group: Group, model: Model) -> Estimate:
 
 
 def _paths_of(stretch: Stretch, grid: Grid, group: Group, model: Model, times_s: np.ndarray) -> Iterator[Path]:
-    seen = group.sightings
     if group.identified:
-        found = estimate_identified(grid, group, model)
+        seen, set_aside = without_leaps(group.sightings)
+        found = estimate_identified(grid, replace(group, sightings=seen), model)
         xy, variance = found.xy, found.variance.mean(axis=-1) * IDENTIFIED_WIDENING
     else:
         hypotheses = draw_hypotheses(grid, group, model)
         found = hypotheses[-1]
         xy, variance = agree(hypotheses, group.teams)
-        seen = replace(seen, slot=label_sightings(grid, group, found.rows, xy, variance))
+        seen = replace(group.sightings, slot=label_sightings(grid, group, found.rows, xy, variance))
         blind_share = 1 - np.isin(grid.frames_s, seen.time_s).mean()
-        seen, variance = seen[seen.slot != NOBODY], variance * (ANONYMOUS_WIDENING + BLIND_WIDENING * blind_share)
+        variance = variance * (ANONYMOUS_WIDENING + BLIND_WIDENING * blind_share)
+        seen, set_aside = seen[seen.slot != NOBODY], seen[:0]
     variance = variance * found.surprise + _cutaway_m2(stretch, grid.times_s)[:, None]
     xy = _within_human_limits(xy, found.rows == NOBODY, grid.half_pitch_m)
     noise_m = jitter_m(seen)
     for slot in range(len(group.teams)):
         own = seen.slot == slot
-        yield draw_path(grid.times_s, xy[:, slot], variance[:, slot], seen[own], noise_m[own], times_s)
+        path = draw_path(grid.times_s, xy[:, slot], variance[:, slot], seen[own], noise_m[own], times_s)
+        yield reaching(path, set_aside[set_aside.slot == slot], times_s)
 
 
 def _cutaway_m2(stretch: Stretch, steps_s: np.ndarray) -> np.ndarray:

@@ -148,3 +148,16 @@ def test_a_single_player_is_enough(method, rows):
 def test_unusable_input_is_refused(match, change, options, message):
     with pytest.raises(InputError, match=message):
         interpolate(change(match.broadcast()[0]), **options)
+
+
+def test_a_name_that_leaps_to_another_player_is_run_across_with_a_wide_radius(match):
+    rows = match.truth[(match.truth.time_s <= 30) & (match.truth.time_s * 10 % 2 == 0)].copy()
+    late = rows.time_s >= 15
+    rows.loc[late, "player"] = rows.player[late].replace({"home_2": "home_5", "home_5": "home_2"})
+    tracking = interpolate(rows)
+    assert speeds(tracking).max() < 12
+    both = rows[rows.player == "home_2"].merge(tracking, on=["time_s", "player"], suffixes=("_given", ""))
+    off_m = np.hypot(both.x - both.x_given, both.y - both.y_given)
+    assert off_m.max() > 10
+    assert (off_m <= both.error_m).all()
+    assert not both.visible[off_m > 1].any()
