@@ -18,7 +18,7 @@ from aspogamo.camera.state import camera_of
 from aspogamo.camera.view import View
 
 SEEDS = 2  # free fits from which one mount starts
-MOST_FAILED_SEARCHES = 16  # free searches are slow, and most pictures that fail them are no side camera's
+MOST_FAILED_SEARCHES = 24  # free searches are slow, and most pictures that fail them are no side camera's
 KNOWN_REACH_PX = 6.0
 SAME_PLACE_SIGMAS = 4.0
 SAME_PLACE_SLACK_M = np.array([2.0, 6.0, 1.5])  # one picture's place errs by more than its covariance says

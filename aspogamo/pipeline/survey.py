@@ -1,6 +1,7 @@
 """The survey: learn what holds all match from pictures spread over the video."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -22,6 +23,8 @@ from aspogamo.video.reader import Video
 
 FEWEST_PICTURES, MOST_PICTURES = 12, 120
 PICTURE_EVERY_S = 3.0
+SECOND_LOOK_PICTURES = 40  # before a short video is given up: its one good view may be brief
+DECODING_SHARE = 0.3  # of the survey's time
 KEPT_WIDTH_PX = 1920  # no stage needs more
 PIN_ON_MOUNT_PX = 3.0  # a refined mount that puts the user's camera this near its place takes it over
 
@@ -33,8 +36,16 @@ def survey(
 
     One given for this video keeps its colours and pins. One from another video lends its mounts and its pitch alone.
     """
+    count = int(np.clip(len(frames) / video.frame_rate_hz / PICTURE_EVERY_S, FEWEST_PICTURES, MOST_PICTURES))
+    if count < SECOND_LOOK_PICTURES < len(frames):
+        with suppress(NoPitchError):
+            return _learn(video, _sample(video, frames, count, on_progress), given, pitch)
+        count = SECOND_LOOK_PICTURES
+    return _learn(video, _sample(video, frames, count, on_progress), given, pitch)
+
+
+def _learn(video: Video, pictures: list[Picture], given: Calibration | None, pitch: Pitch | None) -> Calibration:
     own = given if given is not None and given.video_key == video.content_key else None
-    pictures = _sample(video, frames, on_progress)
     grass = own.grass if own else learn_grass([picture.bgr(COARSE_WIDTH_PX) for picture in pictures])
     if grass is None:
         raise NoPitchError(f"{video.path.name} shows no football pitch")
@@ -50,7 +61,6 @@ def survey(
             f"{video.path.name} has no wide view from the side whose lines could be matched to a pitch; "
             "`aspogamo calibrate` sets the camera by hand"
         )
-    on_progress(0.9)
     cameras += [(video.picture(frame), pin) for frame, pin in calibration.rig.pins.items()]
     return replace(calibration, kits=calibration.kits or find_kits(cameras, calibration))
 
@@ -78,9 +88,8 @@ def find_kits(cameras: Sequence[tuple[Picture, Camera | None]], calibration: Cal
     return learn_kits(seen, calibration.grass)
 
 
-def _sample(video: Video, frames: range, on_progress: Callable[[float], None]) -> list[Picture]:
+def _sample(video: Video, frames: range, count: int, on_progress: Callable[[float], None]) -> list[Picture]:
     """Evenly spread pictures; key frames where there are enough, since those need no others decoded."""
-    count = int(np.clip(len(frames) / video.frame_rate_hz / PICTURE_EVERY_S, FEWEST_PICTURES, MOST_PICTURES))
     key_frames = [frame for frame in np.asarray(video.key_frames).tolist() if frame in frames]
     choices = key_frames if len(key_frames) >= count else frames
     wanted = sorted({choices[int((number + 0.5) * len(choices) / count)] for number in range(count)})
@@ -88,7 +97,7 @@ def _sample(video: Video, frames: range, on_progress: Callable[[float], None]) -
     for done, picture in enumerate(video.pictures(wanted), start=1):
         if picture.readable:
             pictures.append(picture.kept(KEPT_WIDTH_PX))
-        on_progress(0.3 * done / len(wanted))
+        on_progress(DECODING_SHARE * done / len(wanted))
     return pictures
 
 

@@ -93,3 +93,11 @@ def test_four_rough_clicks_snap_to_the_lines(film, ground_error_m, place_m, seed
     on_mount = camera_from_clicks(picture, grass, Rig(mounts=(Mount(place_m),)), clicks[:2], points[:2])
     assert ground_error_m(truth, on_mount) < 0.2
     assert camera_from_clicks(picture, grass, Rig(), clicks[[0, 2, 1, 3]], points) is None
+
+
+def test_a_brief_wide_view_among_close_ups_is_found(film):
+    close, wide = aimed_camera((20, -8), 6, (0, -68, 18), SIZE_PX), cameras_on(Mount((0, -68, 18)))[0]
+    video = film([close, wide])
+    picture = video.picture
+    video.frames, video.pictures = range(60), lambda wanted: (picture(int(frame in (4, 5))) for frame in wanted)
+    assert surveyed(video).rig.mounts[0].position_m == pytest.approx((0, -68, 18), abs=2)
