@@ -1,4 +1,7 @@
-"""The survey: learn what holds all match from pictures spread over the video."""
+"""The survey: learn what holds all match from pictures spread over the video.
+
+Each step works on a `kept()` copy of a picture, so that the conversions it makes go with it.
+"""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -24,6 +27,7 @@ from aspogamo.video.reader import Video
 FEWEST_PICTURES, MOST_PICTURES = 12, 120
 PICTURE_EVERY_S = 3.0
 SECOND_LOOK_PICTURES = 40  # before a short video is given up: its one good view may be brief
+KIT_PICTURES = 30  # hold more people than kits are learned from
 DECODING_SHARE = 0.3  # of the survey's time
 KEPT_WIDTH_PX = 1920  # no stage needs more
 PIN_ON_MOUNT_PX = 3.0  # a refined mount that puts the user's camera this near its place takes it over
@@ -46,12 +50,12 @@ def survey(
 
 def _learn(video: Video, pictures: list[Picture], given: Calibration | None, pitch: Pitch | None) -> Calibration:
     own = given if given is not None and given.video_key == video.content_key else None
-    grass = own.grass if own else learn_grass([picture.bgr(COARSE_WIDTH_PX) for picture in pictures])
+    grass = own.grass if own else learn_grass([picture.kept().bgr(COARSE_WIDTH_PX) for picture in pictures])
     if grass is None:
         raise NoPitchError(f"{video.path.name} shows no football pitch")
     calibration = replace(
         own or Calibration(video.size_px, Rig(), grass, video_key=video.content_key),
-        graphics_mask=learn_graphics(pictures),
+        graphics_mask=learn_graphics([picture.kept(COARSE_WIDTH_PX) for picture in pictures]),
     )
     known = given.rig if given else Rig()
     rig, cameras = find_cameras(pictures, calibration, pitch or (known.pitch if known.mounts else None), known)
@@ -61,6 +65,7 @@ def _learn(video: Video, pictures: list[Picture], given: Calibration | None, pit
             f"{video.path.name} has no wide view from the side whose lines could be matched to a pitch; "
             "`aspogamo calibrate` sets the camera by hand"
         )
+    cameras = cameras[:: max(len(cameras) // KIT_PICTURES, 1)]
     cameras += [(video.picture(frame), pin) for frame, pin in calibration.rig.pins.items()]
     return replace(calibration, kits=calibration.kits or find_kits(cameras, calibration))
 
@@ -69,10 +74,12 @@ def find_cameras(
     pictures: Sequence[Picture], calibration: Calibration, pitch: Pitch | None, known: Rig
 ) -> tuple[Rig, list[tuple[Picture, Camera]]]:
     """The rig, and the pictures that it took with their cameras."""
-    eyes = Eyes(calibration)
-    wide = [(picture, view) for picture in pictures if (view := eyes.view(picture)).shows_field]
-    for picture, view in wide:
-        eyes.find_people(picture, view)
+    eyes, wide = Eyes(calibration), []
+    for picture in pictures:
+        working = picture.kept()
+        if (view := eyes.view(working)).shows_field:
+            eyes.find_people(working, view)
+            wide.append((picture, view))
     rig, cameras = find_rig([view for _, view in wide], pitch, known.mounts)
     return rig, [(wide[n][0], cameras[n].scaled_to(wide[n][0].size_px)) for n in sorted(cameras)]
 
@@ -81,7 +88,8 @@ def find_kits(cameras: Sequence[tuple[Picture, Camera | None]], calibration: Cal
     """The kits of the people who stand on the pitch."""
     eyes, seen = Eyes(calibration), []
     for picture, camera in cameras:
-        people = eyes.find_people(picture, eyes.view(picture), camera)
+        working = picture.kept()
+        people = eyes.find_people(working, eyes.view(working), camera)
         if camera is not None:
             people = people[calibration.rig.pitch.distance_outside_m(camera.to_ground(people.feet_px)) < 0]
         seen.append((picture, people))

@@ -1,5 +1,7 @@
 """From a video to its run folder: survey, pixels, numbers."""
 
+import ctypes
+import platform
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -54,6 +56,7 @@ def track(
         folder.check(result_files())
         Corrections.load(folder.path)  # a damaged file is better found now than in an hour
         surveyed, findings = _analyse(folder, footage, frames, given, settings, on_progress)
+        _release_freed_memory()
         folder.record_source(footage.content_key)
         was_given = calibration and Path(calibration).resolve() == (folder.path / CALIBRATION_FILE).resolve()
         if folder.may_write(CALIBRATION_FILE) and not was_given:
@@ -96,8 +99,15 @@ def _analyse(
         cluster = stack.enter_context(Cluster.connected(settings.scheduler)) if settings.scheduler else None
         cores = stack.enter_context(Cores.started(min(core_count(settings.workers), len(chunks)), Cache.__module__))
         calibration = cache.calibration(frames, given, settings.pitch and Pitch(*settings.pitch), on_progress)
+        _release_freed_memory()
         analyses = cache.analyses(calibration, chunks, cluster or cores, on_progress)
         return calibration, gather(video, calibration, analyses, frames, settings, cores, on_progress)
+
+
+def _release_freed_memory() -> None:
+    """glibc keeps the room of one pass's many small arrays, and cannot use it for the next one's large ones."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _check_times(video: Video, settings: Settings) -> None:
