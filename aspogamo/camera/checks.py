@@ -35,12 +35,15 @@ class Support:
     def share(self) -> float:
         return self.found / max(self.searched, 1)
 
-    def confirms(self, paint: float = 1.0) -> bool:
+    def says_anything(self, paint: float = 1.0) -> bool:
         """`paint` is the share of the lines that a right camera finds, relative to a well-marked pitch."""
-        return self.searched * paint >= LEAST_SEARCHED and self.share >= CONFIRMING_SHARE * paint
+        return self.searched * paint >= LEAST_SEARCHED
+
+    def confirms(self, paint: float = 1.0) -> bool:
+        return self.says_anything(paint) and self.share >= CONFIRMING_SHARE * paint
 
     def contradicts(self, paint: float = 1.0) -> bool:
-        return self.searched * paint >= LEAST_SEARCHED and self.share < CONTRADICTING_SHARE * paint
+        return self.says_anything(paint) and self.share < CONTRADICTING_SHARE * paint
 
     @property
     def found_px(self) -> float:

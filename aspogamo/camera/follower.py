@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from aspogamo.camera import play, projection
-from aspogamo.camera.checks import LEAST_SEARCHED, Support, is_life_sized, model_support
+from aspogamo.camera.checks import Support, is_life_sized, model_support
 from aspogamo.camera.edges import search_edges
 from aspogamo.camera.flow import Step, flow_step
 from aspogamo.camera.iekf import Belief, LineFit, fit_lines, normal_equations, update
@@ -69,14 +69,9 @@ class CameraFollower:
         prior = Belief(state_of(self.camera, self._pitch), self._covariance)
         fit, support = self._match(prior)
         self._frames += 1
-        if (
-            pinned and support.searched >= LEAST_SEARCHED
-        ):  # the user vouches for the camera, so the misses are the paint's
+        if pinned and support.says_anything():  # the user vouches for the camera, so the misses are the paint's
             self._paint = min(support.share / CONTENT_SHARE, 1.0)
-        is_due = not support.confirms(self._paint) or (
-            support.share < CONTENT_SHARE and self._frames % LOOK_WIDER_EVERY == 0
-        )
-        if is_due and not self._blind and not pinned:
+        if not pinned and not self._blind and self._should_look_wider(support):
             fit, support = self._match_wider(prior, support) or (fit, support)
         verdict = Verdict.PINNED if pinned else self._verdict(support)
         unfounded = verdict == Verdict.CONTRADICTED or self._blind
@@ -107,11 +102,15 @@ class CameraFollower:
     def _verdict(self, support: Support) -> Verdict:
         if support.confirms(self._paint):
             return Verdict.CONFIRMED
-        return Verdict.SILENT if support.searched * self._paint < LEAST_SEARCHED else Verdict.CONTRADICTED
+        return Verdict.CONTRADICTED if support.says_anything(self._paint) else Verdict.SILENT
 
     def _match(self, prior: Belief) -> tuple[LineFit, Support]:
         fit = fit_lines(self._view, prior, LONGEST_REACH_PX)
         return fit, model_support(fit.matches, fit.posterior.state)
+
+    def _should_look_wider(self, support: Support) -> bool:
+        is_due = support.share < CONTENT_SHARE and self._frames % LOOK_WIDER_EVERY == 0
+        return is_due or not support.confirms(self._paint)
 
     def _match_wider(self, prior: Belief, to_beat: Support) -> tuple[LineFit, Support] | None:
         """Try as if the flow had failed. If clearly more of the model is found that way, the flow had misled."""

@@ -17,6 +17,7 @@ from aspogamo.camera.rig_search import find_rig
 from aspogamo.camera.view import COARSE_WIDTH_PX, WIDTH_PX
 from aspogamo.colour.grass import learn_grass
 from aspogamo.colour.kits import Kits, learn_kits
+from aspogamo.detection.detector import PeopleDetector
 from aspogamo.errors import NoPitchError
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.looking import Eyes
@@ -86,12 +87,12 @@ def find_cameras(
 
 def find_kits(cameras: Sequence[tuple[Picture, Camera | None]], calibration: Calibration) -> Kits | None:
     """The kits of the people who stand on the pitch."""
-    eyes, seen = Eyes(calibration), []
+    detector = PeopleDetector(calibration.grass, calibration.kits, calibration.graphics_mask)
+    pitch, seen = calibration.rig.pitch, []
     for picture, camera in cameras:
-        working = picture.kept()
-        people = eyes.find_people(working, eyes.view(working), camera)
+        people = detector.detect(picture.kept(), camera, pitch if camera else None)
         if camera is not None:
-            people = people[calibration.rig.pitch.distance_outside_m(camera.to_ground(people.feet_px)) < 0]
+            people = people[pitch.distance_outside_m(camera.to_ground(people.feet_px)) < 0]
         seen.append((picture, people))
     return learn_kits(seen, calibration.grass)
 
