@@ -17,3 +17,7 @@ class NoPitchError(AspogamoError):
     """The video holds no usable view of a pitch."""
 
     exit_code = 3
+
+
+class Refusal(AspogamoError):
+    """An edit that cannot be made as asked. The window says why and carries on."""

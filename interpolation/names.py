@@ -26,7 +26,7 @@ class Spell:
     last_s: float = np.inf
 
 
-def seat_players(seen: pd.DataFrame, slots: int) -> tuple[np.ndarray, list[list[Spell]]]:
+def assign_slots(seen: pd.DataFrame, slots: int) -> tuple[np.ndarray, list[list[Spell]]]:
     """Give each of one team's names a slot. Returns the slot of each row, and the spells in each slot.
 
     With more names than slots, some are substitutes, who share a slot with the player whom they replace. If there are

@@ -9,7 +9,7 @@ import pandas as pd
 
 from interpolation.errors import InputError
 from interpolation.match import NOBODY, OUTFIELD_PLAYERS, TEAMS, Group, SendingOff, Sightings, Stretch
-from interpolation.names import Spell, seat_players
+from interpolation.names import Spell, assign_slots
 from interpolation.views import Views
 
 KEEPER_WEIGHT = 5.0  # in telling the ends, one sighting of a keeper counts for this many frames of outfield players
@@ -86,8 +86,8 @@ def _group(seen: pd.DataFrame, counts: Sequence[int], is_named: bool) -> tuple[G
     spells: list[list[Spell]] = []
     for index, count in enumerate(counts):
         rows = np.flatnonzero(sightings.team == index)
-        seats, team_spells = seat_players(seen.iloc[rows], count)
-        sightings.slot[rows] = np.where(seats == NOBODY, NOBODY, seats + len(spells))
+        slots_of_rows, team_spells = assign_slots(seen.iloc[rows], count)
+        sightings.slot[rows] = np.where(slots_of_rows == NOBODY, NOBODY, slots_of_rows + len(spells))
         spells += team_spells
     repeated = pd.DataFrame({"time_s": sightings.time_s, "slot": sightings.slot}).duplicated().to_numpy()
     return Group(teams, sightings[(sightings.slot != NOBODY) & ~repeated], identified=True), spells
@@ -99,7 +99,7 @@ def _keepers(seen: pd.DataFrame, attack: np.ndarray, is_named: bool) -> tuple[Gr
     seen = seen.assign(advance_m=advance_m).sort_values(["time_s", "advance_m"]).drop_duplicates(["time_s", "team"])
     sightings = _sightings(seen)
     sightings.slot[:] = sightings.team
-    spells = [seat_players(seen[seen.team == team], 1)[1][0] if is_named else [] for team in TEAMS]
+    spells = [assign_slots(seen[seen.team == team], 1)[1][0] if is_named else [] for team in TEAMS]
     return Group(np.arange(len(TEAMS)), sightings, identified=True), spells
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
+from aspogamo.camera.line_image import LineImage
 from aspogamo.camera.line_search import SPACING_PX, Matches
-from aspogamo.camera.pitch import Pitch
 from aspogamo.camera.state import camera_of, marking_points, pitch_of
-from aspogamo.camera.view import View
+from aspogamo.football.pitch import Pitch
 
 ON_LINE_PX = 1.5  # a match this near the model supports it
 ON_MARKING_PX = 3.0  # a ridge this near the model is explained by it
@@ -57,7 +57,7 @@ def model_support(matches: Matches, state: np.ndarray) -> Support:
     return Support(on_line.sum() + matches.visibilities[~on_line].sum(), int(on_line.sum()), int(markings))
 
 
-def ridges_explained(view: View, state: np.ndarray) -> np.ndarray:
+def ridges_explained(view: LineImage, state: np.ndarray) -> np.ndarray:
     """Which of the picture's ridges lie along a marking."""
     vertices, markings = marking_points()
     centre_px = np.array(view.size_px) / 2
@@ -75,7 +75,7 @@ def ridges_explained(view: View, state: np.ndarray) -> np.ndarray:
     return parallel & (np.hypot(*(offsets - along[:, None] * steps).T) < ON_MARKING_PX)
 
 
-def is_life_sized(view: View, state: np.ndarray) -> bool:
+def is_life_sized(view: LineImage, state: np.ndarray) -> bool:
     """Whether the people's usual height is what the camera expects; True if too few are seen to say."""
     if len(view.boxes) < FEWEST_PEOPLE:
         return True
@@ -83,7 +83,7 @@ def is_life_sized(view: View, state: np.ndarray) -> bool:
     return bool(LIFE_SIZE[0] < np.median(np.nan_to_num(view.boxes[:, 3] / expected_px)) < LIFE_SIZE[1])
 
 
-def ridges_in_run_off(view: View, state: np.ndarray) -> np.ndarray:
+def ridges_in_run_off(view: LineImage, state: np.ndarray) -> np.ndarray:
     """Which ridges lie just outside the pitch, where technical areas, kerbs and cables are no fault of the model."""
     outside_m = pitch_of(state).distance_outside_m(camera_of(state, view.size_px).to_ground(view.ridges.centres_px))
     return (outside_m > RUN_OFF_M[0]) & (outside_m < RUN_OFF_M[1])

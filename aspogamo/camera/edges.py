@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from aspogamo.camera.line_image import COARSE_WIDTH_PX, FIELD, SURROUND, WIDTH_PX, LineImage
 from aspogamo.camera.line_search import Matches
 from aspogamo.camera.model import Camera
-from aspogamo.camera.pitch import Pitch
-from aspogamo.camera.view import COARSE_WIDTH_PX, FIELD, SURROUND, WIDTH_PX, View
+from aspogamo.football.pitch import Pitch
 
 OUTWARDS = {"far touchline": (0, 1), "left goal line": (-1, 0), "right goal line": (1, 0)}
 EVERY_VERTEX = 4  # two metres between search lines
@@ -23,7 +23,7 @@ REACH_M = 1.5
 SIGMA_PX = 2.5  # the mask is coarse, and bright boards bleed into the grass
 
 
-def measure_margins(seen: Sequence[tuple[View, Camera]], pitch: Pitch) -> dict[str, float]:
+def measure_margins(seen: Sequence[tuple[LineImage, Camera]], pitch: Pitch) -> dict[str, float]:
     """Metres of grass beyond each boundary line that has a straight edge in view."""
     margins = {}
     for side in OUTWARDS:
@@ -35,7 +35,7 @@ def measure_margins(seen: Sequence[tuple[View, Camera]], pitch: Pitch) -> dict[s
     return margins
 
 
-def search_edges(view: View, camera: Camera, pitch: Pitch, side: str, margin_m: float) -> Matches:
+def search_edges(view: LineImage, camera: Camera, pitch: Pitch, side: str, margin_m: float) -> Matches:
     starts, measured_m = _grass_ends(view, camera, pitch, side)
     near, outwards = np.abs(measured_m - margin_m) < REACH_M, np.array(OUTWARDS[side])
     edge, found = starts[near] + margin_m * outwards, starts[near] + measured_m[near, None] * outwards
@@ -44,7 +44,7 @@ def search_edges(view: View, camera: Camera, pitch: Pitch, side: str, margin_m: 
     return Matches.off_the_lines(edge, normals, camera.project(found) - camera.centre_px, SIGMA_PX)
 
 
-def _grass_ends(view: View, camera: Camera, pitch: Pitch, side: str) -> tuple[np.ndarray, np.ndarray]:
+def _grass_ends(view: LineImage, camera: Camera, pitch: Pitch, side: str) -> tuple[np.ndarray, np.ndarray]:
     """Points of a boundary line from which a walk outwards meets the surround in plain view, and how far it goes."""
     starts = pitch.markings[side][::EVERY_VERTEX]
     starts = starts[camera.sees(starts)]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from aspogamo.camera.line_image import LineImage
 from aspogamo.camera.line_search import SHORTEST_REACH_PX, Matches, search_lines
-from aspogamo.camera.view import View
 
 HUBER_SIGMAS = 1.345  # Huber's constant: 95% efficient on Gaussian noise
 ITERATIONS = 2  # of relinearising and reweighting, on one set of matches
@@ -57,7 +57,7 @@ def update(prior: Belief, matches: Matches, start: np.ndarray) -> Belief:
     return Belief(state, covariance)
 
 
-def fit_lines(view: View, prior: Belief, reach_px: float) -> LineFit:
+def fit_lines(view: LineImage, prior: Belief, reach_px: float) -> LineFit:
     """Search and update in turn. Search lines are sized by the prior, within a reach that shrinks to shed outliers."""
     belief = prior
     while True:

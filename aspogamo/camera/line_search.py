@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from aspogamo.camera.pitch import LINE_WIDTH_M, VERTEX_SPACING_M
+from aspogamo.camera.line_image import FIELD, HIDDEN, LineImage
 from aspogamo.camera.projection import X, Z
 from aspogamo.camera.state import ModelPoints, marking_points
-from aspogamo.camera.view import FIELD, HIDDEN, View
+from aspogamo.football.pitch import LINE_WIDTH_M, VERTEX_SPACING_M
 from aspogamo.rows import Rows
 
 SPACING_PX = 12.0  # between search lines
@@ -60,7 +60,7 @@ class Matches(Rows):
 
 
 def search_lines(
-    view: View, state: np.ndarray, covariance: np.ndarray, longest_reach_px: float
+    view: LineImage, state: np.ndarray, covariance: np.ndarray, longest_reach_px: float
 ) -> tuple[Matches, float]:
     """Search across every visible stretch of the model, as far as the covariance of the state's first entries asks.
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from aspogamo.camera import projection
-from aspogamo.camera.pitch import Pitch
+from aspogamo.football.pitch import Pitch
 
 PERSON_HEIGHT_M = 1.8
 VIEW_MARGIN_M = 10.0  # nobody plays further than this beyond the lines

@@ -7,7 +7,7 @@ import numpy as np
 
 from aspogamo.camera import projection
 from aspogamo.camera.model import Camera
-from aspogamo.camera.pitch import Pitch
+from aspogamo.football.pitch import Pitch
 
 USUAL_FOCAL_IN_WIDTHS = 2.0
 # Side cameras stand in this box. Pitches are symmetric, so the box also settles which way round one is seen.

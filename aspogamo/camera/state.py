@@ -11,7 +11,7 @@ import numpy as np
 
 from aspogamo.camera import projection
 from aspogamo.camera.model import Camera
-from aspogamo.camera.pitch import Pitch
+from aspogamo.football.pitch import Pitch
 from aspogamo.rows import Rows
 
 LENGTH, WIDTH, CROWN, STATE_SIZE = range(projection.PARAMETER_COUNT, projection.PARAMETER_COUNT + 4)

@@ -12,8 +12,8 @@ from aspogamo.colour.grass import Grass
 from aspogamo.colour.grouping import group_by_kit, looks
 from aspogamo.colour.mixture import ColourClass
 from aspogamo.colour.outfits import PARTS, Outfits, to_lab
-from aspogamo.detection.people import AWAY, CLASSES, GOALKEEPER, HOME, OFFICIAL, People
 from aspogamo.errors import InputError
+from aspogamo.football.people import AWAY, CLASSES, GOALKEEPER, HOME, OFFICIAL, People
 from aspogamo.video.picture import Picture
 
 COMPONENTS = (4, 3, 2)  # shirt, shorts, socks: stripes, numbers, sun and shade

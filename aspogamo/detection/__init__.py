@@ -1,1 +1,1 @@
-"""People and the ball in one picture (ASPOGAMO section 4.2)."""
+"""The people in one picture (ASPOGAMO section 4.2)."""

@@ -6,18 +6,18 @@ import cv2
 import numpy as np
 
 from aspogamo.camera.model import Camera
-from aspogamo.camera.pitch import Pitch
 from aspogamo.colour.grass import Grass, field_hull
 from aspogamo.colour.kits import SURE_SCORE, Kits
 from aspogamo.colour.outfits import Outfits, to_lab
+from aspogamo.detection.bands import Band, plan_bands
+from aspogamo.detection.cues.network import centre_maps
+from aspogamo.detection.cues.sizes import Sizes
+from aspogamo.detection.cues.surroundings import field_rows, in_graphics, on_field, on_pitch
+from aspogamo.detection.cues.templates import Templates
 from aspogamo.detection.likelihood import Cues, Weights, find_modes
 from aspogamo.detection.modes import Modes
-from aspogamo.detection.network import centre_maps
-from aspogamo.detection.people import AWAY, CLASSES, HOME, People
-from aspogamo.detection.sizes import Sizes
-from aspogamo.detection.surroundings import field_rows, in_graphics, on_field, on_pitch
-from aspogamo.detection.templates import Templates
-from aspogamo.detection.views import View, plan_views
+from aspogamo.football.people import AWAY, CLASSES, HOME, People
+from aspogamo.football.pitch import Pitch
 from aspogamo.video.picture import Picture
 
 VIDEO_PIXELS = 250_000  # looked at in a frame: about 3 ms in the network
@@ -65,8 +65,8 @@ class PeopleDetector:
             return People.nobody()
         predicted_boxes = np.empty((0, 4)) if predicted_boxes is None else predicted_boxes
         cues = Cues(self.grass, self._templates, sizes, predicted_boxes, self.weights)
-        views = plan_views(picture, sizes, feet_rows_px, self.max_pixels)
-        modes = Modes.joined([find_modes(view, view.resampled(hull, picture.size_px), cues) for view in views])
+        bands = plan_bands(picture, sizes, feet_rows_px, self.max_pixels)
+        modes = Modes.joined([find_modes(band, band.resampled(hull, picture.size_px), cues) for band in bands])
         modes = modes.weighed(on_field(modes.boxes, hull, picture.size_px))
         if camera and pitch:
             modes = modes.weighed(on_pitch(modes.boxes, camera, pitch))
@@ -104,11 +104,11 @@ def _glance(picture: Picture, hull: np.ndarray, feet_rows_px: np.ndarray) -> Siz
     best = np.empty((0, 4))
     for width_px in GLANCE_WIDTHS_PX:
         rows_px = feet_rows_px - (picture.size_px[1] / 10, 0)
-        view = View.of(picture, width_px / max(picture.size_px), rows_px, (-np.inf, np.inf))
-        maps = centre_maps(view.bgr)
+        band = Band.of(picture, width_px / max(picture.size_px), rows_px, (-np.inf, np.inf))
+        maps = centre_maps(band.bgr)
         logits = maps.logits
         peaks = (logits > GLANCE_LOGIT) & (logits == cv2.dilate(logits, np.ones((5, 5), np.uint8)))
-        boxes = view.boxes_to_picture(maps.boxes(*np.nonzero(peaks)))
+        boxes = band.boxes_to_picture(maps.boxes(*np.nonzero(peaks)))
         best = max(best, boxes[on_field(boxes, hull, picture.size_px) > GLANCE_LOGIT], key=len)
         if len(best) >= GLANCE_PEOPLE:
             break

@@ -1,4 +1,4 @@
-"""The likelihood map of one view, fused from all the cues, and its modes (ASPOGAMO, section 4.2)."""
+"""The likelihood map of one band, fused from all the cues, and its modes (ASPOGAMO, section 4.2)."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 
 from aspogamo.colour.grass import Grass
-from aspogamo.detection.blobs import blob_cores, find_blobs, shape_likelihoods
+from aspogamo.detection.bands import Band
+from aspogamo.detection.cues.blobs import blob_cores, find_blobs, shape_likelihoods
+from aspogamo.detection.cues.network import CELL_PX, centre_maps
+from aspogamo.detection.cues.sizes import Sizes
+from aspogamo.detection.cues.templates import Templates
 from aspogamo.detection.modes import LEAST_LOG_ODDS, Modes
-from aspogamo.detection.network import CELL_PX, centre_maps
-from aspogamo.detection.sizes import Sizes
-from aspogamo.detection.templates import Templates
-from aspogamo.detection.views import View
 
 FAINTEST_LOGIT = -2.2  # below this the network has no say, and only a thick blob can make a person
 FULL_MATCH = 1.5  # the template match of a player in plain view
@@ -47,35 +47,35 @@ class Cues:
     weights: Weights
 
 
-def find_modes(view: View, hull: np.ndarray, cues: Cues) -> Modes:
-    """The local maxima of a view's map.
+def find_modes(band: Band, hull: np.ndarray, cues: Cues) -> Modes:
+    """The local maxima of a band's map.
 
     The paper multiplies its template, compactness and height maps and raises the product near the tracker's
     predictions. Here the product also takes in the network's map: log odds = sum of weight * log likelihood.
     """
-    maps = centre_maps(view.bgr)
+    maps = centre_maps(band.bgr)
     logits = maps.logits
-    blobs = find_blobs(cues.grass.mask(view.bgr), hull)
-    middle_row = view.to_picture(np.array(view.bgr.shape[1::-1]) / 2)[1:]
-    usual_height_px = float(cues.sizes.at_centre(middle_row)[0] * view.scale[1])
+    blobs = find_blobs(cues.grass.mask(band.bgr), hull)
+    middle_row = band.to_picture(np.array(band.bgr.shape[1::-1]) / 2)[1:]
+    usual_height_px = float(cues.sizes.at_centre(middle_row)[0] * band.scale[1])
     active = (logits > FAINTEST_LOGIT) | blob_cores(blobs, usual_height_px, CELL_PX)
     rows, columns = np.divmod(np.flatnonzero(active), active.shape[1])
     if not len(rows):
         return Modes(np.empty((0, 4)), np.empty(0), np.empty((0, 2)))
 
     cell_centres = (np.c_[columns, rows] + 0.5) * CELL_PX
-    centres = view.to_picture(cell_centres)
+    centres = band.to_picture(cell_centres)
     heights = cues.sizes.at_centre(centres[:, 1])
     sizes = heights[:, None] * (USUAL_ASPECT, 1)
     boxes = np.hstack([centres - sizes / 2, sizes])
     by_network = (logits[rows, columns] > FAINTEST_LOGIT) & (cues.weights.network > 0)
-    boxes[by_network] = view.boxes_to_picture(maps.boxes(rows[by_network], columns[by_network]))
+    boxes[by_network] = band.boxes_to_picture(maps.boxes(rows[by_network], columns[by_network]))
     regions = cv2.connectedComponents(active.view(np.uint8))[1][rows, columns]
     weights = cues.weights
     log_odds = (
         weights.bias
         + weights.network * np.maximum(logits[rows, columns], FAINTEST_LOGIT)
-        + _colour_and_shape(view, blobs, np.c_[cell_centres, heights * view.scale[1]], regions, cues)
+        + _colour_and_shape(band, blobs, np.c_[cell_centres, heights * band.scale[1]], regions, cues)
         - weights.size * np.log1p((np.log(boxes[:, 2:].max(axis=1) / heights) / SIZE_SPREAD) ** 2)
         + weights.prediction * _nearness(centres, cues.predicted_boxes)
     )
@@ -83,17 +83,17 @@ def find_modes(view: View, hull: np.ndarray, cues: Cues) -> Modes:
     fused = np.zeros(active.shape, np.float32)
     fused[rows, columns] = log_odds - LEAST_LOG_ODDS
     peaks = (fused == cv2.dilate(fused, np.ones((3, 3), np.uint8)))[rows, columns] & (fused[rows, columns] > 0)
-    peaks &= view.answers_for(centres[:, 1])
-    variances = _spreads(fused, rows[peaks], columns[peaks]) * (CELL_PX / view.scale) ** 2
+    peaks &= band.answers_for(centres[:, 1])
+    variances = _spreads(fused, rows[peaks], columns[peaks]) * (CELL_PX / band.scale) ** 2
     return Modes(boxes[peaks], log_odds[peaks], variances)
 
 
-def _colour_and_shape(view: View, blobs: np.ndarray, places: np.ndarray, regions: np.ndarray, cues: Cues) -> np.ndarray:
+def _colour_and_shape(band: Band, blobs: np.ndarray, places: np.ndarray, regions: np.ndarray, cues: Cues) -> np.ndarray:
     """The log of the weighted product of the paper's three maps."""
     compactness, height = shape_likelihoods(blobs, places)
     colour = compactness
     if cues.templates is not None:
-        colour = np.clip(cues.templates.match(view.bgr, places, regions).max(axis=1) / FULL_MATCH, UNKNOWN_KIT, 1)
+        colour = np.clip(cues.templates.match(band.bgr, places, regions).max(axis=1) / FULL_MATCH, UNKNOWN_KIT, 1)
     weights = np.array([cues.weights.templates, cues.weights.compactness, cues.weights.height])
     return weights @ np.log(CUE_FLOOR + (1 - CUE_FLOOR) * np.array([colour, compactness, height]))
 

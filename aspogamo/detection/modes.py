@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from aspogamo.detection.people import AWAY, HOME
+from aspogamo.football.people import AWAY, HOME
 from aspogamo.rows import Rows
 
 LEAST_LOG_ODDS = -2.0  # a score of 0.12; weaker modes are of no use even to a tracker

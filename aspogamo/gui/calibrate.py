@@ -7,13 +7,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from aspogamo.camera.drawing import LINE_BGR, draw_pitch
 from aspogamo.camera.mount import Rig
-from aspogamo.camera.pitch import Pitch
 from aspogamo.colour.grass import LIKELY_DISTANCE, learn_grass
 from aspogamo.colour.mixture import colour_codes
 from aspogamo.colour.outfits import PARTS
+from aspogamo.drawing.legend import SELECTED_BGR, draw_tag
+from aspogamo.drawing.pitch_lines import LINE_BGR, draw_pitch
 from aspogamo.errors import InputError, NoPitchError
+from aspogamo.football.pitch import Pitch
 from aspogamo.gui import canvas as look
 from aspogamo.gui.calibrator import OPENING_SHARES, VIEWPOINTS, Calibrator
 from aspogamo.gui.canvas import Canvas, Point, Rect
@@ -21,7 +22,6 @@ from aspogamo.gui.diagram import Diagram
 from aspogamo.gui.draft import GRASS, KIT_BRUSHES, LINES, Brush, Draft
 from aspogamo.gui.widgets import Stage, draw_frame
 from aspogamo.gui.window import Window, require_display
-from aspogamo.output.legend import SELECTED_BGR, draw_tag
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.survey import survey
 from aspogamo.video.reader import Video

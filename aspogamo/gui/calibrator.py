@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from aspogamo.camera.by_hand import FEWEST_CLICKS_FREE, camera_from_clicks, find_camera
+from aspogamo.camera.fit.by_hand import FEWEST_CLICKS_FREE, camera_from_clicks, find_camera
 from aspogamo.camera.model import Camera
+from aspogamo.errors import Refusal
 from aspogamo.gui.draft import GRASS, KIT_BRUSHES, LINES, Brush, Draft, Pair, Stroke
 from aspogamo.gui.playhead import Playhead
-from aspogamo.gui.session import Command, Menu, Refusal, Session
+from aspogamo.gui.session import Command, Menu, Session
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.video.reader import Video
 

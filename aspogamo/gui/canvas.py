@@ -6,9 +6,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from aspogamo.drawing.glyphs import drawable
+from aspogamo.drawing.legend import FONT, Bgr
 from aspogamo.gui.session import Action
-from aspogamo.output.glyphs import drawable
-from aspogamo.output.legend import FONT, Bgr
 
 Point = tuple[float, float]
 PointAction = Callable[[Point], object]

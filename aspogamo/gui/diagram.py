@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from aspogamo.camera.pitch import Pitch
+from aspogamo.drawing.top_view import TopView
+from aspogamo.football.pitch import Pitch
 from aspogamo.gui.canvas import SIDE, Point, Rect
-from aspogamo.output.top_view import TopView
 
 LYING, STANDING = SIDE._replace(height=256), SIDE._replace(height=SIDE.height - 24)
 

@@ -12,7 +12,7 @@ from aspogamo.colour.grass import Grass
 from aspogamo.colour.kits import Kits
 from aspogamo.colour.mixture import ColourClass
 from aspogamo.colour.outfits import PARTS
-from aspogamo.detection.people import CLASSES
+from aspogamo.football.people import CLASSES
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.video.picture import Picture
 

@@ -7,19 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aspogamo.gui import edits
-from aspogamo.gui.line_up import Entry
+from aspogamo.drawing.glyphs import drawable
+from aspogamo.drawing.legend import Legend
+from aspogamo.errors import Refusal
 from aspogamo.gui.playhead import Playhead
 from aspogamo.gui.portraits import Portrait, take_portrait
-from aspogamo.gui.roster import Roster, Seen
-from aspogamo.gui.session import Command, Menu, Refusal, Session
-from aspogamo.output.glyphs import drawable
-from aspogamo.output.legend import Legend
-from aspogamo.output.run import FACTS_FILE, Run
-from aspogamo.output.tables import player_id
-from aspogamo.pipeline.corrections import FILE_NAME, Correction, Corrections, Role, Team
+from aspogamo.gui.session import Command, Menu, Session
 from aspogamo.pipeline.findings import Findings
-from aspogamo.pipeline.numbers import apply_corrections
+from aspogamo.pipeline.finishing import apply_corrections
+from aspogamo.review import edits
+from aspogamo.review.corrections import FILE_NAME, Correction, Corrections, Role, Team
+from aspogamo.review.line_up import Entry
+from aspogamo.review.roster import Roster, Seen
+from aspogamo.run.run import FACTS_FILE, Run
+from aspogamo.run.tables import player_id
 
 LEAST_DOUBT = 0.05  # surer links are not worth a visit
 STOP_SPACING_S = 0.12  # where nobody is tracked; about that of the analysed frames

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from aspogamo.gui.roster import Seen
-from aspogamo.output.legend import SELECTED_BGR
+from aspogamo.drawing.legend import SELECTED_BGR
+from aspogamo.review.roster import Seen
 from aspogamo.video.reader import Video
 
 SIZE_PX = (112, 126)

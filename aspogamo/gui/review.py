@@ -7,20 +7,20 @@ import cv2
 import numpy as np
 import pandas as pd
 
+from aspogamo.drawing.legend import SELECTED_BGR, WHITE, Bgr, Legend, clock_text, draw_tag
+from aspogamo.drawing.overlay import draw_overlay
+from aspogamo.drawing.top_view import TopView
 from aspogamo.gui import canvas as look
 from aspogamo.gui import portraits
 from aspogamo.gui.canvas import Canvas, Point, Rect
 from aspogamo.gui.editor import LEAST_DOUBT, Editor
-from aspogamo.gui.line_up import read_line_up
-from aspogamo.gui.roster import Seen, rows_at
 from aspogamo.gui.widgets import Stage, draw_frame
 from aspogamo.gui.window import Window, require_display
-from aspogamo.output.legend import SELECTED_BGR, WHITE, Bgr, Legend, clock_text, draw_tag
-from aspogamo.output.overlay import draw_overlay
-from aspogamo.output.run import Run
-from aspogamo.output.tables import BOX, player_id
-from aspogamo.output.top_view import TopView
 from aspogamo.pipeline.findings import Findings
+from aspogamo.review.line_up import read_line_up
+from aspogamo.review.roster import Seen, rows_at
+from aspogamo.run.run import Run
+from aspogamo.run.tables import BOX, player_id
 
 CLICK_REACH_HEIGHTS = 0.8  # from the middle of a box: its label is within reach
 CLICK_REACH_M = 3.0  # in the top view: about twice a dot's radius

@@ -15,10 +15,6 @@ SKIP_S, LEAP_S = 1.0, 30.0
 Action = Callable[[], object]
 
 
-class Refusal(AspogamoError):
-    """An action that cannot be done as asked. The window says why and carries on."""
-
-
 class Command(NamedTuple):
     key: str  # a letter, a digit or a name such as "Enter"; empty for a choice that is found by typing
     label: str

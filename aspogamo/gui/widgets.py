@@ -8,10 +8,10 @@ from typing import Self
 import cv2
 import numpy as np
 
+from aspogamo.drawing.legend import Bgr, clock_text
 from aspogamo.gui import canvas as look
 from aspogamo.gui.canvas import Canvas, Point, Rect
 from aspogamo.gui.session import Menu, Session
-from aspogamo.output.legend import Bgr, clock_text
 from aspogamo.video.picture import Picture
 
 ZOOM = 3

@@ -7,9 +7,9 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from aspogamo.detection.ball import BallCandidates
-from aspogamo.detection.people import People
+from aspogamo.ball.candidates import BallCandidates
 from aspogamo.files import whole_file
+from aspogamo.football.people import People
 
 Found = TypeVar("Found", People, BallCandidates)
 

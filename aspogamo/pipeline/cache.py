@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from aspogamo.camera.pitch import Pitch
 from aspogamo.files import file_errors
+from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.chunks import Chunk
@@ -21,7 +21,7 @@ from aspogamo.pipeline.workers import Workers
 from aspogamo.video.reader import Video
 
 PACKAGE = Path(__file__).parent.parent
-SOURCES = ("video", "camera", "colour", "detection", "tracking", "pipeline")  # all that the two passes run
+SOURCES = ("video", "broadcast", "football", "camera", "colour", "detection", "ball", "tracking", "pipeline")
 SOURCE_SUFFIXES = (".py", ".json", ".onnx")
 
 

@@ -1,4 +1,4 @@
-"""What the numbers pass knows before any correction: cameras, shots, tracks and the ball. Kept in the run's folder."""
+"""What the track pass knows before any correction: cameras, shots, tracks and the ball. Kept in the run's folder."""
 
 import json
 import zipfile
@@ -11,12 +11,12 @@ import pandas as pd
 
 from aspogamo.errors import InputError
 from aspogamo.files import whole_file
-from aspogamo.output.folder import Folder
-from aspogamo.output.run import Facts
-from aspogamo.pipeline.corrections import Corrections
+from aspogamo.identity.linking import Linked, link_tracks
+from aspogamo.identity.periods import Period
+from aspogamo.review.corrections import Corrections
+from aspogamo.run.folder import Folder
+from aspogamo.run.run import Facts
 from aspogamo.settings import Settings
-from aspogamo.tracking.linking import Linked, link_tracks
-from aspogamo.tracking.periods import Period
 
 FILE_NAME, VERSION = "findings.npz", 1
 TABLES = ("tracks", "ball", "views")

@@ -9,15 +9,15 @@ from typing import Any
 
 import pandas as pd
 
-from aspogamo.camera.pitch import Pitch
 from aspogamo.errors import InputError
-from aspogamo.output.folder import Folder
-from aspogamo.output.run import Run
-from aspogamo.output.tables import COLUMNS
+from aspogamo.football.pitch import Pitch
+from aspogamo.fusion.alignment import Alignment, align
+from aspogamo.fusion.fuse import Witness, attach_nearest, fuse
 from aspogamo.pipeline.results import estimate_paths, publish, result_files
+from aspogamo.run.folder import Folder
+from aspogamo.run.run import Run
+from aspogamo.run.tables import COLUMNS
 from aspogamo.settings import load_settings
-from aspogamo.tracking.fusion import Witness, attach_nearest, fuse
-from aspogamo.tracking.fusion_alignment import Alignment, align
 
 SOURCE = "fused"
 TABLES = ["tracking", "observations", "views"]

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import interpolation
-from aspogamo.camera.pitch import Pitch
 from aspogamo.errors import InputError
-from aspogamo.output.folder import Folder, folder_for
-from aspogamo.output.run import Facts, Run
+from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.results import RATE_WITHOUT_VIDEO_HZ, back_end_errors, publish, result_files
+from aspogamo.run.folder import Folder, folder_for
+from aspogamo.run.run import Facts, Run
 from aspogamo.settings import load_settings
 
 SOURCE = "observations"

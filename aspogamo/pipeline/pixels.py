@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 
+from aspogamo.ball.candidates import BallCandidates
+from aspogamo.broadcast.shots import is_cut, signature
 from aspogamo.camera.aiming import gap_px
-from aspogamo.camera.first_fit import find_on_rig
-from aspogamo.camera.follower import CameraFollower
-from aspogamo.camera.record import Verdict, new_record, turn_link_round
-from aspogamo.camera.view import View
-from aspogamo.detection.ball import BallCandidates
-from aspogamo.detection.people import People
+from aspogamo.camera.fit.first_fit import find_on_rig
+from aspogamo.camera.follow.follower import CameraFollower
+from aspogamo.camera.follow.record import Verdict, new_record, turn_link_round
+from aspogamo.camera.line_image import LineImage
+from aspogamo.football.people import People
 from aspogamo.pipeline.analysis import Analysis
 from aspogamo.pipeline.calibration import Calibration
-from aspogamo.pipeline.looking import Eyes
+from aspogamo.pipeline.vision import Vision
 from aspogamo.tracking.mht import Tracker
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
-from aspogamo.video.shots import is_cut, signature
 
 SEARCH_EVERY = 4  # analysed frames without a camera; those between are recovered by going back
 BACKWARD_BATCH = 16  # pictures decoded at a time to go back over
@@ -47,31 +47,31 @@ def _ways_to_pins(analyses: list[Analysis], pins: list[int], frame_rate_hz: floa
 class _Shot:
     """The paper's loop, from the picture in which the camera was found, in one direction of time."""
 
-    def __init__(self, eyes: Eyes, follower: CameraFollower, direction: int) -> None:
-        self.follower, self._eyes, self._direction = follower, eyes, direction
+    def __init__(self, vision: Vision, follower: CameraFollower, direction: int) -> None:
+        self.follower, self._vision, self._direction = follower, vision, direction
         self._tracker = Tracker(
-            eyes.rig.pitch, hypotheses=1
-        )  # for its predictions; decisions wait for the numbers pass
+            vision.rig.pitch, hypotheses=1
+        )  # for its predictions; decisions wait for the track pass
 
-    def step(self, picture: Picture, view: View, blank: Analysis) -> Analysis | None:
+    def step(self, picture: Picture, view: LineImage, blank: Analysis) -> Analysis | None:
         """Fill in a picture's analysis; None if the camera is lost."""
         clock_s = self._direction * picture.time_s
         self.follower.predict(view)
         predicted = self.follower.camera.scaled_to(picture.size_px)
-        people = self._eyes.find_people(picture, view, predicted, self._tracker.predicted_boxes(clock_s, predicted))
-        record = self.follower.correct(pinned=picture.frame in self._eyes.rig.pins)
+        people = self._vision.find_people(picture, view, predicted, self._tracker.predicted_boxes(clock_s, predicted))
+        record = self.follower.correct(pinned=picture.frame in self._vision.rig.pins)
         if record is None:
             return None
         camera = self.follower.camera.scaled_to(picture.size_px)
         self._tracker.step(clock_s, camera, people)
-        return replace(blank, camera=record, people=people, balls=self._eyes.find_balls(picture, camera, people))
+        return replace(blank, camera=record, people=people, balls=self._vision.find_balls(picture, camera, people))
 
 
 class _Chunk:
     """Hands each picture to the shot being followed, or searches it for a camera."""
 
     def __init__(self, video: Video, calibration: Calibration) -> None:
-        self._video, self._eyes = video, Eyes(calibration)
+        self._video, self._vision = video, Vision(calibration)
         self._analyses: list[Analysis] = []
         self._shot: _Shot | None = None
         self._unsure = 0  # how many of the latest analyses, all of this shot, have no sure camera
@@ -92,21 +92,21 @@ class _Chunk:
     def _follow(self, picture: Picture, blank: Analysis) -> Analysis | None:
         if self._shot is None:
             return None
-        analysis = self._shot.step(picture, self._eyes.view(picture), blank)
+        analysis = self._shot.step(picture, self._vision.view(picture), blank)
         if analysis is None or self._is_overruled(picture, self._shot.follower):
             self._shot = None
             return None
         if analysis.camera["verdict"] == Verdict.CONFIRMED:
-            self._eyes.follow_light(picture)
+            self._vision.follow_light(picture)
         return analysis
 
     def _is_overruled(self, picture: Picture, follower: CameraFollower) -> bool:
         """Whether the user has set another camera for this picture."""
-        pin = self._eyes.rig.pins.get(picture.frame)
+        pin = self._vision.rig.pins.get(picture.frame)
         return pin is not None and gap_px(follower.camera, pin.scaled_to(follower.camera.size_px)) > SAME_CAMERA_PX
 
     def _search(self, picture: Picture, blank: Analysis) -> Analysis:
-        if self._until_search == 0 or picture.frame in self._eyes.rig.pins:
+        if self._until_search == 0 or picture.frame in self._vision.rig.pins:
             if analysis := self._lock(picture, blank):
                 self._until_search = 0
                 return analysis
@@ -115,19 +115,19 @@ class _Chunk:
         return replace(blank, camera=new_record(self._verdict))
 
     def _lock(self, picture: Picture, blank: Analysis) -> Analysis | None:
-        rig, view = self._eyes.rig, self._eyes.view(picture)
+        rig, view = self._vision.rig, self._vision.view(picture)
         if view.shows_field:
-            self._eyes.find_people(picture, view)
+            self._vision.find_people(picture, view)
         if view.is_wide:
             self._verdict = Verdict.LOST
         pin = rig.pins.get(picture.frame)
         found = (rig.mount_of(pin) or 0, pin.scaled_to(view.size_px)) if pin else find_on_rig(view, rig)
         if found is None:
             return None
-        shot = _Shot(self._eyes, CameraFollower(rig, *found, view), direction=1)
+        shot = _Shot(self._vision, CameraFollower(rig, *found, view), direction=1)
         if analysis := shot.step(picture, view, blank):
             self._shot = shot
-            self._go_back(_Shot(self._eyes, deepcopy(shot.follower), direction=-1), analysis)
+            self._go_back(_Shot(self._vision, deepcopy(shot.follower), direction=-1), analysis)
         return analysis
 
     def _go_back(self, shot: _Shot, later: Analysis) -> None:
@@ -135,7 +135,7 @@ class _Chunk:
         indices = range(len(self._analyses))[::-1][: self._unsure]
         frames = [self._analyses[index].frame for index in indices]
         for index, picture in zip(indices, self._pictures_backwards(frames), strict=True):
-            earlier = shot.step(picture, self._eyes.view(picture), self._analyses[index])
+            earlier = shot.step(picture, self._vision.view(picture), self._analyses[index])
             if earlier is None:
                 return
             turn_link_round(later.camera, earlier.camera)

@@ -8,15 +8,15 @@ from dataclasses import replace
 import pandas as pd
 
 import interpolation
-from aspogamo.camera.pitch import Pitch
 from aspogamo.errors import InputError
 from aspogamo.files import file_errors
-from aspogamo.output.folder import Folder
-from aspogamo.output.report import report_html
-from aspogamo.output.run import FACTS_FILE, MOTION_MODELS_FILE, Facts, Run
-from aspogamo.output.tables import COLUMNS, players_text, write_table
+from aspogamo.football.pitch import Pitch
+from aspogamo.report.page import report_html
+from aspogamo.run.folder import Folder
+from aspogamo.run.motion_model import MotionModels
+from aspogamo.run.run import FACTS_FILE, MOTION_MODELS_FILE, Facts, Run
+from aspogamo.run.tables import COLUMNS, players_text, write_table
 from aspogamo.settings import Settings
-from aspogamo.tracking.motion_model import MotionModels
 
 REPORT_FILE, PLAYERS_FILE = "report.html", "players.csv"
 RATE_WITHOUT_VIDEO_HZ = 10.0

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from aspogamo.ball.candidates import BallCandidates
+from aspogamo.camera.line_image import COARSE_WIDTH_PX
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Rig
-from aspogamo.camera.pitch import Pitch
-from aspogamo.camera.view import COARSE_WIDTH_PX
 from aspogamo.colour.grass import learn_grass
-from aspogamo.detection.ball import BallCandidates
 from aspogamo.detection.detector import STILL_PIXELS
-from aspogamo.detection.people import People
+from aspogamo.football.people import People
+from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.calibration import Calibration
-from aspogamo.pipeline.looking import Eyes
 from aspogamo.pipeline.survey import find_cameras, find_kits
+from aspogamo.pipeline.vision import Vision
 from aspogamo.video.picture import Picture
 
 
@@ -38,8 +38,8 @@ def _analyse(picture: Picture) -> Still:
     rig, cameras = find_cameras([picture], calibration, None, Rig())
     camera = cameras[0][1] if cameras else None
     calibration = replace(calibration, rig=rig)
-    eyes = Eyes(replace(calibration, kits=find_kits([(picture, camera)], calibration)), STILL_PIXELS)
-    view = eyes.view(picture)
-    people = eyes.find_people(picture, view, camera)
+    vision = Vision(replace(calibration, kits=find_kits([(picture, camera)], calibration)), STILL_PIXELS)
+    view = vision.view(picture)
+    people = vision.find_people(picture, view, camera)
     status = "tracked" if camera else "lost" if view.is_wide else "other"
-    return Still(camera, status, rig.pitch, people, eyes.find_balls(picture, camera, people))
+    return Still(camera, status, rig.pitch, people, vision.find_balls(picture, camera, people))

@@ -9,19 +9,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from aspogamo.broadcast.graphics import learn_graphics
 from aspogamo.camera.aiming import gap_px, pose_like
+from aspogamo.camera.fit.rig_search import find_rig
+from aspogamo.camera.line_image import COARSE_WIDTH_PX, WIDTH_PX
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Rig
-from aspogamo.camera.pitch import Pitch
-from aspogamo.camera.rig_search import find_rig
-from aspogamo.camera.view import COARSE_WIDTH_PX, WIDTH_PX
 from aspogamo.colour.grass import learn_grass
 from aspogamo.colour.kits import Kits, learn_kits
 from aspogamo.detection.detector import PeopleDetector
 from aspogamo.errors import NoPitchError
+from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.calibration import Calibration
-from aspogamo.pipeline.looking import Eyes
-from aspogamo.video.graphics import learn_graphics
+from aspogamo.pipeline.vision import Vision
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 
@@ -75,11 +75,11 @@ def find_cameras(
     pictures: Sequence[Picture], calibration: Calibration, pitch: Pitch | None, known: Rig
 ) -> tuple[Rig, list[tuple[Picture, Camera]]]:
     """The rig, and the pictures that it took with their cameras."""
-    eyes, wide = Eyes(calibration), []
+    vision, wide = Vision(calibration), []
     for picture in pictures:
         working = picture.kept()
-        if (view := eyes.view(working)).shows_field:
-            eyes.find_people(working, view)
+        if (view := vision.view(working)).shows_field:
+            vision.find_people(working, view)
             wide.append((picture, view))
     rig, cameras = find_rig([view for _, view in wide], pitch, known.mounts)
     return rig, [(wide[n][0], cameras[n].scaled_to(wide[n][0].size_px)) for n in sorted(cameras)]

@@ -7,21 +7,21 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from aspogamo.camera.pitch import Pitch
 from aspogamo.colour.kits import parse_colour
 from aspogamo.errors import InputError
-from aspogamo.output.folder import Folder, folder_for
-from aspogamo.output.run import Run
+from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.cache import Cache
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.chunks import frames_between, plan_chunks
-from aspogamo.pipeline.corrections import Corrections
 from aspogamo.pipeline.findings import Findings
-from aspogamo.pipeline.gathering import gather
-from aspogamo.pipeline.numbers import finish
+from aspogamo.pipeline.finishing import finish
+from aspogamo.pipeline.following import gather
 from aspogamo.pipeline.progress import OnProgress, quietly
 from aspogamo.pipeline.results import result_files
 from aspogamo.pipeline.workers import Cluster, Cores, core_count
+from aspogamo.review.corrections import Corrections
+from aspogamo.run.folder import Folder, folder_for
+from aspogamo.run.run import Run
 from aspogamo.settings import Settings, load_settings
 from aspogamo.video.reader import Video
 

@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from aspogamo.ball.candidates import BallCandidates
 from aspogamo.camera import projection
 from aspogamo.camera.model import Camera
-from aspogamo.detection.ball import BallCandidates
 from aspogamo.errors import InputError
-from aspogamo.output.camera_table import camera_table
-from aspogamo.output.folder import Folder, folder_for
-from aspogamo.output.tables import BALL_TRACK, BOX, COLUMNS, player_id, write_table
+from aspogamo.identity.still import label_still
 from aspogamo.pipeline.progress import OnProgress, quietly
 from aspogamo.pipeline.stills import analyse_stills
 from aspogamo.pipeline.workers import one_thread
-from aspogamo.tracking.still import label_still
+from aspogamo.run.camera_table import camera_table
+from aspogamo.run.folder import Folder, folder_for
+from aspogamo.run.tables import BALL_TRACK, BOX, COLUMNS, player_id, write_table
 from aspogamo.video.file import check_file
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import read_still

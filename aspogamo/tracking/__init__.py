@@ -1,1 +1,1 @@
-"""From detections to tracks, and from tracks to identities (ASPOGAMO section 5)."""
+"""From detections to tracks: the multiple hypothesis tracker (ASPOGAMO section 5)."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
-from aspogamo.detection.people import CLASSES
+from aspogamo.football.people import CLASSES
 from aspogamo.tracking import kalman
 from aspogamo.tracking.measurements import Measurements
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from aspogamo.camera.model import Camera
-from aspogamo.camera.pitch import Pitch
-from aspogamo.detection.people import People
+from aspogamo.football.people import People
+from aspogamo.football.pitch import Pitch
 from aspogamo.tracking.boxes import clearance_px
 
 FURTHEST_OUTSIDE_M = 5.0  # the run-up to a corner or a long throw

@@ -13,8 +13,8 @@ With a detection's score s, the chance p of being detected, and densities per sq
 import numpy as np
 
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
-from aspogamo.camera.pitch import Pitch
-from aspogamo.detection.people import APPEARANCE_SIZE, CLASSES, People
+from aspogamo.football.people import APPEARANCE_SIZE, CLASSES, People
+from aspogamo.football.pitch import Pitch
 from aspogamo.tracking import kalman, likelihood
 from aspogamo.tracking.hypotheses import MOST_HYPOTHESES, branch, find_clusters, without
 from aspogamo.tracking.measurements import Measurements, measure

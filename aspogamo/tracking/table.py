@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aspogamo.detection.people import APPEARANCE_SIZE, CLASSES
+from aspogamo.football.people import APPEARANCE_SIZE, CLASSES
 from aspogamo.tracking.boxes import BOX_COLUMNS
 
 KIT_COLUMNS = [f"p_{name}" for name in CLASSES]

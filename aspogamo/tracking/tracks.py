@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.camera.model import Camera
-from aspogamo.camera.pitch import Pitch
-from aspogamo.detection.people import People
+from aspogamo.football.people import People
+from aspogamo.football.pitch import Pitch
 from aspogamo.tracking import kalman
 from aspogamo.tracking.boxes import BOX_COLUMNS, clearance_px, runs, silhouettes, to_boxes, to_postures
 from aspogamo.tracking.measurements import Measurements

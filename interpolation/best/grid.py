@@ -3,7 +3,7 @@
 import numpy as np
 
 from interpolation.best.motion import STEP_S
-from interpolation.best.shape import Play
+from interpolation.best.shape import BallContext
 from interpolation.match import NOBODY, Group, Sightings, Stretch
 from interpolation.timing import nearest
 from interpolation.views import edges_around
@@ -17,7 +17,7 @@ MISS = 0.03  # the chance that a player in view goes unseen in one frame
 class Grid:
     def __init__(self, stretch: Stretch) -> None:
         self.times_s = stretch.grid_s(STEP_S)
-        self.play = Play(stretch, self.times_s)
+        self.play = BallContext(stretch, self.times_s)
         self.half_pitch_m = stretch.half_pitch_m
         seen = stretch.outfield.sightings
         frames_s = np.unique(seen.time_s)

@@ -18,8 +18,8 @@ HYPOTHESES = 8  # more steady the answer a little, and cost time in proportion
 # How long a usual place lasts, for each sweep of a round. Forgetful sweeps free a wrong link from those around it.
 PLACE_DRIFTS_S = (150.0, 3000.0, 150.0, 3000.0)
 INERTIA = 0.7  # share of a team's centre and scale kept from earlier rounds, so that one mistake cannot confirm itself
-LUCK = 0.3  # scale of the Gumbel noise: more varies the hypotheses, but makes each of them worse
-LUCK_TABLES = 1009  # the noise repeats after this many steps
+PERTURBATION = 0.3  # scale of the Gumbel noise: more varies the hypotheses, but makes each of them worse
+PERTURBATION_TABLES = 1009  # the noise repeats after this many steps
 SPARE_SIGHTINGS = 4  # beyond a full team in one frame; any more are ignored
 
 
@@ -47,8 +47,8 @@ def _relink(
     """Sweep to and fro, once with each chain; returns what the last sweep chose."""
     tails = no_tails(len(order), players)
     for chain, way in zip(chains, cycle((1, -1))):
-        luck = random.gumbel(0, LUCK, (min(len(order), LUCK_TABLES), players, players))
-        chosen = sweep(scene, shape, chain, tails, order[::way].copy(), luck)
+        perturbation = random.gumbel(0, PERTURBATION, (min(len(order), PERTURBATION_TABLES), players, players))
+        chosen = sweep(scene, shape, chain, tails, order[::way].copy(), perturbation)
     return chosen
 
 

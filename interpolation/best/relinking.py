@@ -63,10 +63,12 @@ def no_tails(steps: int, players: int) -> Tails:
 
 
 @kernel
-def sweep(scene: Scene, shape: Shape, chain: Chain, tails: Tails, order: np.ndarray, luck: np.ndarray) -> np.ndarray:
+def sweep(
+    scene: Scene, shape: Shape, chain: Chain, tails: Tails, order: np.ndarray, perturbation: np.ndarray
+) -> np.ndarray:
     """Visit the steps in `order`; returns each player's sighting at each step, and leaves new tails in place.
 
-    `luck` is (any number, players, players) of noise for the costs of pairing.
+    `perturbation` is (any number, players, players) of noise for the costs of pairing.
     """
     players, centre, scale = tails.tracks.shape[1], shape.centre, shape.scale
     chosen = np.full(tails.tracks.shape, NOBODY)
@@ -97,7 +99,9 @@ def sweep(scene: Scene, shape: Shape, chain: Chain, tails: Tails, order: np.ndar
             _update(scene, step, centre[step], scale[step], chosen[step, player], heads[player], guesses[player], site)
             for axis in range(2):
                 beliefs.switch_form(heads[player, axis], information[player, axis])
-        _price_pairings(information, head_tracks, ahead, tracks_ahead, luck[step % len(luck)], joined, costs)
+        _price_pairings(
+            information, head_tracks, ahead, tracks_ahead, perturbation[step % len(perturbation)], joined, costs
+        )
         tail_of = assign(costs, players, players)
     return chosen
 
@@ -153,7 +157,7 @@ def _price_pairings(
     head_tracks: np.ndarray,
     tails: np.ndarray,
     tail_tracks: np.ndarray,
-    luck: np.ndarray,
+    perturbation: np.ndarray,
     joined: np.ndarray,
     costs: np.ndarray,
 ) -> None:
@@ -163,4 +167,4 @@ def _price_pairings(
             determinant_y, fit_y = beliefs.combine(heads[head, 1], tails[tail, 1], joined)
             same_track = head_tracks[head] != NOBODY and head_tracks[head] == tail_tracks[tail]
             evidence = (fit_x + fit_y - math.log(determinant_x * determinant_y)) / 2 + SAME_TRACK_REWARD * same_track
-            costs[head, tail] = -evidence - luck[head, tail]
+            costs[head, tail] = -evidence - perturbation[head, tail]

@@ -23,7 +23,7 @@ POSSESSION_S = 3.0
 POSSESSION_REACH_M = 3.0  # a team that is this much nearer to the ball has it
 
 
-class Play:
+class BallContext:
     """The ball and possession at each step, as each team sees them."""
 
     def __init__(self, stretch: Stretch, times_s: np.ndarray) -> None:

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from aspogamo.camera.pitch import Pitch
-from aspogamo.detection.ball import MOST_CANDIDATES, find_ball_candidates
-from aspogamo.detection.people import People
+from aspogamo.ball.candidates import MOST_CANDIDATES, find_ball_candidates
+from aspogamo.football.people import People
+from aspogamo.football.pitch import Pitch
 from aspogamo.video.picture import Picture
-from rendering.cameras import Operator
-from rendering.frame import render, true_boxes
-from rendering.invented import invent_play
+from evaluation.rendering.cameras import Operator
+from evaluation.rendering.frame import render, true_boxes
+from evaluation.rendering.invented import invent_play
 
 PLAY = invent_play(10, seed=1)
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from aspogamo.camera.path import CameraPath
-from aspogamo.camera.pitch import Pitch
-from aspogamo.detection.ball import BallCandidates
-from aspogamo.detection.people import People
-from aspogamo.tracking.ball_path import COLUMNS, track_ball
-from rendering.cameras import aimed_camera
+from aspogamo.ball.candidates import BallCandidates
+from aspogamo.ball.path import COLUMNS, track_ball
+from aspogamo.camera.follow.path import CameraPath
+from aspogamo.football.people import People
+from aspogamo.football.pitch import Pitch
+from evaluation.rendering.cameras import aimed_camera
 
 TIMES_S = np.arange(250) / 25
 FRAMES = np.arange(len(TIMES_S))

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from aspogamo.camera.pitch import Pitch
+from aspogamo.football.pitch import Pitch
 from aspogamo.video.picture import Picture
-from rendering.frame import render
-from rendering.invented import invent_play
-from rendering.look import Look
+from evaluation.rendering.frame import render
+from evaluation.rendering.invented import invent_play
+from evaluation.rendering.look import Look
 
 
 @pytest.fixture(scope="session")

@@ -7,19 +7,19 @@ import numpy as np
 import pytest
 
 from aspogamo.camera.edges import measure_margins, search_edges
+from aspogamo.camera.follow.path import smooth_cameras
+from aspogamo.camera.line_image import LineImage
 from aspogamo.camera.mount import Mount, Rig
-from aspogamo.camera.path import smooth_cameras
-from aspogamo.camera.pitch import Pitch
 from aspogamo.camera.state import state_of
-from aspogamo.camera.view import View
 from aspogamo.colour.grass import learn_grass
+from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.pixels import analyse_chunk
-from rendering.cameras import aimed_camera
-from rendering.frame import render
-from rendering.invented import invent_play
-from rendering.look import Look
+from evaluation.rendering.cameras import aimed_camera
+from evaluation.rendering.frame import render
+from evaluation.rendering.invented import invent_play
+from evaluation.rendering.look import Look
 
 PLACE_M, SIZE_PX = (0.0, -66.0, 17.0), (960, 540)
 RIG = Rig(mounts=(Mount(PLACE_M),))
@@ -105,7 +105,7 @@ def test_the_edge_of_the_grass_measures_a_wrong_tilt(film):
     cameras = pan((-20, 16, 45), (20, 16, 45), 4)
     video = film(cameras)
     grass = learn_grass([video.picture(0).bgr()])
-    views = [View.of(picture, grass) for picture in video.pictures(video.frames)]
+    views = [LineImage.of(picture, grass) for picture in video.pictures(video.frames)]
     margins_m = measure_margins(list(zip(views, cameras, strict=True)), Pitch())
     raised = replace(cameras[1], tilt_rad=cameras[1].tilt_rad - 2 / cameras[1].focal_px)
     edges = search_edges(views[1], raised, Pitch(), "far touchline", margins_m["far touchline"])

@@ -8,7 +8,7 @@ from aspogamo.camera import projection
 from aspogamo.camera.aiming import gap_px, pose_like
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount, Rig
-from aspogamo.camera.pitch import Pitch
+from aspogamo.football.pitch import Pitch
 
 SIZE_PX = (1280, 720)
 SEEDS = pytest.mark.parametrize("seed", range(12))

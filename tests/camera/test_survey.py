@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from aspogamo.camera.by_hand import camera_from_clicks, find_camera
+from aspogamo.camera.fit.by_hand import camera_from_clicks, find_camera
 from aspogamo.camera.mount import Mount, Rig
-from aspogamo.camera.pitch import Pitch
 from aspogamo.colour.grass import learn_grass
 from aspogamo.errors import NoPitchError
+from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.survey import survey
-from rendering.cameras import BEHIND_GOAL_POSITION_M, aimed_camera
-from rendering.look import Look
+from evaluation.rendering.cameras import BEHIND_GOAL_POSITION_M, aimed_camera
+from evaluation.rendering.look import Look
 
 AIMS_M = [(-38, 0), (-22, 8), (0, 4), (24, 5), (36, -4), (40, 10), (-20, -8), (18, -10)]
 SIZE_PX = (960, 540)

@@ -6,12 +6,12 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from aspogamo.errors import InputError
-from aspogamo.output.run import FACTS_FILE, Facts, Run
-from aspogamo.output.tables import COLUMNS, write_table
+from aspogamo.fusion.alignment import align
 from aspogamo.pipeline.fuse import fuse_runs
-from aspogamo.tracking.fusion_alignment import align
-from rendering.invented import invent_play
-from rendering.play import at_time
+from aspogamo.run.run import FACTS_FILE, Facts, Run
+from aspogamo.run.tables import COLUMNS, write_table
+from evaluation.rendering.invented import invent_play
+from evaluation.rendering.passage import at_time
 
 PLAY = invent_play(40, seed=2)
 ALONG_M, ACROSS_M = 0.6, 0.25  # the noise, about the line of sight

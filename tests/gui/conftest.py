@@ -14,11 +14,11 @@ from Xlib import X
 from Xlib.display import Display
 from Xlib.protocol.event import ClientMessage
 
-from aspogamo.camera.pitch import Pitch
+from aspogamo.football.pitch import Pitch
 from aspogamo.gui.canvas import SIZE_PX
 from aspogamo.video.writer import write_video
-from rendering.cameras import aimed_camera
-from rendering.frame import render
+from evaluation.rendering.cameras import aimed_camera
+from evaluation.rendering.frame import render
 
 PATIENCE_S = 180  # only a failing test waits this long; a first run compiles
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from aspogamo.camera.mount import Rig
-from aspogamo.camera.pitch import Pitch
 from aspogamo.colour.grass import learn_grass
+from aspogamo.football.pitch import Pitch
 from aspogamo.gui.calibrator import Calibrator
 from aspogamo.gui.diagram import Diagram
 from aspogamo.gui.draft import KIT_BRUSHES, Draft

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from aspogamo.errors import InputError
-from aspogamo.pipeline.corrections import FILE_NAME, Anchor, Claim, Correction, Corrections, Leaving, Name
-from aspogamo.tracking.constraints import Departure, Label, Sighting
+from aspogamo.identity.constraints import Departure, Label, TrackAtFrame
+from aspogamo.review.corrections import FILE_NAME, Anchor, Claim, Correction, Corrections, Leaving, Name
 
 RED, BLUE = (30, 30, 200), (200, 80, 20)
 
@@ -28,7 +28,7 @@ def test_a_correction_finds_its_person_when_tracks_are_renumbered_and_other_fram
     tracks = panning_tracks(ids, range(int(random.integers(3)), 60, int(random.integers(2, 8))))
     corrections = Corrections().then(Correction("", claims=(Claim(anchor_on(place, frame), "home", None, 7),)))
     constraints, warnings = corrections.constraints(tracks)
-    assert constraints.labels == (Label(Sighting(ids[place], frame), "home", None, 7),)
+    assert constraints.labels == (Label(TrackAtFrame(ids[place], frame), "home", None, 7),)
     assert not warnings
 
 
@@ -36,7 +36,7 @@ def test_a_correction_that_has_lost_one_of_its_people_is_left_out_whole_and_repo
     swap = Correction("swap them", splits=(anchor_on(0, 9), anchor_on(5, 9)))
     corrections = Corrections((swap, Correction("delete", deletions=(anchor_on(1, 9),))))
     constraints, warnings = corrections.constraints(panning_tracks([4, 6], range(0, 30, 3)))
-    assert (constraints.splits, constraints.deletions) == ((), (Sighting(6, 9),))
+    assert (constraints.splits, constraints.deletions) == ((), (TrackAtFrame(6, 9),))
     assert len(warnings) == 1 and "Correction 1 (swap them)" in warnings[0]
 
 

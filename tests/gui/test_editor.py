@@ -5,12 +5,12 @@ from math import dist
 import pytest
 
 import aspogamo
-from aspogamo.gui import edits
 from aspogamo.gui.editor import Editor
-from aspogamo.gui.line_up import Entry
-from aspogamo.output.run import Run
-from aspogamo.pipeline.corrections import FILE_NAME, Corrections
 from aspogamo.pipeline.findings import Findings
+from aspogamo.review import edits
+from aspogamo.review.corrections import FILE_NAME, Corrections
+from aspogamo.review.line_up import Entry
+from aspogamo.run.run import Run
 
 LINE_UP = [Entry("Martin Ødegaard", 8, "home"), Entry("İlkay Gündoğan", 6, "home"), Entry("Thomas Müller", 9, "away")]
 CUT = 160  # the sample's close-up starts here

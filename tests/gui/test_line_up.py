@@ -1,8 +1,8 @@
 import pytest
 
+from aspogamo.drawing.glyphs import drawable
 from aspogamo.errors import InputError
-from aspogamo.gui.line_up import Entry, read_line_up
-from aspogamo.output.glyphs import drawable
+from aspogamo.review.line_up import Entry, read_line_up
 
 TEAM_NAMES = {"home": "Łódź", "away": "Rovers"}
 

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 import aspogamo
-from aspogamo.camera.drawing import LINE_BGR
-from aspogamo.camera.pitch import Pitch
+from aspogamo.drawing.pitch_lines import LINE_BGR
 from aspogamo.errors import InputError
+from aspogamo.football.pitch import Pitch
 from aspogamo.gui.canvas import KEYS, TIMELINE
 from aspogamo.gui.diagram import Diagram
 from aspogamo.gui.widgets import Stage
-from aspogamo.output.tables import BOX
 from aspogamo.pipeline.calibration import Calibration
+from aspogamo.run.tables import BOX
 
 
 def on_screen(pixel, size_px):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 pytest.importorskip("kloppy")
-analyse_errors = pytest.importorskip("scripts.analyse_errors")
+analyse_errors = pytest.importorskip("evaluation.analyse_errors")
 
 
 def write_metrica(truth, team, path):

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from aspogamo.camera.model import Camera
-from aspogamo.camera.pitch import Pitch
-from aspogamo.output.run import FACTS_FILE, Facts, Run
-from aspogamo.output.tables import HOMOGRAPHY, write_table
+from aspogamo.football.pitch import Pitch
+from aspogamo.run.run import FACTS_FILE, Facts, Run
+from aspogamo.run.tables import HOMOGRAPHY, write_table
 from aspogamo.video.writer import write_video
 
 RATE_HZ = 10

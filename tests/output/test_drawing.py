@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from aspogamo.output.footage import overlay_frame, rows_at
-from aspogamo.output.legend import Legend
-from aspogamo.output.top_view import TopView
+from aspogamo.drawing.footage import overlay_frame, rows_at
+from aspogamo.drawing.legend import Legend
+from aspogamo.drawing.top_view import TopView
 
 
 def test_the_top_view_has_the_far_touchline_at_the_top(run):

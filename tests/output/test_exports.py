@@ -10,8 +10,8 @@ from kloppy import metrica, statsbomb
 from kloppy.domain import Orientation, PositionType
 
 from aspogamo.errors import InputError
-from aspogamo.output.exports import export, to_kloppy
-from aspogamo.output.formats import ExportFormat
+from aspogamo.exports.export import export, to_kloppy
+from aspogamo.exports.formats import ExportFormat
 from aspogamo.video.reader import Video
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from aspogamo.output.positions import Positions
-from aspogamo.output.report import report_html
-from aspogamo.output.report.measures import player_measures, team_shapes
-from aspogamo.output.report.moments import moments_to_check
-from aspogamo.output.run import Run
+from aspogamo.report.measures import player_measures, team_shapes
+from aspogamo.report.moments import moments_to_check
+from aspogamo.report.page import report_html
+from aspogamo.run.positions import Positions
+from aspogamo.run.run import Run
 
 
 def moments(run):

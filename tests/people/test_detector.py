@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from aspogamo.camera.pitch import Pitch
 from aspogamo.colour.grass import learn_grass
 from aspogamo.colour.kits import learn_kits
+from aspogamo.detection.cues.sizes import Sizes
 from aspogamo.detection.detector import PeopleDetector
 from aspogamo.detection.likelihood import Weights
-from aspogamo.detection.people import AWAY, GOALKEEPER, HOME, OFFICIAL
-from aspogamo.detection.sizes import Sizes
+from aspogamo.football.people import AWAY, GOALKEEPER, HOME, OFFICIAL
+from aspogamo.football.pitch import Pitch
 from aspogamo.video.picture import Picture
 
 MATCH = ["white", "red"] * 7 + ["yellow"]

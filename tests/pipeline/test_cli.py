@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from aspogamo import interactive
 from aspogamo.cli import main
+from aspogamo.gui import interactive
 from aspogamo.video.reader import Video
 from aspogamo.video.writer import write_video
 

@@ -6,8 +6,8 @@ import pytest
 
 from aspogamo.errors import InputError
 from aspogamo.files import read_document, whole_file, write_document
-from aspogamo.output.folder import Folder
-from aspogamo.output.tables import players_text, read_table, write_table
+from aspogamo.run.folder import Folder
+from aspogamo.run.tables import players_text, read_table, write_table
 
 
 def test_a_full_disk_leaves_the_old_file_and_no_scrap(tmp_path):

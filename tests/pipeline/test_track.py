@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 import aspogamo
-from aspogamo.output.tables import COLUMNS
+from aspogamo.run.tables import COLUMNS
 
 
 @pytest.fixture(scope="module")

@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from aspogamo.camera.pitch import LINE_WIDTH_M, Pitch
+from aspogamo.football.pitch import LINE_WIDTH_M, Pitch
 from aspogamo.video.reader import Video
-from rendering.cameras import aimed_camera
-from rendering.figures import Scene
-from rendering.frame import render, true_boxes
-from rendering.invented import invent_play
-from rendering.judging import identity_share, paired_players
-from rendering.look import Look
-from rendering.play import RATE_HZ
-from rendering.recorded import recorded_play
-from scripts.render_sample import sample_broadcast
+from evaluation.render_sample import sample_broadcast
+from evaluation.rendering.cameras import aimed_camera
+from evaluation.rendering.figures import Scene
+from evaluation.rendering.frame import render, true_boxes
+from evaluation.rendering.invented import invent_play
+from evaluation.rendering.judging import identity_share, paired_players
+from evaluation.rendering.look import Look
+from evaluation.rendering.passage import RATE_HZ
+from evaluation.rendering.recorded import recorded_play
 
 SAMPLES = Path(__file__).parents[2] / "sample_videos"
 

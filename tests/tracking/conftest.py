@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
-from aspogamo.detection.people import APPEARANCE_SIZE, CLASSES, People
+from aspogamo.football.people import APPEARANCE_SIZE, CLASSES, People
 from aspogamo.tracking.table import KIT_COLUMNS, LOOK_COLUMNS, TRACK_COLUMNS
 
 FRAME_RATE_HZ, FRAME_STEP = 25, 3

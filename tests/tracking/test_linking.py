@@ -2,14 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from aspogamo.camera.pitch import Pitch
-from aspogamo.detection.people import AWAY, GOALKEEPER, HOME, OFFICIAL, People
+from aspogamo.football.people import AWAY, GOALKEEPER, HOME, OFFICIAL, People
+from aspogamo.football.pitch import Pitch
+from aspogamo.identity.constraints import Constraints, Departure, Label, TrackAtFrame
+from aspogamo.identity.filling import fill_frames
+from aspogamo.identity.linking import link_tracks
+from aspogamo.identity.periods import LEFT, RIGHT
+from aspogamo.identity.still import label_still
 from aspogamo.tracking.boxes import BOX_COLUMNS
-from aspogamo.tracking.constraints import Constraints, Departure, Label, Sighting
-from aspogamo.tracking.filling import fill_frames
-from aspogamo.tracking.linking import link_tracks
-from aspogamo.tracking.periods import LEFT, RIGHT
-from aspogamo.tracking.still import label_still
 from aspogamo.tracking.table import KIT_COLUMNS
 from aspogamo.tracking.tracks import track_people
 
@@ -142,7 +142,7 @@ def match(scene):
 
 def test_a_label_moves_its_track_and_leaves_the_other_numbers_alone(match):
     before = who(link_tracks(match, PITCH))
-    linked = link_tracks(match, PITCH, Constraints(labels=(Label(Sighting(20, 400), *before[1]),)))
+    linked = link_tracks(match, PITCH, Constraints(labels=(Label(TrackAtFrame(20, 400), *before[1]),)))
     after = who(linked)
     assert after[20] == before[1] != after[21]
     assert linked.links.query("source_track == 20").doubt.item() < 1e-6
@@ -150,30 +150,34 @@ def test_a_label_moves_its_track_and_leaves_the_other_numbers_alone(match):
 
 
 def test_the_later_of_two_clashing_labels_wins(match):
-    labels = tuple(Label(Sighting(track, 0), "home", None, 7) for track in (0, 9))
+    labels = tuple(Label(TrackAtFrame(track, 0), "home", None, 7) for track in (0, 9))
     people = who(link_tracks(match, PITCH, Constraints(labels=labels)))
     assert people[9] == ("home", "player", 7) != people[0]
 
 
 def test_a_swap_is_two_splits_and_labels(match):
-    before, cuts = who(link_tracks(match, PITCH)), (Sighting(0, 120), Sighting(9, 120))
-    pins = [(Sighting(0, 0), 0), (Sighting(9, 0), 9), (cuts[0], 9), (cuts[1], 0)]
+    before, cuts = who(link_tracks(match, PITCH)), (TrackAtFrame(0, 120), TrackAtFrame(9, 120))
+    pins = [(TrackAtFrame(0, 0), 0), (TrackAtFrame(9, 0), 9), (cuts[0], 9), (cuts[1], 0)]
     labels = tuple(Label(sighting, *before[track]) for sighting, track in pins)
     rows = link_tracks(match, PITCH, Constraints(splits=cuts, labels=labels)).rows.query("source_track == 0")
     assert rows.player.tolist() == np.where(rows.frame < 120, before[0][2], before[9][2]).tolist()
 
 
 def test_a_split_parts_a_track_unless_labels_rejoin_it(scene):
-    tracks, splits = scene.tracks((HOME, 0, 10, (0, 0), (10, 0))), (Sighting(0, 120), Sighting(0, 0))
+    tracks, splits = scene.tracks((HOME, 0, 10, (0, 0), (10, 0))), (TrackAtFrame(0, 120), TrackAtFrame(0, 0))
     assert link_tracks(tracks, PITCH, Constraints(splits)).rows.player.nunique() == 2
-    labels = tuple(Label(Sighting(0, frame), "home", "player", 5) for frame in (0, 200))
+    labels = tuple(Label(TrackAtFrame(0, frame), "home", "player", 5) for frame in (0, 200))
     assert link_tracks(tracks, PITCH, Constraints(splits, labels=labels)).rows.player.tolist() == [5] * len(tracks)
 
 
 def test_deletions_and_changes_of_team_or_role_are_obeyed(scene):
     tracks = scene.tracks((HOME, 0, 5, (0, -38), (1, -38)), *both_teams(0, 5)[1:-1])
-    labels = Label(Sighting(0, 0), team="away"), Label(Sighting(2, 0), role="referee"), Label(Sighting(99, 0), "home")
-    people = who(link_tracks(tracks, PITCH, Constraints(deletions=(Sighting(1, 0),), labels=labels)))
+    labels = (
+        Label(TrackAtFrame(0, 0), team="away"),
+        Label(TrackAtFrame(2, 0), role="referee"),
+        Label(TrackAtFrame(99, 0), "home"),
+    )
+    people = who(link_tracks(tracks, PITCH, Constraints(deletions=(TrackAtFrame(1, 0),), labels=labels)))
     assert (people[0][:2], people[2][:2], 1 in people) == (("away", "player"), ("official", "referee"), False)
 
 
@@ -188,7 +192,7 @@ def test_a_substitute_takes_a_new_number_and_a_sending_off_leaves_nine(match):
 
 
 def test_no_tracks_link_and_fill_to_nothing(scene):
-    linked = link_tracks(track_people([], PITCH), PITCH, Constraints(deletions=(Sighting(0, 0),)))
+    linked = link_tracks(track_people([], PITCH), PITCH, Constraints(deletions=(TrackAtFrame(0, 0),)))
     camera = scene.camera()
     filled = fill_frames(linked.rows, np.arange(1), scene.times_s, camera.parameters[None], np.zeros(1), camera.size_px)
     assert (linked.links.empty, linked.periods, filled.empty) == (True, [], True)
@@ -196,7 +200,7 @@ def test_no_tracks_link_and_fill_to_nothing(scene):
 
 @pytest.mark.parametrize("batch_frames", [40, 1000])
 def test_filled_boxes_follow_a_jerky_camera_across_a_gap_but_not_a_cut(scene, monkeypatch, batch_frames):
-    monkeypatch.setattr("aspogamo.tracking.filling.BATCH_FRAMES", batch_frames)
+    monkeypatch.setattr("aspogamo.identity.filling.BATCH_FRAMES", batch_frames)
     frames, random = np.arange(100), np.random.default_rng(0)
     cameras = [scene.camera(pan_rad) for pan_rad in random.normal(0, 0.02, 100)]
     truth = np.vstack([scene.people(cameras[frame], (frame / 10, 0), [HOME]).boxes for frame in frames])
@@ -236,7 +240,7 @@ def test_whatever_the_tracks_and_corrections_no_team_has_twelve_and_nobody_is_in
     starts, places = random.uniform(0, 12, 70), random.uniform((-56, -37), (56, 37), (70, 2))
     kits, ends = random.choice(4, 70, p=[0.5, 0.3, 0.1, 0.1]), starts + random.uniform(0.2, 10, 70)
     tracks = scene.tracks(*zip(kits, starts, ends, places, places + random.normal(0, 3, (70, 2)), strict=True))
-    sightings = [Sighting(*pair) for pair in random.integers(0, (75, 500), (24, 2)).tolist()]
+    sightings = [TrackAtFrame(*pair) for pair in random.integers(0, (75, 500), (24, 2)).tolist()]
     labels = tuple(Label(sighting, "home", None, int(random.integers(1, 14))) for sighting in sightings[:14])
     departures = Departure("home", 3, 100, True), Departure("home", 12, 200, False), Departure("away", 1, 150, True)
     linked = link_tracks(tracks, PITCH, Constraints(tuple(sightings[10:20]), tuple(sightings[20:]), labels, departures))

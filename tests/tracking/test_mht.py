@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from filterpy.kalman import KalmanFilter, rts_smoother
 
-from aspogamo.camera.pitch import Pitch
-from aspogamo.detection.people import AWAY, HOME, People
+from aspogamo.football.people import AWAY, HOME, People
+from aspogamo.football.pitch import Pitch
 from aspogamo.tracking import kalman
 from aspogamo.tracking.mht import Tracker
 from aspogamo.tracking.ranking import ranked_assignments

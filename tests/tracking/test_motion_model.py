@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from aspogamo.errors import InputError
-from aspogamo.tracking.motion_model import MotionModels
+from aspogamo.run.motion_model import MotionModels
 
 
 def table(times_s, paths, visible=1):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from aspogamo.tracking.referee import unrecognised_referee
+from aspogamo.identity.referee import unrecognised_referee
 
 NAVY, WHITE, BLACK = np.tile((22, 8, -25), 3), np.tile((85, 0, 0), 3), np.tile((12, 0, 0), 3)
 

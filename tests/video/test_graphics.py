@@ -2,13 +2,13 @@ import cv2
 import numpy as np
 import pytest
 
-from aspogamo.camera.pitch import Pitch
-from aspogamo.video.graphics import learn_graphics
+from aspogamo.broadcast.graphics import learn_graphics
+from aspogamo.football.pitch import Pitch
 from aspogamo.video.picture import Picture
-from rendering.cameras import aimed_camera
-from rendering.frame import render
-from rendering.invented import invent_play
-from rendering.studio import draw_score
+from evaluation.rendering.cameras import aimed_camera
+from evaluation.rendering.frame import render
+from evaluation.rendering.invented import invent_play
+from evaluation.rendering.studio import draw_score
 
 SIZE = (480, 270)
 SCORE = np.s_[8:12, 14:70]  # within the graphic, in the mask's pixels

@@ -7,16 +7,16 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from aspogamo.camera.pitch import Pitch
+from aspogamo.broadcast.shots import is_cut, signature
+from aspogamo.broadcast.timeline import build_timeline
+from aspogamo.football.pitch import Pitch
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
-from aspogamo.video.shots import is_cut, signature
-from aspogamo.video.timeline import build_timeline
 from aspogamo.video.writer import write_video
-from rendering.broadcast import Broadcast, Shot
-from rendering.cameras import Operator, aimed_camera
-from rendering.frame import render
-from rendering.invented import invent_play
+from evaluation.rendering.broadcast import Broadcast, Shot
+from evaluation.rendering.cameras import Operator, aimed_camera
+from evaluation.rendering.frame import render
+from evaluation.rendering.invented import invent_play
 
 STEP, SIZE = 3, (240, 136)
 OPERATOR = Operator(invent_play(90), SIZE)

@@ -1,0 +1,1 @@
+"""The ball: its candidates in each picture, its path, and its flight."""

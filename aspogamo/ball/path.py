@@ -1,0 +1,100 @@
+"""The ball in every frame: chosen along a path, lifted off the ground where it flies, and estimated where unseen."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from aspogamo.ball.choice import choose_sightings
+from aspogamo.ball.flight import Course, between, fit_course
+from aspogamo.ball.shot import BALL_RADIUS_M, Scan, Shot, gather_shot
+from aspogamo.ball.unseen import estimate_unseen
+from aspogamo.camera import projection
+from aspogamo.football.pitch import Pitch
+from aspogamo.tracking.boxes import BOX_COLUMNS
+
+if TYPE_CHECKING:
+    from aspogamo.camera.follow.path import CameraPath
+
+COLUMNS = ["frame", "time_s", "x", "y", "z", "visible", "sigma_m", *BOX_COLUMNS]
+LONGEST_VISIBLE_GAP_S = 0.52  # between two sightings; over a longer gap the ball is reported as estimated
+BESIDE_SIGHTING_S = 0.045  # the skipped frame on either side of a sighting
+RESTING_M, LONGEST_RESTING_GAP_S = 0.5, 2.0  # a ball found again where it lay has been there meanwhile
+LONGEST_FLIGHT_S = 4.0
+OVERHEAD_M = 2.5  # above anyone's reach, so still in the air when it is lost from sight
+ON_COURSE_STRAY_M_S = 1.5  # how the error grows with the time to the nearer sighting, within one roll or flight
+STRAY_M_S = 7.0  # the same, where the ball may have been kicked meanwhile
+LEAST_ESTIMATE_SIGMA_M = 0.5
+
+
+def track_ball(scans: Iterable[Scan], cameras: "CameraPath", times_s: np.ndarray, pitch: Pitch) -> pd.DataFrame:
+    """A row for each of the cameras' frames from a shot's first scan to its last. `times_s` is indexed by frame.
+
+    `sigma_m` is along each axis. The box, in the picture's pixels, is NaN where the ball is not visible.
+    """
+    tables = []
+    for _, scans_of_shot in groupby(scans, key=lambda scan: scan[2]):
+        shot = gather_shot(scans_of_shot)
+        rows = slice(*np.searchsorted(cameras.frames, (shot.frames[0], shot.frames[-1] + 1)))
+        frames, parameters = cameras.frames[rows], cameras.parameters[rows]
+        points_m, sigmas_m, visible = _locate(shot, times_s[frames], pitch)
+        visible &= np.isfinite(parameters).all(axis=1)
+        boxes = np.full((len(frames), 4), np.nan)
+        boxes[visible] = _boxes(points_m[visible], parameters[visible], shot.size_px)
+        columns = [frames, times_s[frames], *points_m.T, visible, sigmas_m, *boxes.T]
+        tables.append(pd.DataFrame(dict(zip(COLUMNS, columns, strict=True))))
+    if not tables:
+        return pd.DataFrame(np.empty((0, len(COLUMNS))), columns=COLUMNS).astype({"frame": int, "visible": bool})
+    return pd.concat(tables, ignore_index=True)
+
+
+def _locate(shot: Shot, clock_s: np.ndarray, pitch: Pitch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The ball's (n, 3) points, its sigmas and whether it is visible, at the given times."""
+    course = fit_course(choose_sightings(shot, pitch), pitch)
+    scanned_m, _, _, is_known = _follow(course, shot.times_s)
+    guesses = np.column_stack(estimate_unseen(shot, np.where(is_known[:, None], scanned_m[:, :2], np.nan)))
+    x, y, guess_sigmas_m = (np.interp(clock_s, shot.times_s, column) for column in guesses.T)
+    guess_sigmas_m = guess_sigmas_m.clip(LEAST_ESTIMATE_SIGMA_M)
+
+    points_m, sigmas_m, visible, is_known = _follow(course, clock_s)
+    trust = np.where(is_known, 0.0, 1 / (1 + (guess_sigmas_m / sigmas_m) ** 2))
+    points_m += trust[:, None] * (np.c_[x, y, np.full(len(x), BALL_RADIUS_M)] - points_m)
+    # The line and the guess rest on the same sightings, so together they are no surer than the better of the two.
+    return points_m, np.where(is_known, sigmas_m, np.minimum(sigmas_m, guess_sigmas_m)), visible
+
+
+def _follow(course: Course, clock_s: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Points and sigmas from the sightings alone; where the ball is visible; and where it needs no other estimate."""
+    sighted_s = course.times_s
+    if not len(sighted_s):
+        never = np.zeros(len(clock_s), bool)
+        return np.zeros((len(clock_s), 3)), np.full(len(clock_s), np.inf), never, never
+    before = (np.searchsorted(sighted_s, clock_s, "right") - 1).clip(0)
+    after = np.searchsorted(sighted_s, clock_s).clip(max=len(sighted_s) - 1)
+    is_inside = (clock_s >= sighted_s[0]) & (clock_s <= sighted_s[-1])
+    span_s = sighted_s[after] - sighted_s[before]
+    share = np.divide(clock_s - sighted_s[before], span_s, out=np.zeros(len(clock_s)), where=span_s > 0)
+
+    is_one_piece = course.pieces[before] == course.pieces[after]
+    is_overhead = np.maximum(course.points_m[before, 2], course.points_m[after, 2]) > OVERHEAD_M
+    is_flying = (is_one_piece & course.is_flying[before]) | (is_overhead & (span_s <= LONGEST_FLIGHT_S))
+    points_m = between(course.points_m[before], course.points_m[after], share, span_s, is_flying)
+
+    away_s = np.where(is_inside, share * (1 - share) * span_s, np.abs(clock_s - sighted_s[before]))
+    is_on_course = is_inside & (is_one_piece | is_flying)
+    strays_m = np.where(is_on_course, ON_COURSE_STRAY_M_S, STRAY_M_S) * away_s
+    sigmas_m = np.hypot(np.interp(clock_s, sighted_s, course.sigmas_m), strays_m)
+    has_lain = np.linalg.norm(course.points_m[after] - course.points_m[before], axis=1) < RESTING_M
+    visible = is_inside & (span_s <= np.where(has_lain, LONGEST_RESTING_GAP_S, LONGEST_VISIBLE_GAP_S))
+    visible |= away_s <= BESIDE_SIGHTING_S
+    return points_m, sigmas_m, visible, visible | is_on_course
+
+
+def _boxes(points_m: np.ndarray, parameters: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
+    """Each point is seen with its own camera."""
+    pixels = [projection.project(camera, point[None]) for camera, point in zip(parameters, points_m, strict=True)]
+    ranges_m = np.linalg.norm(points_m - parameters[:, projection.X : projection.K1], axis=1)
+    radii_px = (np.exp(parameters[:, projection.LOG_FOCAL]) * BALL_RADIUS_M / ranges_m)[:, None]
+    return np.c_[np.reshape(pixels, (-1, 2)) + np.divide(size_px, 2) - radii_px, 2 * radii_px, 2 * radii_px]

@@ -1,0 +1,1 @@
+"""Finding a camera with nothing to start from."""

@@ -1,0 +1,132 @@
+"""Find a video's side cameras, and the pitch's size, from pictures spread over it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from aspogamo.camera.aiming import pose_like
+from aspogamo.camera.edges import measure_margins
+from aspogamo.camera.fit.first_fit import Candidate, find_free, find_mounted, is_convincing, mounted_prior, refine
+from aspogamo.camera.fit.mount_fit import FittedPicture, fit_mount
+from aspogamo.camera.line_image import LineImage
+from aspogamo.camera.model import Camera
+from aspogamo.camera.mount import Mount, Rig
+from aspogamo.camera.projection import X, Z
+from aspogamo.camera.slack import parameters_of
+from aspogamo.camera.state import camera_of
+from aspogamo.football.pitch import Pitch
+
+SEEDS = 2  # free fits from which one mount starts
+MOST_FAILED_SEARCHES = 24  # free searches are slow, and most pictures that fail them are no side camera's
+KNOWN_REACH_PX = 6.0
+SAME_PLACE_SIGMAS = 4.0
+SAME_PLACE_SLACK_M = np.array([2.0, 6.0, 1.5])  # one picture's place errs by more than its covariance says
+# A replay angle can be a side camera too, even one across the pitch. It is on air far less than a live one.
+LEAST_SHARE_OF_MAIN, LEAST_PICTURES_OF_SECOND = 0.25, 3
+
+
+@dataclass(frozen=True)
+class Found:
+    """A mount, and its setting (see `play`) in each of the pictures that it took, by their number."""
+
+    mount: Mount
+    pitch: Pitch
+    settings: dict[int, np.ndarray]
+
+    def camera(self, number: int, view: LineImage) -> Camera:
+        return Camera.from_parameters(parameters_of(self.mount, self.settings[number]), view.size_px)
+
+
+def find_rig(
+    views: Sequence[LineImage], pitch: Pitch | None, known: Sequence[Mount] = ()
+) -> tuple[Rig, dict[int, Camera]]:
+    """The mounts, and the camera of each view that one of them took. Known mounts are tried first, and refined."""
+    order = sorted(np.random.default_rng(0).permutation(len(views)).tolist(), key=lambda n: not views[n].is_wide)
+    left = {number: views[number] for number in order if views[number].could_be_fitted}
+    unsearched, found = _FreeSearch(left, pitch), list[Found]()
+    known = list(known)
+    while left:
+        size = found[0].pitch if found else pitch
+        if known:
+            newest = _grow(Found(known.pop(0), size or Pitch(), {}), left, size)
+        elif _could_hold_another(found, len(left)) and (seeds := unsearched.next_seeds()):
+            newest = _grow(_from_seeds(seeds, left, size), left, size)
+        else:
+            break
+        if newest.settings:
+            found = sorted([*found, newest], key=lambda one: -len(one.settings))
+            for number in newest.settings:
+                del left[number]
+    kept = [one for one in found if one is found[0] or _could_hold_another(found, len(one.settings))]
+    cameras = {number: one.camera(number, views[number]) for one in kept for number in one.settings}
+    if not kept:
+        return Rig(pitch or Pitch()), cameras
+    margins_m = measure_margins([(views[number], camera) for number, camera in cameras.items()], kept[0].pitch)
+    return Rig(kept[0].pitch, tuple(one.mount for one in kept), margins_m=margins_m), cameras
+
+
+def _could_hold_another(found: list[Found], pictures: int) -> bool:
+    return not found or pictures >= max(LEAST_PICTURES_OF_SECOND, LEAST_SHARE_OF_MAIN * len(found[0].settings))
+
+
+class _FreeSearch:
+    """Searches each picture at most once, and hands out groups of fits that stand in one place."""
+
+    def __init__(self, left: dict[int, LineImage], pitch: Pitch | None) -> None:
+        self._left, self._pitch = left, pitch
+        self._queue, self._failures = list(left), 0
+        self._fits: dict[int, Candidate] = {}
+
+    def next_seeds(self) -> dict[int, Candidate]:
+        self._fits = {number: fit for number, fit in self._fits.items() if number in self._left}
+        while len(self._fits) < SEEDS and self._queue and self._failures < MOST_FAILED_SEARCHES:
+            if (number := self._queue.pop(0)) in self._left:
+                if fit := find_free(self._left[number], self._pitch or Pitch(), self._pitch is not None):
+                    self._fits[number] = fit
+                self._failures += fit is None
+        groups = [
+            [number for number, other in self._fits.items() if _same_place(fit, other)] for fit in self._fits.values()
+        ]
+        largest = max(groups, key=lambda group: sum(self._fits[number].score for number in group), default=[])
+        return {number: self._fits.pop(number) for number in largest}
+
+
+def _same_place(one: Candidate, other: Candidate) -> bool:
+    place = slice(X, Z + 1)
+    gap_m = one.state[place] - other.state[place]
+    covariance = (one.fit.posterior.covariance + other.fit.posterior.covariance)[place, place]
+    return gap_m @ np.linalg.solve(covariance + np.diag(SAME_PLACE_SLACK_M**2), gap_m) < SAME_PLACE_SIGMAS**2
+
+
+def _from_seeds(seeds: dict[int, Candidate], views: dict[int, LineImage], pitch: Pitch | None) -> Found:
+    best = max(seeds, key=lambda number: seeds[number].score)
+    return _refitted(Mount.of(camera_of(seeds[best].state, views[best].size_px)), seeds, views, pitch)
+
+
+def _grow(found: Found, views: dict[int, LineImage], pitch: Pitch | None) -> Found:
+    """Find the mount in more of the pictures and refit it: loosely first, then shedding those it does not explain."""
+    for trusted in (False, True):
+        fits = {number: fit for number, view in views.items() if (fit := _fit_on(found, number, view, trusted))}
+        if not fits:
+            return Found(found.mount, found.pitch, {})
+        if not trusted or fits.keys() != found.settings.keys():
+            found = _refitted(found.mount, fits, views, pitch)
+    return found
+
+
+def _fit_on(found: Found, number: int, view: LineImage, trusted: bool) -> Candidate | None:
+    if number not in found.settings:
+        return find_mounted(view, found.pitch, found.mount, trusted)
+    camera = found.camera(number, view)
+    fit = refine(view, mounted_prior(camera, found.pitch, trusted), KNOWN_REACH_PX)
+    return fit if is_convincing(view, fit) else None
+
+
+def _refitted(mount: Mount, fits: dict[int, Candidate], views: dict[int, LineImage], pitch: Pitch | None) -> Found:
+    fitted_pictures = [
+        FittedPicture(views[number], pose_like(mount, camera_of(fit.state, views[number].size_px)), fit.fit.matches)
+        for number, fit in fits.items()
+    ]
+    fit = fit_mount(fitted_pictures, mount, pitch)
+    return Found(fit.mount, fit.pitch, dict(zip(fits, fit.settings, strict=True)))

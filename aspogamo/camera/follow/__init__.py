@@ -1,0 +1,1 @@
+"""Keeping a camera from picture to picture."""

@@ -1,0 +1,133 @@
+"""Follow one camera from picture to picture: predict from the flow, correct on the lines, notice a loss."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from aspogamo.camera import projection, slack
+from aspogamo.camera.checks import Support, is_life_sized, model_support
+from aspogamo.camera.edges import search_edges
+from aspogamo.camera.follow.flow import Step, flow_step
+from aspogamo.camera.follow.record import Verdict, new_record
+from aspogamo.camera.iekf import Belief, LineFit, fit_lines, normal_equations, update
+from aspogamo.camera.line_image import WIDTH_PX, LineImage
+from aspogamo.camera.line_search import Matches
+from aspogamo.camera.model import Camera
+from aspogamo.camera.mount import Rig
+from aspogamo.camera.state import camera_of, state_of
+
+LONGEST_REACH_PX = 24.0
+JUDDER_PX = 0.15  # of every step, beyond what the flow knows of itself
+BLIND_STEP_PX = 10.0  # how wrong the last step may be as a guess at this one
+START_PX = 2.0
+CONTENT_SHARE = 0.9  # of the search lines: with fewer found, some marking may lie just out of their reach
+LOOK_WIDER_EVERY = 3  # frames, while the camera is confirmed all the same
+CLEARLY_MORE_FOUND = 1.1
+ENOUGH_MARKINGS = 5  # to fix the camera better than any edge could
+MOST_DOUBTS = 8  # pictures in a row that nothing bears out: about a second, longer than the blur of a quick pan
+
+
+def pose_covariance(sigma_px: float, focal_px: float) -> np.ndarray:
+    """Errors of pan, tilt and zoom that each move the picture's side by `sigma_px`."""
+    return np.diag((sigma_px / np.array([focal_px, focal_px, WIDTH_PX / 2])) ** 2)
+
+
+class CameraFollower:
+    """Call `predict`, then `correct`, for each picture, forwards or backwards in time, until `correct` gives up."""
+
+    def __init__(self, rig: Rig, mount_number: int, start: Camera, view: LineImage) -> None:
+        self._pitch, self._mount, self._mount_number = rig.pitch, rig.mounts[mount_number], mount_number
+        self._margins_m = rig.margins_m
+        self._view, self._setting = view, slack.setting_of(self._mount, start.parameters)
+        self._covariance = slack.slack_covariance(start) + _widened(pose_covariance(START_PX, start.focal_px))
+        self._step: Step | None = None
+        self._paint = 1.0
+        self._blind, self._doubts, self._frames = False, 0, 0
+
+    @property
+    def camera(self) -> Camera:
+        """In the view's pixels."""
+        return Camera.from_parameters(slack.parameters_of(self._mount, self._setting), self._view.size_px)
+
+    def predict(self, view: LineImage) -> None:
+        if view is self._view:  # the picture that it started on
+            return
+        camera = self.camera
+        expected = np.zeros(3) if self._step is None else self._step.change
+        step = flow_step(self._view, view, self._mount, camera.pose, expected)
+        self._blind = step is None
+        step = step or Step(expected, pose_covariance(BLIND_STEP_PX, camera.focal_px))
+        noise = _widened(step.covariance + pose_covariance(JUDDER_PX, camera.focal_px)) + slack.step_covariance(camera)
+        self._view, self._step = view, Step(step.change, noise)
+        self._setting[projection.POSE] += step.change
+        pull = slack.pull_information(camera)
+        self._covariance = np.linalg.inv(np.linalg.inv(self._covariance + noise) + pull)
+        self._setting -= self._covariance @ pull @ self._setting
+
+    def correct(self, pinned: bool = False) -> np.ndarray | None:
+        """Match the lines of the last view, with its people hidden. Its record, or None if the camera is lost."""
+        prior = Belief(state_of(self.camera, self._pitch), self._covariance)
+        fit, support = self._match(prior)
+        self._frames += 1
+        if pinned and support.says_anything():  # the user vouches for the camera, so the misses are the paint's
+            self._paint = min(support.share / CONTENT_SHARE, 1.0)
+        if not pinned and not self._blind and self._should_look_wider(support):
+            fit, support = self._match_wider(prior, support) or (fit, support)
+        verdict = Verdict.PINNED if pinned else self._verdict(support)
+        unfounded = verdict == Verdict.CONTRADICTED or self._blind
+        self._doubts = 0 if verdict >= Verdict.CONFIRMED else self._doubts + unfounded
+        if not pinned and (self._doubts > MOST_DOUBTS or not is_life_sized(self._view, fit.posterior.state)):
+            return None
+        record = new_record(verdict)
+        if not support.contradicts(self._paint):
+            self._take(prior, fit, support, record)
+        if pinned:
+            record["information"] += np.linalg.inv(prior.covariance)
+        record["mount"], record["setting"] = self._mount_number, self._setting
+        if self._step is not None:
+            record["joined"], record["step"], record["step_covariance"] = True, self._step.change, self._step.covariance
+        return record
+
+    def _take(self, prior: Belief, fit: LineFit, support: Support, record: np.ndarray) -> None:
+        """Adopt a fit, with the edges of the grass where the lines are few, and record what the picture said."""
+        matches, posterior = fit.matches.found(), fit.posterior
+        if support.markings < ENOUGH_MARKINGS:
+            camera = camera_of(posterior.state, self._view.size_px)
+            edges = [search_edges(self._view, camera, self._pitch, *margin) for margin in self._margins_m.items()]
+            matches = Matches.joined([matches, *edges])
+            posterior = update(prior, matches, posterior.state)
+        self._setting, self._covariance = slack.setting_of(self._mount, posterior.state), posterior.covariance
+        record["information"], record["pull"] = normal_equations(matches, posterior.state, slack.SIZE)
+
+    def _verdict(self, support: Support) -> Verdict:
+        if support.confirms(self._paint):
+            return Verdict.CONFIRMED
+        return Verdict.CONTRADICTED if support.says_anything(self._paint) else Verdict.SILENT
+
+    def _match(self, prior: Belief) -> tuple[LineFit, Support]:
+        fit = fit_lines(self._view, prior, LONGEST_REACH_PX)
+        return fit, model_support(fit.matches, fit.posterior.state)
+
+    def _should_look_wider(self, support: Support) -> bool:
+        is_due = support.share < CONTENT_SHARE and self._frames % LOOK_WIDER_EVERY == 0
+        return is_due or not support.confirms(self._paint)
+
+    def _match_wider(self, prior: Belief, to_beat: Support) -> tuple[LineFit, Support] | None:
+        """Try as if the flow had failed. If clearly more of the model is found that way, the flow had misled."""
+        doubt = _widened(pose_covariance(BLIND_STEP_PX, self.camera.focal_px))
+        fit, support = self._match(replace(prior, covariance=prior.covariance + doubt))
+        if not (
+            support.confirms(self._paint)
+            and support.markings >= 2
+            and support.found > CLEARLY_MORE_FOUND * to_beat.found
+        ):
+            return None
+        if self._step is not None:
+            self._step = Step(self._step.change, self._step.covariance + doubt)
+        return fit, support
+
+
+def _widened(pose_covariance: np.ndarray) -> np.ndarray:
+    covariance = np.zeros((slack.SIZE, slack.SIZE))
+    covariance[projection.POSE, projection.POSE] = pose_covariance
+    return covariance

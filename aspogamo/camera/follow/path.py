@@ -1,0 +1,132 @@
+"""The camera in every frame: smoothed in both directions, and tracked only where it is sure.
+
+Within a run of frames joined by the flow, setting[k] = setting[k-1] + step[k] + noise, and each frame's lines add
+information L = H'WH with vector e = L setting + H'Wr. An information filter runs each way, predicting by
+(L, e) <- (I + L Q)^-1 (L, e + L step), and the two are summed (the two-filter smoother of Fraser and Potter).
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+
+from aspogamo.camera import projection, slack
+from aspogamo.camera.follow.follower import pose_covariance
+from aspogamo.camera.follow.record import Verdict
+from aspogamo.camera.line_image import WIDTH_PX
+from aspogamo.camera.model import Camera
+from aspogamo.camera.mount import Mount, Rig
+
+STATUSES = np.array(["other", "lost", "tracked"], object)
+OTHER, LOST, TRACKED = range(3)
+MODEL_ERROR_PX = 0.8  # what no pose removes: the mount's own error, and a pitch that is not flat
+GREATEST_ERROR_M = 0.7  # standard deviation on the ground at the picture's centre, of a tracked frame
+# Of pan, tilt and log focal. Each side of a seam between chunks follows the camera by itself, and they must agree.
+GREATEST_SURPRISE = (0.06, 0.04, 0.12)
+VAGUE_PX = 200.0  # keeps a direction that nothing measures near the pixel pass's pose
+
+
+@dataclass(frozen=True, eq=False)
+class CameraPath:
+    """One row a frame; the parameters are NaN and the mount is -1 where the status is not "tracked"."""
+
+    frames: np.ndarray
+    status: np.ndarray
+    mount: np.ndarray
+    parameters: np.ndarray
+    covariances: np.ndarray
+    size_px: tuple[int, int]
+
+    def camera(self, frame: int) -> Camera | None:
+        row = int(np.searchsorted(self.frames, frame))
+        if row == len(self.frames) or self.frames[row] != frame or self.mount[row] < 0:
+            return None
+        return replace(Camera.from_parameters(self.parameters[row], self.size_px), covariance=self.covariances[row])
+
+    def homographies(self) -> np.ndarray:
+        return projection.homographies(self.parameters, np.array(self.size_px) / 2)
+
+
+def smooth_cameras(
+    records: np.ndarray,
+    analysed_frames: np.ndarray,
+    all_frames: np.ndarray,
+    times_s: np.ndarray,
+    rig: Rig,
+    size_px: tuple[int, int],
+) -> CameraPath:
+    """The cameras of `all_frames`, from the records of the analysed ones."""
+    frames = np.asarray(all_frames)
+    is_other = np.interp(frames, analysed_frames, records["verdict"] == Verdict.OTHER) > 0
+    status, mounts = np.where(is_other, OTHER, LOST), np.full(len(frames), -1)
+    parameters = np.full((len(frames), projection.PARAMETER_COUNT), np.nan)
+    covariances = np.zeros((len(frames), 3, 3))
+    view_size_px = (WIDTH_PX, round(size_px[1] * WIDTH_PX / size_px[0]))
+    for run in _runs(records):
+        mount_number = int(records["mount"][run[0]])
+        mount = rig.mounts[mount_number]
+        run_frames = np.asarray(analysed_frames)[run]
+        settings, run_covariances = _smooth(records[run], mount, view_size_px)
+        sure = _is_sure(records["verdict"][run], mount, settings, run_covariances)
+        rows = np.arange(np.searchsorted(frames, run_frames[0]), np.searchsorted(frames, run_frames[-1], "right"))
+        rows = rows[np.interp(frames[rows], run_frames, ~sure) == 0]
+        if len(run) > 1:
+            settings = CubicSpline(run_frames, settings, bc_type="natural")(frames[rows])
+        status[rows], mounts[rows], parameters[rows] = TRACKED, mount_number, slack.parameters_of(mount, settings)
+        covariances[rows] = run_covariances[np.searchsorted(run_frames, frames[rows])]
+    parameters[:, projection.LOG_FOCAL] += np.log(size_px[0] / WIDTH_PX)
+    parameters[:, projection.OFFSET_U :] *= size_px[0] / WIDTH_PX
+    return CameraPath(frames, STATUSES[status], mounts, parameters, covariances, size_px)
+
+
+def _runs(records: np.ndarray) -> list[np.ndarray]:
+    """The indices of each stretch of records that one mount followed without a break."""
+    followed = records["verdict"] >= Verdict.CONTRADICTED
+    continues = records["joined"][1:] & followed[1:] & followed[:-1] & (np.diff(records["mount"]) == 0)
+    surprises = np.diff(records["setting"][:, projection.POSE], axis=0) - records["step"][1:]
+    continues &= (np.abs(surprises) < GREATEST_SURPRISE).all(axis=1)
+    return [run for run in np.split(np.arange(len(records)), np.flatnonzero(~continues) + 1) if followed[run[0]]]
+
+
+def _smooth(records: np.ndarray, mount: Mount, size_px: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+    """The settings of one run, and the covariances of the poses that would err as much."""
+    cameras = [Camera.from_parameters(row, size_px) for row in slack.parameters_of(mount, records["setting"])]
+    information = records["information"].copy()
+    information[:, projection.POSE, projection.POSE] += np.linalg.inv(pose_covariance(VAGUE_PX, WIDTH_PX))
+    vectors = information @ records["setting"][:, :, None] + records["pull"][:, :, None]
+    own = np.concatenate([information + [slack.pull_information(camera) for camera in cameras], vectors], axis=2)
+    steps, noises = records["step"][1:], records["step_covariance"][1:]
+    total = own + _predictions(own, steps, noises) + _predictions(own[::-1], -steps[::-1], noises[::-1])[::-1]
+    covariances = np.linalg.inv(total[:, :, :-1])
+    to_pose = np.array([slack.equivalent_pose(camera) for camera in cameras])
+    model_errors = [pose_covariance(MODEL_ERROR_PX, camera.focal_px) for camera in cameras]
+    return (covariances @ total[:, :, -1:])[:, :, 0], to_pose @ covariances @ to_pose.transpose(0, 2, 1) + model_errors
+
+
+def _predictions(own: np.ndarray, steps: np.ndarray, noises: np.ndarray) -> np.ndarray:
+    """What the frames before each one say of it, as [L | e]."""
+    predicted, identity = np.zeros_like(own), np.eye(slack.SIZE)
+    for k, (step, noise) in enumerate(zip(steps, noises, strict=True)):
+        known = predicted[k] + own[k]
+        known[:, -1] += known[:, projection.POSE] @ step
+        predicted[k + 1] = np.linalg.solve(identity + known[:, :-1] @ noise, known)
+    return predicted
+
+
+def _is_sure(verdicts: np.ndarray, mount: Mount, settings: np.ndarray, covariances: np.ndarray) -> np.ndarray:
+    """Which frames of a run are tracked.
+
+    A stretch that the lines contradict counts only if they confirm the camera both before and after it. A camera
+    outside the side stand sees a pitch that could be either way round, so it needs the user's word in this shot.
+    """
+    confirmed = np.flatnonzero(verdicts >= Verdict.CONFIRMED)
+    if not len(confirmed) or not (mount.in_side_stand or Verdict.PINNED in verdicts):
+        return np.zeros(len(verdicts), bool)
+    contradicted = np.flatnonzero(verdicts == Verdict.CONTRADICTED)
+    first = contradicted[contradicted < confirmed[0]].max(initial=-1) + 1
+    stop = contradicted[contradicted > confirmed[-1]].min(initial=len(verdicts))
+    sines = np.sin(np.maximum(settings[:, projection.TILT], 0.01))
+    variances = covariances[:, 0, 0] / sines**2 + covariances[:, 1, 1] / sines**4
+    rows = np.arange(len(verdicts))
+    precise = (mount.position_m[2] * np.sqrt(variances) < GREATEST_ERROR_M) | (verdicts >= Verdict.CONFIRMED)
+    return precise & (rows >= first) & (rows < stop)

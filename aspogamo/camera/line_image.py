@@ -1,0 +1,88 @@
+"""What the camera estimation uses of one picture."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+
+from aspogamo.camera.ridges import Ridges, find_ridges
+from aspogamo.colour.grass import LIKELY_DISTANCE, Grass, field_hull
+from aspogamo.colour.mixture import ColourClass, colour_codes
+from aspogamo.football.people import People
+from aspogamo.video.picture import Picture
+
+WIDTH_PX = 960  # far lines survive at this width; every pixel figure in this package refers to it
+COARSE_WIDTH_PX = 480  # enough for masks and flow
+LINE_CLOSING = np.ones((5, 5), np.uint8)  # fills a line in the mask only if it has grass on both sides
+PAINT_CLOSING = np.ones((15, 15), np.uint8)
+BOX_MARGIN = 0.1  # of a person's height: arms and boots stick out of boxes
+LEAST_FIELD_SHARE = 0.15
+LEAST_RIDGES_PX = 300.0  # with less line in view no fit could be checked
+TALLEST_PERSON_SHARE = 0.25  # of the picture's height
+LIKELY_PERSON = 0.5  # weaker detections are left to the tracker: they neither hide lines nor vouch for a scale
+CLEAR_PERSON, FEWEST_SLACKERS = 0.95, 5
+SURROUND, HIDDEN, FIELD = 0, 128, 255
+
+
+@dataclass(eq=False)
+class LineImage:
+    """The brightness, and what each place shows: FIELD, SURROUND, or HIDDEN by a person or a graphic."""
+
+    grey: np.ndarray
+    coarse_grey: np.ndarray
+    regions: np.ndarray  # of the coarse size
+    scale: float  # our pixels per pixel of the picture
+    boxes: np.ndarray = field(default_factory=lambda: np.empty((0, 4)))  # people: left, top, width, height
+    _clear_people: int = 0
+
+    @classmethod
+    def of(
+        cls, picture: Picture, grass: Grass, graphics_mask: np.ndarray | None = None, lines: ColourClass | None = None
+    ) -> Self:
+        """With the lines' colours known, even paint that is wide or smeared counts as field."""
+        bgr = picture.bgr(COARSE_WIDTH_PX)
+        on_grass = grass.mask(bgr)
+        regions = cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, LINE_CLOSING)
+        if lines is not None:
+            painted = lines.distance_table[colour_codes(bgr)] < LIKELY_DISTANCE
+            regions[painted & (cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, PAINT_CLOSING) > 0)] = FIELD
+        if graphics_mask is not None:
+            covered = cv2.resize(graphics_mask.astype(np.uint8), regions.shape[::-1], interpolation=cv2.INTER_NEAREST)
+            regions[covered > 0] = HIDDEN
+        return cls(picture.grey(WIDTH_PX), picture.grey(COARSE_WIDTH_PX), regions, WIDTH_PX / picture.size_px[0])
+
+    def hide_people(self, people: People) -> None:
+        """Keep the people out of the line search and the flow."""
+        self.boxes = people.boxes[people.scores >= LIKELY_PERSON] * self.scale
+        self._clear_people = int((people.scores >= CLEAR_PERSON).sum())
+        margins = BOX_MARGIN * self.boxes[:, 3:]
+        corners = np.c_[self.boxes[:, :2] - margins, self.boxes[:, :2] + self.boxes[:, 2:] + margins]
+        for left, top, right, bottom in (corners * COARSE_WIDTH_PX / WIDTH_PX).astype(int).tolist():
+            cv2.rectangle(self.regions, (left, top), (right, bottom), HIDDEN, cv2.FILLED)
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self.grey.shape[1], self.grey.shape[0]
+
+    @property
+    def shows_field(self) -> bool:
+        return bool(np.mean(self.regions == FIELD) > LEAST_FIELD_SHARE)
+
+    @property
+    def could_be_fitted(self) -> bool:
+        """Whether a first fit is worth trying: there are field and lines, and no close-up of people."""
+        is_close = len(self.boxes) > 0 and np.median(self.boxes[:, 3]) > TALLEST_PERSON_SHARE * self.size_px[1]
+        return self.shows_field and not is_close and self.ridges.weights_px.sum() > LEAST_RIDGES_PX
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether this looks like a view of play. In a close-up, boots and knees pass for people, but not clearly."""
+        return self.shows_field and self._clear_people >= FEWEST_SLACKERS
+
+    @cached_property
+    def ridges(self) -> Ridges:
+        on_field = (self.regions == FIELD) * np.uint8(255)
+        on_field &= field_hull(on_field)  # not green seats or boards
+        return find_ridges(self.grey, cv2.resize(on_field, self.size_px, interpolation=cv2.INTER_NEAREST))

@@ -1,0 +1,65 @@
+"""What the commands print: a progress bar, and a few closing lines."""
+
+import sys
+from typing import TYPE_CHECKING, Self
+
+from tqdm import tqdm
+
+if TYPE_CHECKING:
+    from aspogamo.run.run import Run
+
+BAR = "{desc} {percentage:3.0f}%|{bar:30}| {elapsed} so far, {remaining} left"
+UNMEASURED = "{desc}"  # a stage that has not yet said how far it is
+LOG_INTERVAL_S = 5.0  # where the output is a log and not a terminal, brief stages print nothing and long ones little
+
+
+class ProgressBar:
+    """An `OnProgress` that shows one bar for each stage, and clears it afterwards."""
+
+    def __init__(self) -> None:
+        self._stage = ""
+        self._bar: tqdm | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.clear()
+
+    def __call__(self, stage: str, share: float) -> None:
+        if self._bar is None or stage != self._stage:
+            self.clear()
+            wait_s = 0 if sys.stderr.isatty() else LOG_INTERVAL_S
+            self._stage = stage
+            self._bar = tqdm(
+                desc=stage,
+                total=1,
+                bar_format=UNMEASURED,
+                leave=False,
+                smoothing=0,
+                miniters=0,
+                mininterval=wait_s,
+                delay=wait_s,
+            )
+        self._bar.bar_format = BAR if share else UNMEASURED
+        self._bar.update(min(share, 1) - self._bar.n)
+
+    def clear(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+        self._bar = None
+
+
+def summary(run: "Run") -> str:
+    tracking, lines = run.tracking, []
+    if len(run.camera):
+        shares = run.camera["status"].value_counts(normalize=True)
+        tracked, other, lost = (shares.get(status, 0) for status in ("tracked", "other", "lost"))
+        length = tqdm.format_interval(len(run.camera) / run.frame_rate_hz)
+        lines.append(f"Tracked {tracked:.0%} of {length} of video; {other:.0%} shows other views, {lost:.0%} was lost.")
+    is_ball, is_seen = (tracking["team"] == "ball").to_numpy(), tracking["visible"].to_numpy() == 1
+    players, ball = (is_seen[rows].sum() / max(rows.sum(), 1) for rows in (~is_ball, is_ball))
+    lines.append(f"Players were seen {players:.0%} of the time and the ball {ball:.0%}; the rest is estimated.")
+    lines += [f"Note: {warning}" for warning in run.warnings]
+    lines.append(f"Results are in {run.folder}: positions in tracking.csv, and report.html to check them.")
+    return "\n".join(lines)

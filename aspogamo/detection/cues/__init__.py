@@ -1,0 +1,1 @@
+"""The separate signs that a person stands somewhere."""

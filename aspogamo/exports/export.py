@@ -1,0 +1,104 @@
+"""A run in other tools' formats."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from aspogamo.drawing.footage import write_overlay_video
+from aspogamo.errors import InputError
+from aspogamo.exports.cdf import write_cdf
+from aspogamo.exports.epts import write_epts
+from aspogamo.exports.formats import ExportFormat
+from aspogamo.exports.mot import write_mot
+from aspogamo.exports.parquet import write_parquet
+from aspogamo.exports.soccernet import write_soccernet
+from aspogamo.exports.statsbomb import write_statsbomb
+from aspogamo.files import file_errors
+from aspogamo.run.run import Run
+
+if TYPE_CHECKING:
+    from kloppy.domain import TrackingDataset
+
+# The ends of each format's file names, in the order in which its writer takes the paths.
+ENDINGS = {
+    ExportFormat.EPTS: ("_metadata.xml", "_tracking.txt"),
+    ExportFormat.CDF: ("_metadata.json", "_tracking.jsonl"),
+    ExportFormat.MOT: (".txt",),
+    ExportFormat.STATSBOMB: ("_360.json", "_events.json", "_lineups.json"),
+    ExportFormat.SOCCERNET: (".json",),
+    ExportFormat.PARQUET: (".parquet",),
+    ExportFormat.VIDEO: ("_overlay.mp4",),
+}
+FROM_PICTURES = (ExportFormat.MOT, ExportFormat.SOCCERNET, ExportFormat.VIDEO)
+
+
+def export(
+    run: Run | Path | str,
+    format: ExportFormat | str,
+    destination: Path | str | None = None,
+    *,
+    start_s: float | None = None,
+    end_s: float | None = None,
+    on_progress: Callable[[str, float], None] = lambda stage, share: None,
+) -> list[Path]:
+    """Write a run, or the part between two times, in another format, and return the new files.
+
+    `destination` is a folder, by default `exports/FORMAT` in the run's, or a file for a format that has only one.
+    No file is ever replaced: where a name is taken, the new files are numbered.
+    """
+    if format not in list(ExportFormat):
+        raise InputError(f"There is no format {format!r}: choose one of {', '.join(ExportFormat)}")
+    format = ExportFormat(format)
+    run = _excerpt(run if isinstance(run, Run) else Run(run), start_s, end_s)
+    if format in FROM_PICTURES and run.camera.empty:
+        raise InputError(f"The {format} format describes one video's pictures, and {run.folder} has no camera.csv")
+    writers: dict[ExportFormat, Callable[..., None]] = {
+        ExportFormat.EPTS: write_epts,
+        ExportFormat.CDF: write_cdf,
+        ExportFormat.MOT: write_mot,
+        ExportFormat.STATSBOMB: write_statsbomb,
+        ExportFormat.SOCCERNET: write_soccernet,
+        ExportFormat.PARQUET: write_parquet,
+        ExportFormat.VIDEO: partial(write_overlay_video, on_progress=partial(on_progress, "Drawing")),
+    }
+    target, endings = Path(destination or run.folder / "exports" / format), ENDINGS[format]
+    if [target.suffix.lower()] == [Path(f"name{ending}").suffix for ending in endings] and not target.is_dir():
+        return _write_new(partial(writers[format], run), target.parent, target.stem, (target.suffix,))
+    return _write_new(partial(writers[format], run), target, run.name, endings)
+
+
+def to_kloppy(run: Run, rate_hz: float = float("inf")) -> "TrackingDataset":
+    """The run as kloppy's objects, in the run's own metres, with frames left out so as to come near `rate_hz`."""
+    try:  # kloppy is optional, and slow to import
+        from aspogamo.exports.kloppy_dataset import build_dataset
+    except ModuleNotFoundError as error:
+        raise InputError(f"to_kloppy needs {error.name}: install it with `pip install kloppy`") from error
+    return build_dataset(run, rate_hz)
+
+
+def _excerpt(run: Run, start_s: float | None, end_s: float | None) -> Run:
+    if start_s is None and end_s is None:
+        return run
+    bounds_s = start_s or 0, float("inf") if end_s is None else end_s
+    tables = {name: run.table(name) for name in ("tracking", "camera")}
+    tables = {name: table[table["time_s"].between(*bounds_s)] for name, table in tables.items()}
+    if tables["tracking"].empty:
+        raise InputError(f"{run.folder} has no positions from {bounds_s[0]:g} s to {bounds_s[1]:g} s")
+    tables["detections"] = run.detections[run.detections["frame"].isin(tables["camera"]["frame"])]
+    return Run(run.folder, run.facts, tables | {"views": run.views})
+
+
+def _write_new(write: Callable[..., None], folder: Path, stem: str, endings: tuple[str, ...]) -> list[Path]:
+    """Write drafts, then give them the first set of names that is free, so that a failure leaves nothing behind."""
+    with file_errors("write to", folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".aspogamo-export-", dir=folder) as scratch:
+            drafts = [Path(scratch, f"draft{ending}") for ending in endings]
+            write(*drafts)
+            stems = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+            choices = ([folder / f"{each}{ending}" for ending in endings] for each in stems)
+            paths = next(paths for paths in choices if not any(path.exists() for path in paths))
+            return [draft.rename(path) for draft, path in zip(drafts, paths, strict=True)]

@@ -1,0 +1,1 @@
+"""Types only: the pitch, the teams, the match, and the people in a picture."""

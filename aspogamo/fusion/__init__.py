@@ -1,0 +1,1 @@
+"""Several cameras on the same play, joined into one account."""

@@ -1,0 +1,1 @@
+"""Who each track is: tracklets, roles, shirt numbers and looks."""

@@ -1,0 +1,75 @@
+"""Which end each team defends, and when they change ends.
+
+Three signs show that a team defends the right: it stands further right on the whole, its players keep to the right of
+those they mark, and it outnumbers the other when play is near the right goal. The weights are rounded from a logistic
+regression on SkillCorner's open data.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+
+from aspogamo.identity.switching import best_states
+from aspogamo.tracking.table import first_rows
+
+LEFT, RIGHT = -1, 1
+LEAD_WEIGHT, FULL_LEAD_M = 2.5, 3.0  # each sign's log odds, and the size at which it counts in full
+MARKING_WEIGHT, FULL_MARKING_M = 3.0, 1.5
+NUMBERS_WEIGHT, FULL_NUMBERS, DEEP_M = 4.0, 2, 30.0
+MARKING_M = 6.0  # opponents closer than this are marking each other
+VOTE_EVERY_S = 0.5  # the signs change slowly
+# What a change of ends must gain, in seconds of unanimous votes. Misleading spells of play gain less.
+CHANGE_COST_S = {"after a break": 20.0, "at a cut": 30.0, "within a shot": 60.0}
+SHORTEST_BREAK_S = 60.0
+
+
+class Period(NamedTuple):
+    number: int
+    first_frame: int
+    last_frame: int
+    home_defends: int  # LEFT or RIGHT
+
+
+def find_periods(people: pd.DataFrame, starts: Sequence[int] | None = None) -> list[Period]:
+    """Periods from rows of frame, time_s, shot, x, y, is_home and is_away. `starts` are kick-off frames, if known."""
+    clock = people.groupby("frame")[["time_s", "shot"]].first()
+    frames, gaps_s = clock.index.to_numpy(), np.diff(clock.time_s, prepend=clock.time_s.to_numpy()[:1])
+    voters = people[people.frame.isin(frames[first_rows(clock.time_s.to_numpy() // VOTE_EVERY_S)])]
+    votes = side_votes(voters).reindex(frames, fill_value=0).to_numpy() * VOTE_EVERY_S
+    if starts is None:
+        costs = np.where(clock.shot.diff() != 0, CHANGE_COST_S["at a cut"], CHANGE_COST_S["within a shot"])
+        costs[gaps_s > SHORTEST_BREAK_S] = CHANGE_COST_S["after a break"]
+        sides = best_states(np.stack([-votes, votes], axis=1) / 2, costs)
+        starts = frames[np.diff(sides, prepend=-1) != 0].tolist()
+    starts = sorted(starts)
+    bounds = np.searchsorted(frames, [*starts, np.inf])
+    return [
+        Period(number, start, int(frames[stop - 1]), RIGHT if votes[first:stop].sum() > 0 else LEFT)
+        for number, (start, first, stop) in enumerate(zip(starts, bounds, bounds[1:], strict=False), start=1)
+        if stop > first
+    ]
+
+
+def side_votes(people: pd.DataFrame) -> pd.Series:
+    """For each frame that shows both teams, from -1 (home defends the left) to 1 (the right)."""
+    home, away = people[people.is_home], people[people.is_away]
+    teams = home.groupby("frame").x.agg(["mean", "size"]), away.groupby("frame").x.agg(["mean", "size"])
+    lead, play_x = (teams[0] - teams[1]).dropna(), ((teams[0] + teams[1]) / 2).dropna()["mean"]
+    log_odds = (
+        LEAD_WEIGHT * (lead["mean"] / FULL_LEAD_M).clip(-1, 1)
+        + MARKING_WEIGHT * _marking(home, away).reindex(lead.index, fill_value=0)
+        + NUMBERS_WEIGHT * (lead["size"] / FULL_NUMBERS).clip(-1, 1) * (play_x / DEEP_M).clip(-1, 1)
+    )
+    return np.tanh(log_odds / 2)
+
+
+def _marking(home: pd.DataFrame, away: pd.DataFrame) -> pd.Series:
+    """For each frame, how far home players stand to the right of the opponents close to them, from -1 to 1."""
+    trees = (KDTree(np.c_[team.x, team.y, 2 * MARKING_M * team.frame]) for team in (home, away))
+    pairs = KDTree.sparse_distance_matrix(*trees, MARKING_M, output_type="ndarray")
+    leads = (home.x.to_numpy()[pairs["i"]] - away.x.to_numpy()[pairs["j"]]) / FULL_MARKING_M
+    by_frame = pd.Series(leads.clip(-1, 1)).groupby(home.frame.to_numpy()[pairs["i"]])
+    return by_frame.sum() / (by_frame.size() + 1)

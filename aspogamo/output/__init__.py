@@ -1,1 +1,0 @@
-"""The files of a run: CSVs, exports, report and overlay video."""

@@ -1,0 +1,176 @@
+"""The track pass, first half: smooth the cameras, find live play, and follow the people and the ball."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from aspogamo.ball.path import track_ball
+from aspogamo.broadcast.timeline import Timeline, build_timeline
+from aspogamo.camera.follow.path import CameraPath, smooth_cameras
+from aspogamo.camera.model import Camera
+from aspogamo.errors import NoPitchError
+from aspogamo.football.pitch import Pitch
+from aspogamo.pipeline.analysis import Analyses
+from aspogamo.pipeline.calibration import Calibration
+from aspogamo.pipeline.findings import Findings
+from aspogamo.pipeline.progress import OnProgress
+from aspogamo.pipeline.workers import Job, Workers
+from aspogamo.run.run import Facts
+from aspogamo.settings import Settings
+from aspogamo.tracking.tracks import track_people
+from aspogamo.video.reader import Video
+
+BATCH_FRAMES = 1000  # analysed frames; whole shots go to a worker in batches of about this many, to be worth sending
+
+Followed = tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]  # tracks, ball, views
+
+
+def gather(
+    video: Video,
+    calibration: Calibration,
+    analyses: Analyses,
+    frames: range,
+    settings: Settings,
+    workers: Workers,
+    on_progress: OnProgress,
+) -> Findings:
+    on_progress("Finding live play", 0)
+    rig, all_frames = calibration.rig, np.array(frames)
+    cameras = smooth_cameras(analyses.cameras, analyses.frames, all_frames, video.times_s, rig, video.size_px)
+    timeline = _timeline(video, analyses, cameras, settings)
+    status = np.where(timeline.is_live(all_frames), cameras.status.astype(str), "other")
+    is_usable = status[analyses.frames - frames.start] == "tracked"
+    if not is_usable.any():
+        raise NoPitchError(f"{video.path} shows no live play from a camera that could be calibrated")
+    shots = np.where(is_usable, timeline.shots(analyses.frames), -1)
+    jobs = [
+        partial(_follow_shots, analyses.between(start, stop), shots[start:stop], cameras, video.times_s, rig.pitch)
+        for start, stop in _batches(shots)
+    ]
+    tracks, ball, views = _follow(jobs, workers, partial(on_progress, "Following players"))
+    if tracks.empty:
+        raise NoPitchError(f"{video.path} shows a pitch, but no player who could be followed")
+
+    kit_colours, is_swapped = _kit_colours(calibration, settings)
+    facts = Facts(
+        name=video.path.stem,
+        frame_rate_hz=video.frame_rate_hz,
+        pitch=rig.pitch,
+        videos=[str(path.resolve()) for path in video.paths],
+        size_px=video.size_px,
+        team_names=settings.team_names,
+        kit_colours=kit_colours,
+        warnings=[*video.damage, *timeline.warnings, *_kit_warnings(calibration)],
+    )
+    return Findings(
+        facts=facts,
+        settings=settings,
+        times_s=video.times_s,
+        stored_per_square=video.to_stored_boxes(np.ones(4)),
+        frames=all_frames,
+        shots=timeline.shots(all_frames),
+        status=status,
+        parameters=cameras.parameters,
+        homographies=cameras.homographies(),
+        stretches=_numbered(timeline.stretches, frames),
+        jumps=np.array(timeline.jumps, int),
+        period_starts=_period_starts(video, settings),
+        tracks=tracks.rename(columns={"p_home": "p_away", "p_away": "p_home"}) if is_swapped else tracks,
+        ball=ball[status[ball["frame"] - frames.start] == "tracked"],
+        views=views,
+    )
+
+
+def _timeline(video: Video, analyses: Analyses, cameras: CameraPath, settings: Settings) -> Timeline:
+    mounts = cameras.mount[np.searchsorted(cameras.frames, analyses.frames)]
+    return build_timeline(
+        analyses.frames,
+        analyses.times_s,
+        analyses.signatures,
+        mounts,
+        settings.replays,
+        video.part_starts,
+        video.pictures,
+    )
+
+
+def _follow(jobs: Sequence[Job], workers: Workers, on_share: Callable[[float], None]) -> Followed:
+    """The batches' tables joined, with the tracks numbered on from one to the next."""
+    found: dict[int, Followed] = {}
+
+    def keep(index: int, followed: Followed) -> None:
+        found[index] = followed
+        on_share(len(found) / len(jobs))
+
+    on_share(0)
+    workers.run(jobs, keep)
+    tracks, balls, views = zip(*(found.pop(index) for index in range(len(jobs))), strict=True)
+    numbered = 0
+    for batch in tracks:
+        batch["track"] += numbered
+        numbered = int(batch["track"].to_numpy().max(initial=numbered - 1)) + 1
+    return pd.concat(tracks, ignore_index=True), pd.concat(balls, ignore_index=True), pd.concat(views)
+
+
+def _batches(shots: np.ndarray) -> Iterator[tuple[int, int]]:
+    usable = np.flatnonzero(shots >= 0)
+    shot_starts = usable[np.unique(shots[usable], return_index=True)[1]]
+    batch_starts = shot_starts[np.unique(shot_starts // BATCH_FRAMES, return_index=True)[1]]
+    return pairwise([*batch_starts.tolist(), len(shots)])
+
+
+def _follow_shots(
+    analyses: Analyses, shots: np.ndarray, cameras: CameraPath, times_s: np.ndarray, pitch: Pitch
+) -> Followed:
+    """`shots` has a row for each of the analyses: -1 where it is of no use."""
+    rows = np.flatnonzero(shots >= 0).tolist()
+    frames = analyses.frames[rows].tolist()
+    scans = [
+        (frame, float(times_s[frame]), int(shots[row]), camera)
+        for row, frame in zip(rows, frames, strict=True)
+        if (camera := cameras.camera(frame))
+    ]
+    # Generators, so that the people of a long shot are never all unpacked at once.
+    tracks = track_people(((*scan, analyses.people(row)) for row, scan in zip(rows, scans, strict=True)), pitch)
+    with_balls = ((*scan, analyses.people(row), analyses.balls(row)) for row, scan in zip(rows, scans, strict=True))
+    ball = track_ball(with_balls, cameras, times_s, pitch)
+    return tracks, ball, _views({frame: camera for frame, _, _, camera in scans}, pitch)
+
+
+def _views(cameras: dict[int, Camera], pitch: Pitch) -> pd.DataFrame:
+    polygons = [camera.view_polygon(pitch) for camera in cameras.values()]
+    x, y = np.concatenate(polygons, dtype=np.float32).T
+    return pd.DataFrame({"frame": np.repeat(list(cameras), [len(polygon) for polygon in polygons]), "x": x, "y": y})
+
+
+def _numbered(stretches: list[range], frames: range) -> np.ndarray:
+    numbers = np.full(len(frames), -1)
+    for number, stretch in enumerate(stretches):
+        numbers[stretch.start - frames.start : stretch.stop - frames.start] = number
+    return numbers
+
+
+def _period_starts(video: Video, settings: Settings) -> np.ndarray:
+    if settings.kick_offs:
+        return np.searchsorted(video.times_s, settings.kick_offs)
+    return video.part_starts if len(video.part_starts) > 1 else np.empty(0, int)
+
+
+def _kit_colours(calibration: Calibration, settings: Settings) -> tuple[dict[str, tuple[int, int, int]], bool]:
+    """Each kit's colour, and whether the user's home team is the calibration's away team."""
+    if calibration.kits is None:
+        return {}, False
+    as_learned = calibration.kits.display_bgr
+    colours = calibration.kits.with_home(settings.home_colour).display_bgr if settings.home_colour else as_learned
+    return colours, colours != as_learned
+
+
+def _kit_warnings(calibration: Calibration) -> list[str]:
+    if calibration.kits is None:
+        return ["The kits could not be learned, so teams may be mixed up: paint them in `aspogamo calibrate`."]
+    if calibration.kits.alike:
+        return ["Two kits look alike, so teams may be mixed up: check them in the report."]
+    return []

@@ -1,0 +1,40 @@
+"""The vision stages, set up with one match's colours and graphics."""
+
+import numpy as np
+
+from aspogamo.ball.candidates import BallCandidates, find_ball_candidates
+from aspogamo.camera.line_image import COARSE_WIDTH_PX, LineImage
+from aspogamo.camera.model import Camera
+from aspogamo.detection.detector import VIDEO_PIXELS, PeopleDetector
+from aspogamo.football.people import People
+from aspogamo.pipeline.calibration import Calibration
+from aspogamo.video.picture import Picture
+
+LIGHT_EVERY_S = 1.0
+
+
+class Vision:
+    def __init__(self, calibration: Calibration, max_pixels: int = VIDEO_PIXELS) -> None:
+        self.rig, self._known = calibration.rig, calibration
+        self._detector = PeopleDetector(calibration.grass, calibration.kits, calibration.graphics_mask, max_pixels)
+        self._light_followed_s = -np.inf
+
+    def view(self, picture: Picture) -> LineImage:
+        return LineImage.of(picture, self._detector.grass, self._known.graphics_mask, self._known.lines)
+
+    def find_people(
+        self, picture: Picture, view: LineImage, camera: Camera | None = None, predicted_boxes: np.ndarray | None = None
+    ) -> People:
+        """The people in a picture, who are then hidden in its view."""
+        people = self._detector.detect(picture, camera, self.rig.pitch if camera else None, predicted_boxes)
+        view.hide_people(people)
+        return people
+
+    def find_balls(self, picture: Picture, camera: Camera | None, people: People) -> BallCandidates:
+        return find_ball_candidates(picture, camera, people, self._known.graphics_mask)
+
+    def follow_light(self, picture: Picture) -> None:
+        """Now and then, move the grass's colours towards those of a picture that is known to show the pitch."""
+        if picture.time_s - self._light_followed_s >= LIGHT_EVERY_S:
+            self._light_followed_s = picture.time_s
+            self._detector.grass = self._detector.grass.refined(picture.bgr(COARSE_WIDTH_PX))

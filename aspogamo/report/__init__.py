@@ -1,0 +1,1 @@
+"""The page on which an analyst checks a run."""

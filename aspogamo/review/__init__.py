@@ -1,0 +1,1 @@
+"""The user's corrections, with no window."""

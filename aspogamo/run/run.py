@@ -1,0 +1,153 @@
+"""A finished run, opened from its folder."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import pandas as pd
+
+import aspogamo
+from aspogamo.errors import InputError
+from aspogamo.files import document_text, read_document
+from aspogamo.football.pitch import Pitch
+from aspogamo.run.tables import COLUMNS, HOMOGRAPHY, read_table
+
+if TYPE_CHECKING:
+    from aspogamo.camera.model import Camera
+    from aspogamo.run.motion_model import MotionModels
+    from aspogamo.video.reader import Video
+
+FACTS_FILE, MOTION_MODELS_FILE = "run.json", "motion_models.npz"
+KIND, VERSION = "run", 1
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What the tables do not say. Stored as `run.json`."""
+
+    name: str  # of the input, without its suffix
+    frame_rate_hz: float  # at which `frame` counts: the video's, or the output's where there is no video
+    pitch: Pitch = field(default_factory=Pitch)
+    videos: list[str] = field(default_factory=list)  # one file, or one a half
+    size_px: tuple[int, int] = (0, 0)  # of the upright picture with square pixels
+    team_names: dict[str, str] = field(default_factory=lambda: {"home": "Home", "away": "Away"})
+    kit_colours: dict[str, tuple[int, int, int]] = field(default_factory=dict)  # BGR
+    names: dict[str, str] = field(default_factory=dict)  # by `player`
+    numbers: dict[str, int] = field(default_factory=dict)  # on the shirts, by `player`
+    warnings: list[str] = field(default_factory=list)
+    tables: list[str] = field(default_factory=lambda: list(COLUMNS))  # any other CSV in the folder is the user's
+
+    def text(self) -> str:
+        return document_text(KIND, VERSION, asdict(self))
+
+    @classmethod
+    def from_dict(cls, content: dict[str, Any]) -> Self:
+        rebuilt: dict[str, Any] = {
+            "pitch": Pitch(**content["pitch"]),
+            "size_px": tuple(content["size_px"]),
+            "kit_colours": {kit: tuple(bgr) for kit, bgr in content["kit_colours"].items()},
+        }
+        return cls(**content | rebuilt)
+
+
+class Run:
+    """The results in a folder. Each table is read on first use, and has no rows if the run wrote no such file."""
+
+    def __init__(
+        self, folder: Path | str, facts: Facts | None = None, tables: Mapping[str, pd.DataFrame] | None = None
+    ) -> None:
+        """Open a folder. A run that has just been computed is given its facts and tables instead."""
+        self.folder = Path(folder)
+        if facts is None and not (self.folder / FACTS_FILE).is_file():
+            raise InputError(f"{self.folder} holds no finished run: give the folder that `aspogamo track` wrote")
+        self.facts = facts or read_document(self.folder / FACTS_FILE, KIND, VERSION, Facts.from_dict)
+        self.name, self.pitch, self.size_px = self.facts.name, self.facts.pitch, self.facts.size_px
+        self.frame_rate_hz, self.warnings = self.facts.frame_rate_hz, self.facts.warnings
+        self.team_names, self.kit_colours = self.facts.team_names, self.facts.kit_colours
+        self.video_path = Path(self.facts.videos[0]) if self.facts.videos else None
+        self._tables = dict(tables or {})
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.folder)!r})"
+
+    def table(self, name: str) -> pd.DataFrame:
+        if name not in self._tables:
+            path = self.folder / f"{name}.csv"
+            is_absent = name != "tracking" and not (name in self.facts.tables and path.exists())
+            self._tables[name] = pd.DataFrame(columns=COLUMNS[name]) if is_absent else read_table(path)
+        return self._tables[name]
+
+    @property
+    def tracking(self) -> pd.DataFrame:
+        return self.table("tracking")
+
+    @property
+    def camera(self) -> pd.DataFrame:
+        return self.table("camera")
+
+    @property
+    def detections(self) -> pd.DataFrame:
+        return self.table("detections")
+
+    @property
+    def observations(self) -> pd.DataFrame:
+        return self.table("observations")
+
+    @property
+    def views(self) -> pd.DataFrame:
+        return self.table("views")
+
+    @property
+    def doubts(self) -> pd.DataFrame:
+        """Where each track starts, and the chance that it is not the player that it was linked to."""
+        return self.table("doubts")
+
+    @cached_property
+    def players(self) -> pd.DataFrame:
+        """A row for each `player` of `tracking`, with the name and shirt number that the user gave, if any."""
+        rows = self.tracking[["player", "team", "role"]].drop_duplicates(["team", "player"]).astype(str)
+        rows = rows[rows["team"] != "ball"].reset_index(drop=True)
+        names, numbers = rows["player"].map(self.facts.names), rows["player"].map(self.facts.numbers)
+        return rows.assign(name=names.astype("str").fillna(""), number=numbers.astype("Int64"))
+
+    @cached_property
+    def video(self) -> "Video":
+        """The footage, with frames numbered as in the tables."""
+        from aspogamo.video.reader import Video
+
+        if not self.facts.videos:
+            raise InputError(f"{self.folder} was not made from a video")
+        return Video(*map(Path, self.facts.videos))
+
+    def camera_at(self, frame: int) -> "Camera | None":
+        """The camera of a tracked frame."""
+        from aspogamo.camera import projection
+        from aspogamo.camera.model import Camera
+
+        index = int(self.camera["frame"].searchsorted(frame))
+        if index == len(self.camera):
+            return None
+        row = self.camera.iloc[index]
+        if row["frame"] != frame or row["status"] != "tracked":
+            return None
+        pan, tilt, roll = np.radians([row["pan_deg"], row["tilt_deg"], row["roll_deg"]])
+        parameters = np.r_[pan, tilt, np.log(row["focal_px"]), roll, row[["x", "y", "z", "k1"]].to_numpy(float), 0, 0]
+        # The principal point is the pixel of the place where the optical axis meets the ground.
+        position, axis = parameters[projection.X : projection.K1], projection.rotation(parameters)[2]
+        aim = position - axis * position[2] / axis[2]
+        principal = row[HOMOGRAPHY].to_numpy(float).reshape(3, 3) @ (aim[0], aim[1], 1)
+        parameters[projection.OFFSET_U :] = principal[:2] / principal[2] - np.divide(self.size_px, 2)
+        return Camera.from_parameters(parameters, self.size_px)
+
+    def motion_models(self) -> "MotionModels":
+        """Every path as a compact curve, from which any rate can be sampled."""
+        from aspogamo.run.motion_model import MotionModels
+
+        return MotionModels.load(self.folder / MOTION_MODELS_FILE)
+
+    def to_kloppy(self, rate_hz: float = np.inf) -> Any:
+        """The run as a kloppy `TrackingDataset`, with at most `rate_hz` frames a second."""
+        return aspogamo.to_kloppy(self, rate_hz)

@@ -1,0 +1,1 @@
+"""The renderer, the measurements and the benchmark. Run each from the checkout: python -m evaluation.NAME."""

@@ -1,0 +1,184 @@
+"""Fit the ball's two networks and write them into the package. Needs PyTorch and onnx; about five minutes of one core.
+
+    python -m training.fit_ball STILLS
+
+STILLS holds pictures and a labels.json that gives each one's `split`, `people` (left, top, width, height, ...) and
+`ball` (its centre). Only the `train` split is read.
+"""
+
+import argparse
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from scipy.spatial.distance import cdist
+from torch import nn
+
+from aspogamo.ball import candidates as ball
+from aspogamo.video.picture import Picture
+from training.drawn_balls import BALLS_PER_PICTURE, add_balls, broadcast, relit, repainted
+
+VARIANTS_PER_PICTURE = 9
+REPAINTED_SHARE = 0.55
+WIDTHS_PX = (1920, 1920, 1920, 1920, 1600, 1280, 1280, 960, 640)
+CLEAR_DIAMETERS = 0.6  # a spot this far outside every ball is no ball; a nearer one is left out
+REAL_BALL_WEIGHT = 10.0  # one real ball teaches more than one drawn ball
+JUDGED_PER_PICTURE = 150  # of the spots that are no ball, those that the sieve likes best
+BATCH_SIZE = 256
+SIEVE_STEPS, JUDGE_STEPS = 8000, 10000
+ROUNDS = 5  # between rounds, the spots that are still judged wrongly become likelier to be drawn
+EASY_SHARE = 0.03  # how often a spot judged rightly is drawn, against one judged wrongly
+TURNED_SHARE = 0.25
+LEARNING_RATE = 5e-3
+
+
+@dataclass
+class Examples:
+    patches: np.ndarray
+    is_ball: np.ndarray
+    offsets: np.ndarray  # to the ball's centre, in diameters
+    weights: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: list["Examples"]) -> "Examples":
+        return cls(*(np.concatenate(column) for column in zip(*(vars(part).values() for part in parts), strict=True)))
+
+
+class Network(nn.Module):
+    """From uint8 BGR patches to log odds and offsets. Dividing by the patch's brightness evens out sun and shade."""
+
+    def __init__(self, *layers: nn.Module) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(*layers)
+
+    def forward(self, patches: torch.Tensor) -> torch.Tensor:
+        levels = patches.float()
+        brightness = levels.flatten(1).mean(1).reshape(-1, 1, 1, 1)
+        levels = (levels - brightness) * (3 / (brightness + 120))
+        return self.layers(levels.permute(0, 3, 1, 2) if isinstance(self.layers[0], nn.Conv2d) else levels)
+
+
+def _dense(inputs: int, outputs: int) -> list[nn.Module]:
+    return [nn.Linear(inputs, outputs), nn.BatchNorm1d(outputs), nn.ReLU()]
+
+
+def _convolution(inputs: int, outputs: int, size: int, stride: int) -> list[nn.Module]:
+    return [nn.Conv2d(inputs, outputs, size, stride), nn.BatchNorm2d(outputs), nn.ReLU()]
+
+
+def make_sieve() -> Network:
+    return Network(nn.Flatten(), *_dense(3 * ball.COARSE_PATCH_SIZE**2, 48), *_dense(48, 32), nn.Linear(32, 3))
+
+
+def make_judge() -> Network:
+    convolutions = [*_convolution(3, 16, 4, 2), *_convolution(16, 32, 3, 1), *_convolution(32, 32, 3, 2)]
+    return Network(*convolutions, nn.Flatten(), *_dense(32 * 4 * 4, 64), nn.Linear(64, 3))
+
+
+def examples_of(bgr: np.ndarray, labels: dict, random: np.random.Generator, sieve: Network | None) -> Examples:
+    """The spots of one variant of a picture: all of them for the sieve or, given the sieve, the hard ones in detail."""
+    scale = random.choice(WIDTHS_PX) / bgr.shape[1]
+    bgr = relit(cv2.resize(bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), random)
+    is_repainted = random.random() < REPAINTED_SHARE
+    bgr = repainted(bgr, random) if is_repainted else bgr
+    boxes = np.array([person[:4] for person in labels["people"]]) * scale
+    row_diameters = ball.diameters_by_people(boxes, (bgr.shape[1], bgr.shape[0]))
+    balls = add_balls(bgr, boxes, row_diameters, random)
+    if labels.get("ball"):
+        u, v = np.array(labels["ball"]) * scale
+        balls = np.r_[balls, [(u, v, 0.8 * row_diameters[int(v)], 0.0 if is_repainted else REAL_BALL_WEIGHT)]]
+    picture = Picture.from_bgr(broadcast(bgr, random))
+    centres, diameters, patches = ball.propose(picture, row_diameters * random.uniform(0.8, 1.35), ball.SIEVED_SPOTS)
+    outside = cdist(centres, balls[:, :2]) - balls[:, 2]
+    nearest, is_ball = outside.argmin(axis=1), outside.min(axis=1) <= 0
+    others = np.flatnonzero(outside.min(axis=1) > CLEAR_DIAMETERS * diameters)
+    if sieve is not None:
+        others = others[np.argsort(-log_odds(sieve, patches[others]))[:JUDGED_PER_PICTURE]]
+    weights = np.where(is_ball, balls[nearest, 3], 1.0)
+    used = np.r_[np.flatnonzero(is_ball & (weights > 0)), others]
+    patches = patches[used] if sieve is None else ball.fine_patches(picture, centres[used], diameters[used])
+    offsets = (balls[nearest, :2] - centres) / diameters[:, None]
+    return Examples(patches, is_ball[used], offsets[used], weights[used])
+
+
+def gather(folder: Path, variants: int, random: np.random.Generator, sieve: Network | None = None) -> Examples:
+    parts = []
+    for name, labels in json.loads((folder / "labels.json").read_text()).items():
+        if labels["split"] == "train":
+            bgr = np.asarray(cv2.imread(str(folder / name)))
+            parts += [examples_of(bgr, labels, random, sieve) for _ in range(variants)]
+    return Examples.joined(parts)
+
+
+@torch.no_grad()
+def log_odds(network: Network, patches: np.ndarray) -> np.ndarray:
+    return torch.cat([network.eval()(batch)[:, 0] for batch in torch.from_numpy(patches).split(BATCH_SIZE)]).numpy()
+
+
+def train(network: Network, examples: Examples, steps: int, random: np.random.Generator) -> Network:
+    """Logistic loss and, on balls, a Huber loss of the offset; hard examples are drawn more often and weighed less."""
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=steps, pct_start=0.1)
+    hardness = np.where(examples.is_ball, 1.0, 0.2)
+    for _ in range(ROUNDS):
+        chances = examples.weights * hardness
+        network.train()
+        for rows in random.choice(len(chances), (steps // ROUNDS, BATCH_SIZE), p=chances / chances.sum()):
+            optimiser.zero_grad()
+            _loss(network, examples, rows, 1 / hardness[rows], random).backward()
+            optimiser.step()
+            schedule.step()
+        errors = np.abs(torch.sigmoid(torch.from_numpy(log_odds(network, examples.patches))).numpy() - examples.is_ball)
+        hardness = np.clip(np.sqrt(errors), np.where(examples.is_ball, 0.3, EASY_SHARE), 1.0).astype(float)
+        print(f"wrong: {(errors > 0.5).sum()} of {len(errors)} spots, {examples.is_ball.sum()} of them balls")
+    network.layers[-1].bias.data[0] -= np.log(BALLS_PER_PICTURE)  # a real picture has one ball
+    return network.eval()
+
+
+def _loss(
+    network: Network, examples: Examples, rows: np.ndarray, weights: np.ndarray, random: np.random.Generator
+) -> torch.Tensor:
+    patches, offsets = torch.from_numpy(examples.patches[rows]), torch.from_numpy(examples.offsets[rows]).float()
+    is_changed = ~examples.is_ball[rows] & (random.random(len(rows)) < TURNED_SHARE)
+    if random.random() < 0.5:
+        patches, offsets = patches.flip(2), offsets * torch.tensor([-1, 1])
+    is_ball = torch.from_numpy(examples.is_ball[rows]).float()
+    patches = torch.where(torch.from_numpy(is_changed).reshape(-1, 1, 1, 1), _turned(patches, random), patches)
+    with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+        verdicts = network(patches).float()
+    wrongness = nn.functional.binary_cross_entropy_with_logits(verdicts[:, 0], is_ball, torch.tensor(weights).float())
+    misplacement = nn.functional.huber_loss(verdicts[:, 1:], offsets, reduction="none", delta=0.3).sum(1)
+    return wrongness + (misplacement * is_ball).mean()
+
+
+def _turned(patches: torch.Tensor, random: np.random.Generator) -> torch.Tensor:
+    """What is no ball stays none when turned or dimmed."""
+    patches = patches.rot90(int(random.integers(4)), (1, 2))
+    return (patches * random.uniform(0.4, 1)).byte() if random.random() < 0.4 else patches
+
+
+def export(network: Network, patch_size: int, name: str) -> None:
+    patches = torch.zeros(2, patch_size, patch_size, 3, dtype=torch.uint8)
+    path = Path(ball.__file__).with_name(ball.NETWORKS) / f"{name}.onnx"
+    torch.onnx.export(
+        network, (patches,), path, input_names=["patches"], dynamic_axes={"patches": {0: "count"}}, dynamo=False
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("stills", type=Path)
+    folder = parser.parse_args().stills
+    random = np.random.default_rng(0)
+    torch.manual_seed(0)
+    sieve = train(make_sieve(), gather(folder, VARIANTS_PER_PICTURE // 3, random), SIEVE_STEPS, random)
+    judge = train(make_judge(), gather(folder, VARIANTS_PER_PICTURE, random, sieve), JUDGE_STEPS, random)
+    export(sieve, ball.COARSE_PATCH_SIZE, "sieve")
+    export(judge, ball.PATCH_SIZE, "judge")
+
+
+if __name__ == "__main__":
+    main()
