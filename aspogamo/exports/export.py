@@ -55,6 +55,8 @@ def export(
     run = _excerpt(run if isinstance(run, Run) else Run(run), start_s, end_s)
     if format in FROM_PICTURES and run.camera.empty:
         raise InputError(f"The {format} format describes one video's pictures, and {run.folder} has no camera.csv")
+    if format in FROM_PICTURES and "detections" in run.facts.digests and not (run.folder / "detections.csv").exists():
+        raise InputError(f"The {format} format needs detections.csv, which {run.folder} has lost: put it back")
     writers: dict[ExportFormat, Callable[..., None]] = {
         ExportFormat.EPTS: write_epts,
         ExportFormat.CDF: write_cdf,

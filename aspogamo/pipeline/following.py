@@ -60,6 +60,7 @@ def gather(
         frame_rate_hz=video.frame_rate_hz,
         pitch=rig.pitch,
         videos=[str(path.resolve()) for path in video.paths],
+        video_key=video.content_key,
         size_px=video.size_px,
         team_names=settings.team_names,
         kit_colours=kit_colours,

@@ -16,6 +16,7 @@ from aspogamo.fusion.fuse import Witness, attach_nearest, fuse
 from aspogamo.pipeline.results import estimate_paths, publish, result_files
 from aspogamo.run.folder import Folder
 from aspogamo.run.run import Run
+from aspogamo.run.source import Source
 from aspogamo.run.tables import COLUMNS
 from aspogamo.settings import load_settings
 
@@ -35,7 +36,7 @@ def fuse_runs(
     settings, runs = load_settings(None, **options), _open(folders, offsets_s)
     first = runs[0]
     with Folder.locked(Path(output)) as folder:
-        folder.check_source(SOURCE)
+        source = Source(folder, SOURCE, [run.folder / "observations.csv" for run in runs])
         folder.check(result_files(TABLES))
         witnesses, covered_s, notes = _align_all(runs, offsets_s)
         times = _output_times(first, covered_s)
@@ -43,7 +44,7 @@ def fuse_runs(
         observations, views = observations[COLUMNS["observations"]], views[COLUMNS["views"]]
         breaks_s = (times["time_s"] - LONGEST_STEP_S / 2)[times["time_s"].diff() > LONGEST_STEP_S].tolist()
         tracking = estimate_paths(observations, views, settings, first.pitch, times, breaks_s)
-        folder.record_source(SOURCE)
+        source.record("tracking", tracking)
         facts = replace(first.facts, videos=[], warnings=notes)
         return publish(folder, facts, dict(zip(TABLES, (tracking, observations, views), strict=True)))
 

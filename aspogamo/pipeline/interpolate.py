@@ -10,6 +10,7 @@ from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.results import RATE_WITHOUT_VIDEO_HZ, back_end_errors, publish, result_files
 from aspogamo.run.folder import Folder, folder_for
 from aspogamo.run.run import Facts, Run
+from aspogamo.run.source import Source
 from aspogamo.settings import load_settings
 
 SOURCE = "observations"
@@ -29,6 +30,8 @@ def interpolate(
     pitch, rate_hz = Pitch(*settings.pitch or ()), settings.rate_hz or RATE_WITHOUT_VIDEO_HZ
     if any(period is None for _, period, _ in settings.sendings_off):
         raise InputError("Observations may restart their clock, so a sending-off needs its period, as in away,2,18:10")
+    destination = folder_for(source, output)
+    _claim(Folder(destination), source)  # before the work; the folder is made only once the input has been read
     with back_end_errors():
         result = interpolation.interpolate_file(
             source,
@@ -43,7 +46,13 @@ def interpolate(
         )
     facts = Facts(source.stem, rate_hz, pitch, team_names=settings.team_names, warnings=list(result.notes))
     texts = {name: json.dumps(document) for name, document in result.documents.items()}
-    with Folder.locked(folder_for(source, output)) as folder:
-        folder.check([*result_files(["tracking"]), *texts])
-        folder.record_source(SOURCE)
+    with Folder.locked(destination) as folder:
+        folder.check(texts)
+        _claim(folder, source).record("tracking", result.tracking)
         return publish(folder, facts, {"tracking": result.tracking}, texts)
+
+
+def _claim(folder: Folder, path: Path) -> Source:
+    source = Source(folder, SOURCE, [path])
+    folder.check(result_files(["tracking"]))
+    return source

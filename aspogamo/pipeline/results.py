@@ -12,7 +12,7 @@ from aspogamo.errors import InputError
 from aspogamo.files import file_errors
 from aspogamo.football.pitch import Pitch
 from aspogamo.report.page import report_html
-from aspogamo.run.folder import Folder
+from aspogamo.run.folder import Folder, digest
 from aspogamo.run.motion_model import MotionModels
 from aspogamo.run.run import FACTS_FILE, MOTION_MODELS_FILE, Facts, Run
 from aspogamo.run.tables import COLUMNS, players_text, write_table
@@ -81,10 +81,11 @@ def publish(
             own_texts = {
                 PLAYERS_FILE: players_text(run.players),
                 REPORT_FILE: report_html(run),
-                FACTS_FILE: facts.text(),
             }
             for name, text in {**own_texts, **(texts or {})}.items():
                 partials[name].write_bytes(text.encode(errors="replace"))
             for table in written:
                 table.result()
+            run.facts = replace(facts, digests={name: digest(partials[f"{name}.csv"]) for name in tables})
+            partials[FACTS_FILE].write_text(run.facts.text(), encoding="utf-8")
     return run

@@ -20,12 +20,11 @@ from aspogamo.pipeline.progress import OnProgress, quietly
 from aspogamo.pipeline.results import result_files
 from aspogamo.pipeline.workers import Cluster, Cores, core_count
 from aspogamo.review.corrections import Corrections
-from aspogamo.run.folder import Folder, folder_for
+from aspogamo.run.folder import CALIBRATION_FILE, Folder, folder_for
 from aspogamo.run.run import Run
+from aspogamo.run.source import check_covers
 from aspogamo.settings import Settings, load_settings
 from aspogamo.video.reader import Video
-
-CALIBRATION_FILE = "calibration.json"
 
 PathLike = Path | str
 
@@ -54,6 +53,7 @@ def track(
     with Folder.locked(folder_for(footage.path, output)) as folder:
         folder.check_source(footage.content_key)
         folder.check(result_files())
+        check_covers(folder, frames)
         Corrections.load(folder.path)  # a damaged file is better found now than in an hour
         surveyed, findings = _analyse(folder, footage, frames, given, settings, on_progress)
         _release_freed_memory()

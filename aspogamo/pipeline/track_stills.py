@@ -16,6 +16,7 @@ from aspogamo.pipeline.stills import analyse_stills
 from aspogamo.pipeline.workers import one_thread
 from aspogamo.run.camera_table import camera_table
 from aspogamo.run.folder import Folder, folder_for
+from aspogamo.run.source import Source
 from aspogamo.run.tables import BALL_TRACK, BOX, COLUMNS, player_id, write_table
 from aspogamo.video.file import check_file
 from aspogamo.video.picture import Picture
@@ -35,10 +36,10 @@ def track_stills(
     for path in paths:
         check_file(path)
     with Folder.locked(folder_for(paths[0], output)) as folder, one_thread():
-        folder.check_source(SOURCE)
+        source = Source(folder, SOURCE, paths)
         folder.check(["camera.csv", "detections.csv"])
         tables = _tables(_pictures(paths, on_progress))
-        folder.record_source(SOURCE)
+        source.record("camera", tables[0])
         for name, table in zip(["camera.csv", "detections.csv"], tables, strict=True):
             with folder.file(name) as partial:
                 write_table(table, partial)

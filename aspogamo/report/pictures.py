@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from aspogamo.drawing.footage import detections_at, overlay_frame
+from aspogamo.errors import InputError
 from aspogamo.run.run import Run
 from aspogamo.run.tables import BOX
 from aspogamo.video.picture import Picture
@@ -36,10 +37,14 @@ class Pictures:
 
 def sample_pictures(run: Run) -> Pictures:
     tracked = run.camera["frame"][run.camera["status"] == "tracked"].to_numpy(int)
-    if not len(tracked) or run.video_path is None or not run.video_path.is_file():
+    if not len(tracked):
+        return Pictures()
+    try:
+        video = run.video
+    except InputError:  # a video that is gone costs only the pictures
         return Pictures()
     samples, portraits = [], defaultdict(list)
-    for picture in run.video.pictures(_sample_frames(tracked, np.asarray(run.video.key_frames))):
+    for picture in video.pictures(_sample_frames(tracked, np.asarray(video.key_frames))):
         samples.append(Sample(picture.frame, picture.time_s, _jpeg(overlay_frame(run, picture, SAMPLE_WIDTH_PX))))
         for kit, portrait in _portraits(run, picture):
             portraits[kit].append(portrait)

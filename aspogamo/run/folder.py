@@ -12,6 +12,7 @@ from aspogamo.errors import InputError
 from aspogamo.files import PARTIAL_PREFIX, file_errors, whole_file
 
 PRIVATE = ".aspogamo"  # the lock, the ledger and the cache
+CALIBRATION_FILE = "calibration.json"
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,18 @@ class Folder:
     def private(self) -> Path:
         return self.path / PRIVATE
 
+    @property
+    def source(self) -> str:
+        """The content key of the video that the results come from, or the kind of any other input. Empty if unknown."""
+        return self._source.read_text() if self._source.exists() else ""
+
+    @property
+    def has_ledger(self) -> bool:
+        return self._ledger.exists()
+
     def check_source(self, source: str) -> None:
         """Refuse a folder that holds the results of another video, or of another command."""
-        if self._source.exists() and self._source.read_text() != source:
+        if self.source not in ("", source):
             raise InputError(f"{self.path} holds the results of another input: choose another folder")
 
     def record_source(self, source: str) -> None:
@@ -58,7 +68,7 @@ class Folder:
         path = self.path / name
         if not path.exists():
             return True
-        return path.is_file() and self._ledger.exists() and _digest(path) in self._ledger.read_text()
+        return path.is_file() and self.has_ledger and digest(path) in self._ledger.read_text()
 
     def check(self, names: Iterable[str]) -> None:
         """Refuse now, before any long work, if one of these files is the user's."""
@@ -75,7 +85,7 @@ class Folder:
         with whole_file(self.path / name) as partial:
             yield partial
             with self._ledger.open("a") as ledger:  # before the rename, so that a kill leaves no file unclaimed
-                ledger.write(_digest(partial) + "\n")
+                ledger.write(digest(partial) + "\n")
 
     def write_text(self, name: str, text: str) -> None:
         with self.file(name) as partial:
@@ -95,6 +105,6 @@ def folder_for(source: Path, output: Path | str | None = None) -> Path:
     return Path(f"{source.stem}_tracking" if output is None else output)
 
 
-def _digest(path: Path) -> str:
+def digest(path: Path) -> str:
     with file_errors("read", path), path.open("rb") as file:
         return hashlib.file_digest(file, "sha1").hexdigest()

@@ -13,7 +13,8 @@ import aspogamo
 from aspogamo.errors import InputError
 from aspogamo.files import document_text, read_document
 from aspogamo.football.pitch import Pitch
-from aspogamo.run.tables import COLUMNS, HOMOGRAPHY, read_table
+from aspogamo.run.integrity import read_unchanged
+from aspogamo.run.tables import COLUMNS, HOMOGRAPHY
 
 if TYPE_CHECKING:
     from aspogamo.camera.model import Camera
@@ -39,6 +40,8 @@ class Facts:
     numbers: dict[str, int] = field(default_factory=dict)  # on the shirts, by `player`
     warnings: list[str] = field(default_factory=list)
     tables: list[str] = field(default_factory=lambda: list(COLUMNS))  # any other CSV in the folder is the user's
+    digests: dict[str, str] = field(default_factory=dict)  # of those tables' files, as written
+    video_key: str = ""  # the content key of the videos
 
     def text(self) -> str:
         return document_text(KIND, VERSION, asdict(self))
@@ -77,7 +80,8 @@ class Run:
         if name not in self._tables:
             path = self.folder / f"{name}.csv"
             is_absent = name != "tracking" and not (name in self.facts.tables and path.exists())
-            self._tables[name] = pd.DataFrame(columns=COLUMNS[name]) if is_absent else read_table(path)
+            digest = self.facts.digests.get(name)
+            self._tables[name] = pd.DataFrame(columns=COLUMNS[name]) if is_absent else read_unchanged(path, digest)
         return self._tables[name]
 
     @property
@@ -116,11 +120,11 @@ class Run:
     @cached_property
     def video(self) -> "Video":
         """The footage, with frames numbered as in the tables."""
-        from aspogamo.video.reader import Video
+        from aspogamo.run.footage import find_video
 
         if not self.facts.videos:
             raise InputError(f"{self.folder} was not made from a video")
-        return Video(*map(Path, self.facts.videos))
+        return find_video(self.folder, self.facts.videos, self.facts.video_key)
 
     def camera_at(self, frame: int) -> "Camera | None":
         """The camera of a tracked frame."""

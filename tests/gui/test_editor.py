@@ -198,6 +198,8 @@ def test_corrections_survive_a_pixel_pass_on_other_frames_with_home_and_away_exc
     seen = home_players(editor)[0]
     pick(editor, seen)
     press(editor, "n", *"ode", "Enter")
+    for table in editor.run.folder.glob("*.csv"):  # a part may not replace the results of the whole
+        table.unlink()
     run = aspogamo.track(sample_video, editor.run.folder, start=1.4, end=3.4, home_colour="sky blue", workers=1)
     (player,) = run.facts.names
     (found,) = run.detections.query(f"frame == {seen.frame} and player == '{player}'").itertuples()
