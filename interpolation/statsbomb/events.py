@@ -1,4 +1,4 @@
-"""What the events file gives a 360 frame: its time, its team and the ball. It also tells of sendings-off."""
+"""What the events file gives a 360 frame: its time, its team and the ball. It also tells who leaves for good."""
 
 import json
 from collections.abc import Callable
@@ -16,7 +16,9 @@ from interpolation.tables import read_text
 Record = TypeVar("Record")
 
 SHOOT_OUT_PERIOD = 5
-OFF_THE_BALL = ("Pressure", "Bad Behaviour", "Player On", "Player Off")  # their location is not the ball's
+# The location of these events, and of these kinds of "Goal Keeper" event, is a player's and not the ball's.
+OFF_THE_BALL = ("Pressure", "Bad Behaviour", "Player On", "Player Off", "Substitution", "Injury Stoppage", "Offside")
+KEEPER_OFF_THE_BALL = ("Shot Faced", "Goal Conceded", "Penalty Conceded")
 DISMISSALS = ("Red Card", "Second Yellow")
 CLOCK_NEIGHBOURS = 5  # events whose median time shows up a wrong timestamp among them
 CLOCK_SLACK_S = 2.0  # events may be listed this far out of order
@@ -31,6 +33,7 @@ class Event:
     team: str  # its name
     kind: str
     location: np.ndarray | None  # in units, with the team attacking to the right
+    is_at_ball: bool  # whether the location is the ball's
     player: int | None
     replacement: int | None  # who comes on, in a substitution
     is_dismissal: bool
@@ -57,7 +60,8 @@ class Events:
         return [event for event in self.by_id.values() if np.isfinite(event.time_s) and event.period < SHOOT_OUT_PERIOD]
 
     def sendings_off(self) -> list[SendingOff]:
-        """Red cards, but for those shown to someone on the bench."""
+        """Red cards, but for those shown to someone on the bench; and players who go off, never to be replaced."""
+        last_events = {event.player: event for event in self.by_id.values() if event.kind != "Bad Behaviour"}
         off_pitch: set[int | None] = set()
         playing: set[int | None] = set()
         has_line_ups, found = any(event.line_up for event in self.by_id.values()), []
@@ -66,7 +70,9 @@ class Events:
             if event.replacement is not None:
                 playing.add(event.replacement)
                 off_pitch.add(event.player)
-            if event.is_dismissal and event.player not in off_pitch and (event.player in playing or not has_line_ups):
+            # A return, a substitution or a touch of the ball would be a later event of his.
+            leaves = event.is_dismissal or (event.kind == "Player Off" and last_events[event.player] is event)
+            if leaves and event.player not in off_pitch and (event.player in playing or not has_line_ups):
                 found.append(SendingOff(self.team(event), event.period, event.time_s))
                 off_pitch.add(event.player)
         return found
@@ -101,10 +107,20 @@ def _event(item: dict[str, Any]) -> Event:
         team=item["team"]["name"],
         kind=item["type"]["name"],
         location=np.array(item["location"][:2], float).reshape(2) if item.get("location") else None,
+        is_at_ball=_is_at_ball(item),
         player=item.get("player", {}).get("id"),
         replacement=item.get("substitution", {}).get("replacement", {}).get("id"),
         is_dismissal=any(card in DISMISSALS for card in cards),
         line_up=[member["player"]["id"] for member in item.get("tactics", {}).get("lineup", [])],
+    )
+
+
+def _is_at_ball(item: dict[str, Any]) -> bool:
+    """An incomplete "Ball Receipt" is where a pass was meant to go."""
+    return not (
+        item["type"]["name"] in OFF_THE_BALL
+        or item.get("goalkeeper", {}).get("type", {}).get("name") in KEEPER_OFF_THE_BALL
+        or item.get("ball_receipt", {}).get("outcome", {}).get("name") == "Incomplete"
     )
 
 

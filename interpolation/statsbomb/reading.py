@@ -11,7 +11,7 @@ import pandas as pd
 from interpolation.errors import InputError
 from interpolation.inputs import OBSERVATION_COLUMNS, VIEW_COLUMNS
 from interpolation.match import TEAMS, SendingOff
-from interpolation.statsbomb.events import OFF_THE_BALL, SHOOT_OUT_PERIOD, Event, Events, read_records
+from interpolation.statsbomb.events import SHOOT_OUT_PERIOD, Event, Events, read_records
 from interpolation.statsbomb.units import PITCH_UNITS, to_metres
 
 MAX_DISAGREEMENT_UNITS = 15.0  # between an event and the nearest player; 99 frames in 100 are within 10
@@ -64,7 +64,7 @@ def read_match(frames_path: Path, events_path: Path, pitch_size_m: tuple[float, 
         f"Events with no frame: {len(events.by_id.keys() - {frame.event_id for frame in given})}.",
         *(f"Frames where {problem}: {count}." for problem, count in counts.items()),
         *(
-            f"Sent off: a player of the {off.team} team, {off.time_s:.0f} s into period {off.period}."
+            f"Off for good: a player of the {off.team} team, {off.time_s:.0f} s into period {off.period}."
             for off in sendings_off
         ),
     ]
@@ -128,7 +128,7 @@ def _tables(frames: list[Frame], events: Events, pitch_size_m: tuple[float, floa
             rows.append((*when, TEAMS[int(away)], "goalkeeper" if keeper else "player", *xy))
         corners += [(*when, *xy) for xy in to_metres(frame.area, pitch_size_m) * events.attack(event)]
     for event in events.timed():
-        if event.location is not None and event.kind not in OFF_THE_BALL:
+        if event.location is not None and event.is_at_ball:
             ball = to_metres(event.location, pitch_size_m) * events.attack(event)
             rows.append((event.period, event.time_s, "ball", "ball", *ball))
     return pd.DataFrame(rows, columns=OBSERVATION_COLUMNS), pd.DataFrame(corners, columns=VIEW_COLUMNS, dtype=float)

@@ -8,6 +8,7 @@ import pytest
 
 from interpolation import InputError, interpolate_file
 from interpolation.statsbomb.reading import read_match
+from interpolation.statsbomb.units import to_metres, to_units
 
 # As the Reds see the pitch. Their left back is near the top touchline, where y is small.
 REDS = [(30, 8), (25, 32), (25, 50), (50, 40)]
@@ -61,7 +62,7 @@ def test_the_left_back_stays_on_the_far_wing_whoever_has_the_ball(run):
     tracking, _, disagreements = run()
     assert disagreements == []
     assert np.array_equal(tracking.time_s.unique(), np.arange(10, 21.5, 0.5))
-    left_back = tracking[(tracking.team == "home") & (np.hypot(tracking.x + 26.25, tracking.y - 27.2) < 0.5)]
+    left_back = tracking[(tracking.team == "home") & (np.hypot(tracking.x + 25.72, tracking.y - 27.85) < 0.5)]
     assert len(left_back) == 23 and left_back.player.nunique() == 1
 
 
@@ -112,6 +113,46 @@ def test_red_cards_count_unless_shown_to_the_bench(run):
     away = tracking[tracking.team == "away"].groupby("time_s").size()
     assert np.array_equal(away, np.where(away.index < 16.25, 11, 10))
     assert [len(each["freeze_frame"]) for each in completed] == [22] * 5 + [21] * 5
+
+
+@pytest.mark.parametrize(
+    ("later", "left"), [(None, 10), ("Bad Behaviour", 10), ("Player On", 11), ("Substitution", 11)]
+)
+def test_a_player_who_goes_off_is_gone_unless_he_returns_or_is_replaced(run, later, left):
+    def injure(events, _):
+        events[5] |= {"player": {"id": 5}, "type": {"name": "Player Off"}}
+        if later:
+            events[7] |= {"player": {"id": 5}, "type": {"name": later}}
+
+    away = run(injure)[0].query("team == 'away'").groupby("time_s").size()
+    assert np.array_equal(away, np.where(away.index < 16.25, 11, left))
+
+
+def test_only_the_balls_own_locations_are_sightings_of_it(run, tmp_path):
+    def vary(events, _):
+        events[1] |= {"type": {"name": "Ball Receipt*"}, "ball_receipt": {"outcome": {"name": "Incomplete"}}}
+        events[2] |= {"type": {"name": "Ball Receipt*"}}
+        for index, kind in ((3, "Shot Faced"), (4, "Goal Conceded"), (5, "Collected")):
+            events[index] |= {"type": {"name": "Goal Keeper"}, "goalkeeper": {"type": {"name": kind}}}
+        events[6] |= {"type": {"name": "Pressure"}}
+
+    run(vary)
+    seen = read_match(tmp_path / "360.json", tmp_path / "events.json", (105, 68)).observations
+    assert list(seen.time_s[seen.team == "ball"]) == [10 + 1.25 * index for index in (0, 2, 5, 7, 8, 9)]
+
+
+@pytest.mark.parametrize("size_m", [(105, 68), (100, 64), (110, 75)])
+def test_markings_land_on_markings(size_m):
+    end_m, side_m = np.divide(size_m, 2)
+    units = [(102, 18), (6, 50), (108, 40), (120, 36), (70, 40), (0, 80)]
+    metres = [(end_m - 16.5, 20.16), (5.5 - end_m, -9.16), (end_m - 11, 0), (end_m, 3.66), (9.15, 0), (-end_m, -side_m)]
+    np.testing.assert_allclose(to_metres(units, size_m), metres, atol=1e-9)
+
+
+@pytest.mark.parametrize("size_m", [(105, 68), (90, 45), (50, 35)])
+def test_units_survive_a_round_trip_on_and_off_the_pitch(size_m):
+    units = np.random.default_rng(0).uniform(-20, 140, (500, 2))
+    np.testing.assert_allclose(to_units(to_metres(units, size_m), size_m), units, atol=1e-9)
 
 
 @pytest.mark.parametrize(

@@ -173,8 +173,10 @@ def test_kloppy_reads_the_360_frames_each_in_its_teams_direction(run, tmp_path):
     for event in framed:
         places = event.freeze_frame.players_coordinates
         keeper = places[event.team.get_player_by_position(PositionType.Goalkeeper, event.time)]
-        x_m = -42 + 0.5 * event.timestamp.seconds
-        assert (keeper.x, keeper.y) == pytest.approx((60 + 1.2 * x_m, 40 + 1.25 * 22), abs=0.6)  # kloppy takes off 0.5
+        # He is between the goal area and the penalty spot, and between the side of the box and the touchline.
+        x_units = np.interp(8 + 0.5 * event.timestamp.seconds, (5.5, 11), (6, 12))
+        y_units = np.interp(22, (20.16, 32), (62, 80))
+        assert (keeper.x, keeper.y) == pytest.approx((x_units, y_units), abs=0.6)  # kloppy takes off 0.5
         assert len(places) == 22
     first, lost = (json.loads(frames.read_text())[second] for second in (0, 4))
     seen = run.tracking.query("frame == 0 and team != 'ball'")["visible"]
