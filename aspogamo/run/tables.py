@@ -1,5 +1,7 @@
 """The CSV files of a run: their columns, and how they are written and read."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
@@ -33,7 +35,8 @@ DECIMALS = (
     | dict.fromkeys(["pan_deg", "tilt_deg", "roll_deg", "k1"], 4)
     | {"time_s": 3, "doubt": 3}
 )
-FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+FORMULA_START = re.compile(r"'*(\s*[=+\-@]|[\t\r])")  # with any apostrophes before it, so that a guard can be undone
+NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 BATCH_ROWS = 25_000  # bounds the memory that writing takes
 
 
@@ -42,9 +45,20 @@ def player_id(team: str, number: int) -> str:
     return f"{team}_{number}"
 
 
+def guarded(text: str) -> str:
+    """With a leading apostrophe if a spreadsheet would take it for a formula."""
+    return f"'{text}" if FORMULA_START.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text.removeprefix("'") if FORMULA_START.match(text) else text
+
+
 def write_table(table: pd.DataFrame, path: Path) -> None:
-    """Write plain CSV, with NaN as an empty cell. The text columns hold the product's own labels, never a comma."""
-    options = csv.WriteOptions(include_header=False, quoting_style="none")
+    """Write plain CSV, with NaN as an empty cell. Text is `guarded`, and is quoted only if some of it must be."""
+    is_plain = not any(NEEDS_QUOTES.search(text) for texts in _texts(table).values() for text in texts)
+    options = csv.WriteOptions(include_header=False, quoting_style="none" if is_plain else "needed")
+    table = _with_texts(table, guarded)
     with path.open("wb") as file:
         file.write((",".join(table.columns) + "\n").encode())
         for start in range(0, len(table), BATCH_ROWS):
@@ -53,8 +67,7 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 
 
 def players_text(players: pd.DataFrame) -> str:
-    """`players.csv`, the one table with the user's own words. A spreadsheet must not take a name for a formula."""
-    return players.assign(name=players["name"].str.replace(FORMULA_START, r"'\1", regex=True)).to_csv(index=False)
+    return _with_texts(players, guarded).to_csv(index=False)
 
 
 def read_table(path: Path) -> pd.DataFrame:
@@ -63,9 +76,25 @@ def read_table(path: Path) -> pd.DataFrame:
     types |= dict.fromkeys([*DECIMALS, *HOMOGRAPHY], pa.float64())
     try:
         with file_errors("read", path), path.open("rb") as file:
-            table = csv.read_csv(file, convert_options=csv.ConvertOptions(column_types=types))
+            table = csv.read_csv(
+                file, None, csv.ParseOptions(newlines_in_values=True), csv.ConvertOptions(column_types=types)
+            )
     except pa.ArrowInvalid as error:
         raise InputError(f"{path} is not as aspogamo wrote it: {str(error).splitlines()[0]}") from error
     if missing := [name for name in COLUMNS.get(path.stem, []) if name not in table.column_names]:
         raise InputError(f"{path} is not as aspogamo wrote it: it has no column {missing[0]}")
-    return table.to_pandas(self_destruct=True, split_blocks=True)
+    return _with_texts(table.to_pandas(self_destruct=True, split_blocks=True), unguarded)
+
+
+def _texts(table: pd.DataFrame) -> dict[str, list[str]]:
+    """The distinct texts in each column that is not numbers."""
+    names = [name for name in table if not pd.api.types.is_numeric_dtype(table[name])]
+    return {str(name): [text for text in table[name].unique() if isinstance(text, str)] for name in names}
+
+
+def _with_texts(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
+    for name, texts in _texts(table).items():
+        if changes := {text: change(text) for text in texts if change(text) != text}:
+            labels = table[name].astype("category").cat.remove_unused_categories()
+            table = table.assign(**{name: labels.cat.rename_categories(changes)})
+    return table

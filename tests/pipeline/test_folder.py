@@ -70,6 +70,15 @@ def test_tables_are_plain_csv_and_read_back(tmp_path):
     pd.testing.assert_frame_equal(read_table(tmp_path / "table.csv"), expected, check_categorical=False)
 
 
+@pytest.mark.parametrize("kind", ["category", "str"])
+def test_any_name_is_guarded_and_reads_back_as_itself(tmp_path, kind):
+    names = ["Müller, Thomas", 'the "Wall"', "two\nlines", "=SUM(A1)", "'=SUM(A1)", "'t Hart", "@a", "-1", "007", "NA"]
+    write_table(pd.DataFrame({"player": pd.Series(names, dtype=kind), "x": -1.0}), tmp_path / "table.csv")
+    written = pd.read_csv(tmp_path / "table.csv", keep_default_na=False)
+    assert list(written.player) == [*names[:3], "'=SUM(A1)", "''=SUM(A1)", "'t Hart", "'@a", "'-1", "007", "NA"]
+    assert list(read_table(tmp_path / "table.csv").player) == names
+
+
 def test_names_stay_text_in_a_spreadsheet():
     players = pd.DataFrame({"player": ["home_1", "home_2"], "name": ["=1+1", "Silva, D."]})
     assert players_text(players).splitlines() == ["player,name", "home_1,'=1+1", 'home_2,"Silva, D."']
