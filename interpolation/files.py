@@ -9,8 +9,9 @@ from typing import Any
 import pandas as pd
 
 from interpolation.errors import InputError
-from interpolation.inputs import read_observations, read_views
+from interpolation.inputs import read_observations, read_views, tidy_observations, tidy_views
 from interpolation.match import STANDARD_PITCH_M, SendingOff
+from interpolation.plausibility import check_views
 from interpolation.statsbomb.completion import complete_frames, output_times
 from interpolation.statsbomb.reading import read_match
 from interpolation.tracking import DEFAULT_RATE_HZ, interpolate
@@ -40,7 +41,10 @@ def interpolate_file(
             raise InputError(f"an events file goes with a StatsBomb 360 .json file, which {path} is not")
         observations = read_observations(path, pitch_size_m)
         _check_sendings_off(sendings_off, observations)
-        outlines = None if views is None else read_views(views)
+        outlines = None
+        if views is not None:
+            outlines = tidy_views(read_views(views))
+            check_views(outlines, tidy_observations(observations), views)
         return Result(run(observations, outlines, rate_hz=rate_hz, sendings_off=sendings_off))
 
     if events is None or views is not None:

@@ -8,7 +8,8 @@ import pandas as pd
 
 from interpolation.errors import InputError
 from interpolation.match import STANDARD_PITCH_M, TEAMS
-from interpolation.tables import read_table, refuse_rows
+from interpolation.plausibility import check_positions, check_times
+from interpolation.tables import EMPTY_WORDS, read_table, refuse_rows
 
 VIEW_COLUMNS = ("period", "time_s", "x", "y")
 OBSERVATION_COLUMNS = ("period", "time_s", "team", "role", "x", "y")
@@ -20,11 +21,16 @@ ROLES = {
     "ball": ("ball",),
 }
 VISIBLE_WORDS = {"": np.nan, "1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
-MAX_OFF_PITCH_M = 25.0  # a player further out is a slip of the keyboard, or has another origin or unit
+NO_NAME_WORDS = ("", "NA", "N/A", "#N/A", "nan", "NaN", "null", "NULL", "None")  # by case: Nan and Na are names
 MAX_SEEN_SIGMA_M = 1.5  # a ball that is less sure than this is an estimate, unless `visible` says otherwise
 MAX_RATE_HZ = 120.0
 MAX_PERIODS = 99
 MAX_PERIOD_S = 4 * 3600.0  # a longer period means a clock in other units, or a mistyped time
+MAX_TOTAL_S = 6 * 3600.0  # of all periods together
+MAX_FRAMES = 1_000_000  # of output, which is held in memory
+MAX_ROWS_AT_ONCE = 200
+MAX_NAMES = 500  # in a team
+MAX_NAME_LENGTH = 200
 
 
 def read_observations(path: Path, pitch_size_m: tuple[float, float] = STANDARD_PITCH_M) -> pd.DataFrame:
@@ -35,18 +41,23 @@ def read_observations(path: Path, pitch_size_m: tuple[float, float] = STANDARD_P
     playing = team.isin(TEAMS)
     refuse_rows(playing & ~role.isin(["player", "goalkeeper"]), table.role, "expected player or goalkeeper", path)
     table = table.assign(team=team, role=role.mask(team == "ball", "ball"))
-    placed = table.x.notna() | table.y.notna()  # a row with no position says only that someone was not found
-    table, playing = table[placed], playing[placed]
+    table = table[table.x.notna() | table.y.notna()]  # a row with no position says only that someone was not found
     _check_numbers(table, path)
-    for name, size_m in zip("xy", pitch_size_m, strict=True):
-        far_out = playing & (table[name].abs() > size_m / 2 + MAX_OFF_PITCH_M)
-        refuse_rows(far_out, table[name], "positions are metres from the centre spot", path)
+    crowded = table.groupby(["period", "time_s"]).cumcount() >= MAX_ROWS_AT_ONCE
+    refuse_rows(crowded, table.time_s, f"the limit is {MAX_ROWS_AT_ONCE} rows at one time", path)
+    check_positions(table, pitch_size_m, path)
+    check_times(table, path)
     if "sigma_m" in table:
         refuse_rows(table.sigma_m < 0, table.sigma_m, "it cannot be negative", path)
     if "visible" in table:
         refuse_rows(~table.visible.str.lower().isin(VISIBLE_WORDS), table.visible, "expected 1 or 0", path)
         table = table.assign(visible=table.visible.str.lower().map(VISIBLE_WORDS))
-    return table.assign(**{name: table[name].mask(table[name] == "") for name in ("track", "player") if name in table})
+    if "track" in table:
+        table = table.assign(track=_identities(table.track).mask(table.track.str.lower().isin(EMPTY_WORDS)))
+    if "player" in table:
+        table = table.assign(player=_identities(table.player).mask(table.player.isin(NO_NAME_WORDS)))
+        _check_names(table, path)
+    return table
 
 
 def read_views(path: Path) -> pd.DataFrame:
@@ -57,12 +68,40 @@ def read_views(path: Path) -> pd.DataFrame:
     return table
 
 
+def _identities(cells: pd.Series) -> pd.Series:
+    """A column of whole numbers with gaps is often saved as 1.0, which is the same as 1."""
+    return cells.str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
+
+
+def _check_names(table: pd.DataFrame, path: Path) -> None:
+    named = table.dropna(subset="player").drop_duplicates(["team", "player"])
+    too_long = named.player.str.len() > MAX_NAME_LENGTH
+    refuse_rows(too_long, named.player.str[:20] + "...", f"the limit is {MAX_NAME_LENGTH} characters", path)
+    too_many = named.team.isin(TEAMS) & (named.groupby("team").cumcount() >= MAX_NAMES)
+    refuse_rows(too_many, named.player, f"the limit is {MAX_NAMES} names in a team; track ids go in `track`", path)
+
+
 def _check_numbers(table: pd.DataFrame, path: Path) -> None:
     for name in VIEW_COLUMNS:
         refuse_rows(table[name].isna(), table[name], "expected a number", path)
     refuse_rows(~table.period.isin(range(MAX_PERIODS + 1)), table.period, "expected a whole number, like 1 or 2", path)
     astray = (table.time_s - table.groupby("period").time_s.transform("median")).abs() > MAX_PERIOD_S
     refuse_rows(astray, table.time_s, "that is hours from the rest of its period, and times must be seconds", path)
+    _check_duration(table, str(path))
+
+
+def _check_duration(table: pd.DataFrame, what: str) -> float:
+    """The seconds of all periods together, if they are within the limits."""
+    spans = table.groupby("period").time_s.agg(["min", "max"])
+    for period, first_s, last_s in spans.itertuples():
+        if last_s - first_s > MAX_PERIOD_S:
+            raise InputError(
+                f"{what}: period {period:g} runs from {first_s:g} to {last_s:g};"
+                f" time_s must be seconds, and the limit is {MAX_PERIOD_S / 3600:g} hours a period"
+            )
+    if (total_s := (spans["max"] - spans["min"]).sum()) > MAX_TOTAL_S:
+        raise InputError(f"{what}: the periods last {total_s / 3600:.1f} hours; the limit is {MAX_TOTAL_S / 3600:g}")
+    return total_s
 
 
 def tidy_observations(observations: pd.DataFrame) -> pd.DataFrame:
@@ -91,10 +130,10 @@ def even_times(observations: pd.DataFrame, rate_hz: float) -> pd.DataFrame:
     """Period, frame and time_s of every multiple of 1 / rate from each period's first observation to its last."""
     if not 0 < rate_hz <= MAX_RATE_HZ:
         raise InputError(f"the rate must be above 0 and at most {MAX_RATE_HZ:g} Hz, not {rate_hz:g}")
+    if (frames := _check_duration(observations, "the observations") * rate_hz) > MAX_FRAMES:
+        raise InputError(f"{rate_hz:g} Hz gives {frames:,.0f} frames, and the limit is {MAX_FRAMES:,}; lower the rate")
     periods = []
     for period, time_s in observations.groupby("period").time_s:
-        if time_s.max() - time_s.min() > MAX_PERIOD_S:
-            raise InputError(f"period {period} runs from {time_s.min():g} to {time_s.max():g}; time_s must be seconds")
         first, last = np.ceil(round(time_s.min() * rate_hz, 4)), np.floor(round(time_s.max() * rate_hz, 4))
         periods.append(pd.DataFrame({"period": period, "time_s": np.arange(first, last + 1) / rate_hz}))
     return pd.concat(periods, ignore_index=True).rename_axis("frame").reset_index()

@@ -53,6 +53,11 @@ def read_table(
     return table.assign(**{name: _to_numbers(table[name], decimal_marks, path) for name in numeric})
 
 
+def column_names(path: Path, required: Sequence[str]) -> list[str]:
+    """Every column of the file, as `read_table` names it. One with no heading is named by its place: column_3."""
+    return _find_header(read_text(path), required, path)[2]
+
+
 def refuse_rows(bad: pd.Series, values: pd.Series, problem: str, path: Path) -> None:
     """Raise for the first bad row of a table from `read_table`, quoting its value."""
     if bad.any():
@@ -67,7 +72,7 @@ def _find_header(text: str, required: Sequence[str], path: Path) -> tuple[int, s
     for number, line in enumerate(islice(io.StringIO(text), MAX_TITLE_LINES), start=1):
         for separator in SEPARATORS:
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True), [])
-            names = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
+            names = [re.sub(r"[\s-]+", "_", cell.strip().lower()) or f"column_{n}" for n, cell in enumerate(cells, 1)]
             missing = [name for name in required if name not in names]
             if not missing:
                 return number, separator, names
@@ -92,6 +97,9 @@ def _read_cells(text: str, header_line: int, separator: str, width: int, path: P
     except pd.errors.ParserError as error:
         raise InputError(f"{path} is not a table: {str(error).split('error:')[-1].strip()}") from error
     cells.index += 1
+    if '"' in text:  # a quoted cell may run over several lines
+        breaks = cells.apply(lambda column: column.str.count("\n")).sum(axis=1)
+        cells.index += (breaks.cumsum() - breaks).to_numpy(int)
     cells = cells[~cells[0].str.startswith("#") | (cells[1] != "")]
     too_wide = (cells.iloc[:, width:] != "").any(axis=1)
     if too_wide.any():

@@ -103,3 +103,29 @@ def test_sendings_off_are_parsed_and_checked_against_the_clock(file):
             SendingOff.parse(text)
     with pytest.raises(InputError, match="comes after"):
         interpolate_file(file(CLEAN), sendings_off=[SendingOff("home", 1, 3900)])
+
+
+def test_whole_numbers_are_one_identity_however_they_are_written(file):
+    cells = ["1,7", "1.0,7.0", "1.5,Nan", "NA,NA"]
+    table = read_observations(file(HEADER[:-1] + ",track,player\n" + "".join(f"1,0,home,,9,9,{c}\n" for c in cells)))
+    assert table[["track", "player"]].fillna("").to_numpy().tolist() == [["1", "7"]] * 2 + [["1.5", "Nan"], ["", ""]]
+
+
+def test_lines_are_counted_through_a_name_of_two_lines(file):
+    with pytest.raises(InputError, match="line 4: x is 'abc'"):
+        read_observations(file(HEADER[:-1] + ',player\n1,0,home,,1,2,"A\nB"\n1,0,home,,abc,2,C\n'))
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([f"{n // 2},{n % 2 * 14000},home,,9,9,A" for n in range(198)], "385.0 hours; the limit is 6"),
+        (["1,0,home,,9,9,A", "1,14000,home,,9,9,A"], "1,400,000 frames, and the limit is 1,000,000"),
+        (["1,0,home,,9,9,A"] * 201, "line 202: .* 200 rows at one time"),
+        ([f"1,{n},home,,9,9,P{n}" for n in range(501)], "line 502: .* 500 names"),
+        (["1,0,home,,9,9," + "A" * 201], "line 2: .* 200 characters"),
+    ],
+)
+def test_input_past_a_limit_is_refused(file, rows, message):
+    with pytest.raises(InputError, match=message):
+        interpolate_file(file(HEADER[:-1] + ",player\n" + "\n".join(rows)), rate_hz=100)
