@@ -69,7 +69,8 @@ def read_views(path: Path) -> pd.DataFrame:
 
 
 def _identities(cells: pd.Series) -> pd.Series:
-    """A column of whole numbers with gaps is often saved as 1.0, which is the same as 1."""
+    """One spelling for each: accents joined to their letters, and 1 for the 1.0 of a column with gaps."""
+    cells = cells.str.normalize("NFC").str.replace("\N{MINUS SIGN}", "-")
     return cells.str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
 
 

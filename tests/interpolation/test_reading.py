@@ -111,6 +111,11 @@ def test_whole_numbers_are_one_identity_however_they_are_written(file):
     assert table[["track", "player"]].fillna("").to_numpy().tolist() == [["1", "7"]] * 2 + [["1.5", "Nan"], ["", ""]]
 
 
+def test_accents_and_minus_signs_do_not_split_an_identity(file):
+    table = read_observations(file(HEADER[:-1] + ",track,player\n1,0,home,,9,9,\N{MINUS SIGN}1,Mu\u0308ller\n"))
+    assert table[["track", "player"]].to_numpy().tolist() == [["-1", "Müller"]]
+
+
 def test_lines_are_counted_through_a_name_of_two_lines(file):
     with pytest.raises(InputError, match="line 4: x is 'abc'"):
         read_observations(file(HEADER[:-1] + ',player\n1,0,home,,1,2,"A\nB"\n1,0,home,,abc,2,C\n'))
