@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ from aspogamo.errors import InputError
 PARTIAL_PREFIX = ".aspogamo-partial-"
 
 Content = TypeVar("Content")
+Migration = Callable[[dict[str, Any]], dict[str, Any]]
 
 
 @contextmanager
@@ -49,8 +50,17 @@ def write_document(path: Path, kind: str, version: int, content: dict[str, Any])
         partial.write_text(document_text(kind, version, content), encoding="utf-8")
 
 
-def read_document(path: Path, kind: str, version: int, build: Callable[[dict[str, Any]], Content]) -> Content:
-    """Check a document's kind and version, and `build` an object from the rest of it."""
+def read_document(
+    path: Path,
+    kind: str,
+    version: int,
+    build: Callable[[dict[str, Any]], Content],
+    migrations: Mapping[int, Migration] | None = None,
+) -> Content:
+    """Check a document's kind and version, and `build` an object from the rest of it.
+
+    `migrations` bring the content of each earlier version up to date.
+    """
     with file_errors("read", path):
         stored = path.read_bytes()
     try:
@@ -59,9 +69,10 @@ def read_document(path: Path, kind: str, version: int, build: Callable[[dict[str
         raise InputError(f"{path} is not an aspogamo {kind} file: {error}") from error
     if not isinstance(content, dict) or content.pop("format", None) != f"aspogamo {kind}":
         raise InputError(f"{path} is not an aspogamo {kind} file")
-    if (found := content.pop("version", None)) != version:
+    migrations = {version: lambda content: content, **(migrations or {})}
+    if (found := content.pop("version", None)) not in list(migrations):
         raise InputError(f"{path} has {kind} format {found}, and this aspogamo reads format {version}")
     try:
-        return build(content)
+        return build(migrations[found](content))
     except (LookupError, TypeError, ValueError) as error:
         raise InputError(f"{path} is damaged: {type(error).__name__} {' '.join(str(error).split())}") from error

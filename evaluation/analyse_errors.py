@@ -25,8 +25,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
 from interpolation import InputError, interpolate
+from interpolation.course import TEAMS
 from interpolation.evaluation import hide_players, match_estimates
-from interpolation.match import STANDARD_PITCH_M, TEAMS
+from interpolation.match import STANDARD_PITCH_M
 from interpolation.tables import read_table
 from interpolation.timing import nearest
 from interpolation.tracking import METHODS

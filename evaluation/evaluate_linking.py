@@ -12,9 +12,11 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
+from aspogamo.football.match import Match
 from aspogamo.football.people import CLASSES
 from aspogamo.football.pitch import Pitch
 from aspogamo.identity.linking import link_tracks
+from aspogamo.identity.periods import find_periods
 from aspogamo.tracking.table import KIT_COLUMNS, TRACK_COLUMNS
 
 RATE_HZ = 10
@@ -55,11 +57,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     tracks, truth = load_tracks(parser.parse_args().file)
-    link_tracks(tracks[:1000], Pitch())  # compiles
+    match = Match(periods=tuple(find_periods(tracks, Pitch())))
+    link_tracks(tracks[:1000], match)  # compiles
     started = time.process_time()
-    linked = link_tracks(tracks, Pitch())
+    linked = link_tracks(tracks, match)
     print(f"{len(truth)} tracks, {len(tracks)} rows, {time.process_time() - started:.1f} s of CPU")
-    print(f"{len(linked.rows) / len(tracks):.1%} of rows kept; {linked.periods}")
+    print(f"{len(linked.rows) / len(tracks):.1%} of rows kept; {match.periods}")
 
     named = pd.Series(pd.factorize(truth)[0], truth.index)[~truth.str.startswith("track")]
     rows = linked.rows.assign(truth=linked.rows.source_track.map(named)).dropna(subset="truth")

@@ -8,18 +8,20 @@ from typing import Any
 
 import pandas as pd
 
+from interpolation.course import Course, SendingOff
 from interpolation.errors import InputError
 from interpolation.inputs import read_observations, read_views, tidy_observations, tidy_views
-from interpolation.match import STANDARD_PITCH_M, SendingOff
+from interpolation.match import STANDARD_PITCH_M
 from interpolation.plausibility import check_views
 from interpolation.statsbomb.completion import complete_frames, output_times
 from interpolation.statsbomb.reading import read_match
-from interpolation.tracking import DEFAULT_RATE_HZ, interpolate
+from interpolation.tracking import DEFAULT_RATE_HZ, solve
 
 
 @dataclass(frozen=True)
 class Result:
     tracking: pd.DataFrame
+    course: Course
     documents: dict[str, Any] = field(default_factory=dict)  # JSON values, by file name
     notes: list[str] = field(default_factory=list)  # for the user to read
 
@@ -35,7 +37,7 @@ def interpolate_file(
     sendings_off: Sequence[SendingOff] = (),
 ) -> Result:
     """As `interpolate`, from files. A path that ends in .json is StatsBomb 360, and needs its `events`."""
-    run = partial(interpolate, method=method, pitch_size_m=pitch_size_m)
+    run = partial(solve, method=method, pitch_size_m=pitch_size_m)
     if path.suffix.lower() != ".json":
         if events is not None:
             raise InputError(f"an events file goes with a StatsBomb 360 .json file, which {path} is not")
@@ -45,19 +47,20 @@ def interpolate_file(
         if views is not None:
             outlines = tidy_views(read_views(views))
             check_views(outlines, tidy_observations(observations), views)
-        return Result(run(observations, outlines, rate_hz=rate_hz, sendings_off=sendings_off))
+        return Result(*run(observations, outlines, Course(sendings_off=tuple(sendings_off)), rate_hz=rate_hz))
 
     if events is None or views is not None:
         raise InputError(f"{path} is taken as StatsBomb 360, which needs its events file and holds its own views")
     match = read_match(path, events, pitch_size_m)
     _check_sendings_off(sendings_off, match.observations)
     times = output_times(match, rate_hz)
-    tracking = run(match.observations, match.views, times=times, sendings_off=[*match.sendings_off, *sendings_off])
+    course = Course(sendings_off=(*match.sendings_off, *sendings_off))
+    tracking, course = run(match.observations, match.views, course, times=times)
     documents = {
         "three_sixty.json": complete_frames(match, tracking),
         "three_sixty_disagreements.json": match.disagreements,
     }
-    return Result(tracking[tracking.frame >= 0].reset_index(drop=True), documents, match.notes)
+    return Result(tracking[tracking.frame >= 0].reset_index(drop=True), course, documents, match.notes)
 
 
 def _check_sendings_off(sendings_off: Sequence[SendingOff], observations: pd.DataFrame) -> None:

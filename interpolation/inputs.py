@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from interpolation.course import TEAMS
 from interpolation.errors import InputError
-from interpolation.match import STANDARD_PITCH_M, TEAMS
+from interpolation.match import STANDARD_PITCH_M
 from interpolation.plausibility import check_positions, check_times
 from interpolation.tables import EMPTY_WORDS, read_table, refuse_rows
 

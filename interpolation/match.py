@@ -5,37 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from interpolation.errors import InputError
 from interpolation.views import Views
 
-TEAMS = ("home", "away")
 OUTFIELD_PLAYERS = 10
 STANDARD_PITCH_M = (105.0, 68.0)
 NOBODY = -1  # in place of a slot, a track or a row
 RADIUS_PER_SIGMA = 2.146  # a circle of this many standard deviations holds 90% of a round Gaussian
-
-
-@dataclass(frozen=True)
-class SendingOff:
-    """From this moment the team has one outfield player fewer. `player` says who, where players are named."""
-
-    team: str
-    period: int
-    time_s: float
-    player: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.team not in TEAMS or not np.isfinite(self.time_s):
-            raise InputError(f"a sending-off needs home or away and a time, not {self.team!r} at {self.time_s}")
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        """From "TEAM,PERIOD,SECONDS" or "TEAM,PERIOD,SECONDS,PLAYER"."""
-        try:
-            team, period, time_s, *player = (word.strip() for word in text.split(",", 3))
-            return cls(team.lower(), int(period), float(time_s), *player)
-        except ValueError as error:
-            raise InputError(f"write a sending-off as team,period,seconds, like away,2,1234.5; got {text!r}") from error
 
 
 @dataclass(frozen=True)

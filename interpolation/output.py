@@ -6,7 +6,8 @@ from itertools import pairwise, product
 import numpy as np
 import pandas as pd
 
-from interpolation.match import TEAMS, Path
+from interpolation.course import TEAMS
+from interpolation.match import Path
 from interpolation.names import Roster, Spell
 from interpolation.stretches import Part
 from interpolation.timing import nearest, since_and_until

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from interpolation.course import TEAMS
 from interpolation.errors import InputError
-from interpolation.match import TEAMS
 from interpolation.tables import refuse_rows
 from interpolation.timing import nearest
 from interpolation.views import Views

@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from interpolation.course import TEAMS, Course, Period, SendingOff
 from interpolation.errors import InputError
-from interpolation.match import NOBODY, OUTFIELD_PLAYERS, TEAMS, Group, SendingOff, Sightings, Stretch
+from interpolation.match import NOBODY, OUTFIELD_PLAYERS, Group, Sightings, Stretch
 from interpolation.names import Spell, assign_slots
 from interpolation.views import Views
 
@@ -32,15 +33,15 @@ def split_match(
     views: pd.DataFrame,
     times: pd.DataFrame,
     pitch_size_m: tuple[float, float],
-    sendings_off: Sequence[SendingOff],
-    breaks_s: Sequence[float],
+    course: Course,
 ) -> Iterator[Part]:
     """The parts that hold output times, in order. Each table is sorted by period and time."""
     is_named = observations.player[observations.role == "player"].notna().mean() > NAMED_SHARE
     half_pitch_m = np.array(pitch_size_m, float) / 2
+    sendings_off, breaks_s = course.sendings_off, course.breaks_s
     for period in times.period.unique():
         tables = [table[table.period == period] for table in (observations, views, times)]
-        attack = _attack_directions(tables[0])
+        attack = course.home_attacks.get(period, 1) * np.array([1.0, -1.0])
         cuts_s = sorted({*breaks_s, *(off.time_s for off in sendings_off if off.period == period)})
         for from_s, to_s in pairwise([-np.inf, *cuts_s, np.inf]):
             seen, view, wanted = (table.iloc[slice(*table.time_s.searchsorted([from_s, to_s]))] for table in tables)
@@ -58,13 +59,22 @@ def split_match(
             yield Part(stretch, wanted, gone, spells + keeper_spells, follows_on)
 
 
-def _attack_directions(seen: pd.DataFrame) -> np.ndarray:
+def periods_in(observations: pd.DataFrame) -> tuple[Period, ...]:
+    """The periods and the ends of an input that does not state them."""
+    players = observations[["period", "time_s", "team", "role", "x"]]
+    return tuple(
+        Period(int(seen.period.iloc[0]), float(seen.time_s.min()), float(seen.time_s.max()), _home_attacks(seen))
+        for _, seen in players.groupby("period")
+    )
+
+
+def _home_attacks(seen: pd.DataFrame) -> int:
     """A team defends the end that its keeper stands in, and that its last defender is nearer than any opponent."""
     towards_home_goal = np.where(seen.team == "home", 1, -1) * np.sign(seen.x)
     votes = KEEPER_WEIGHT * towards_home_goal[seen.role == "goalkeeper"].sum()
     home, away = (seen[(seen.team == team) & (seen.role == "player")].groupby("time_s").x for team in TEAMS)
     votes += sum(np.sign(home.agg(measure) - away.agg(measure)).sum() for measure in ("min", "mean", "max")) / 3
-    return np.array([-1.0, 1.0]) if votes > 0 else np.array([1.0, -1.0])
+    return -1 if votes > 0 else 1
 
 
 def _outfield_counts(gone: Sequence[SendingOff]) -> list[int]:

@@ -1,16 +1,19 @@
 """From observations to the tracking table: every player and the ball at every output time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 
 import pandas as pd
 
 from interpolation.ball import ball_path
+from interpolation.course import Course, SendingOff
 from interpolation.errors import InputError
+from interpolation.handovers import as_starters, substitutions_in, with_substitutes
 from interpolation.inputs import even_times, in_order, tidy_observations, tidy_views
-from interpolation.match import STANDARD_PITCH_M, SendingOff
+from interpolation.match import STANDARD_PITCH_M
 from interpolation.output import TrackingTable
-from interpolation.stretches import split_match
+from interpolation.stretches import periods_in, split_match
 
 METHODS = ("best", "paper")  # each is a subpackage, imported only when it is asked for
 DEFAULT_RATE_HZ = 10.0
@@ -34,6 +37,21 @@ def interpolate(
     time_s), or else at every multiple of 1 / `rate_hz` from each period's first observation to its last. Nothing is
     carried across a change of period or one of `breaks_s`.
     """
+    course = Course(breaks_s=tuple(breaks_s), sendings_off=tuple(sendings_off))
+    return solve(observations, views, course, method=method, rate_hz=rate_hz, times=times, pitch_size_m=pitch_size_m)[0]
+
+
+def solve(
+    observations: pd.DataFrame,
+    views: pd.DataFrame | None,
+    course: Course,
+    *,
+    method: str = "best",
+    rate_hz: float = DEFAULT_RATE_HZ,
+    times: pd.DataFrame | None = None,
+    pitch_size_m: tuple[float, float] = STANDARD_PITCH_M,
+) -> tuple[pd.DataFrame, Course]:
+    """As `interpolate`, given what is known of the match's course. Returns that too, with what it lacked filled in."""
     if method not in METHODS:
         raise InputError(f"there is no method {method!r}; choose {' or '.join(METHODS)}")
     find_paths = import_module(f"interpolation.{method}.method").find_paths
@@ -43,8 +61,11 @@ def interpolate(
     if times.empty:
         raise InputError("no output time lies between the first observation and the last; raise the rate")
 
+    course = replace(course, periods=course.periods or periods_in(observations))
+    observations, of_starters = as_starters(observations, course)
     table = TrackingTable(observations)
-    for part in split_match(observations, tidy_views(views), times, pitch_size_m, sendings_off, breaks_s):
+    for part in split_match(observations, tidy_views(views), times, pitch_size_m, of_starters):
         times_s = part.times.time_s.to_numpy(float)
         table.add(part, find_paths(part.stretch, times_s), ball_path(part.stretch, times_s))
-    return table.finish()
+    tracking = with_substitutes(table.finish(), course)
+    return tracking, course if course.handovers else replace(course, substitutions=substitutions_in(tracking))

@@ -22,10 +22,11 @@ from interpolation.best.model import Model
 from interpolation.best.motion import SoloMotion
 from interpolation.best.shape import FORMATION_M
 from interpolation.best.smoother import AxisFilter, JointMotion, Layout, Sharing, layout_of
+from interpolation.course import Course
 from interpolation.inputs import even_times, tidy_observations, tidy_views
 from interpolation.match import NOBODY, STANDARD_PITCH_M, Group, Stretch
 from interpolation.paper.forecast import Armax
-from interpolation.stretches import split_match
+from interpolation.stretches import periods_in, split_match
 
 FROZEN_M = 0.01  # a player whose position varies less than this is a fault in the data
 JUMP_SLACK_M, TOP_SPEED_M_S = 2.0, 8.5
@@ -70,7 +71,7 @@ def _without_jumps(own: pd.DataFrame) -> pd.DataFrame:
 
 def read_stretches(path: Path) -> Iterator[Stretch]:
     rows = tidy_observations(read_tracking(path))
-    for part in split_match(rows, tidy_views(None), even_times(rows, 1), STANDARD_PITCH_M, (), ()):
+    for part in split_match(rows, tidy_views(None), even_times(rows, 1), STANDARD_PITCH_M, Course(periods_in(rows))):
         yield part.stretch
 
 

@@ -92,6 +92,20 @@ def build_timeline(
     )
 
 
+def stretches_without(
+    is_replay: np.ndarray, stretches: np.ndarray, is_live_view: np.ndarray, times_s: np.ndarray
+) -> np.ndarray:
+    """Each frame's stretch of play, -1 for none, once further frames are known to be a replay."""
+    stretches = stretches.copy()
+    for gap in runs_of(~is_live_view & (stretches >= 0)):
+        is_inner = gap.start > 0 and gap.stop < len(stretches) and stretches[gap.start - 1] == stretches[gap.stop] >= 0
+        longest_s = LONGEST_CUTAWAY_S if is_inner else LONGEST_MARGIN_S
+        if is_replay[gap].any() and times_s[gap.stop - 1] - times_s[gap.start] > longest_s:
+            stretches[gap] = -1
+            stretches[gap.stop :] += stretches[gap.stop :] >= 0
+    return stretches
+
+
 def _widest(frames: np.ndarray, firsts: np.ndarray, rows: range) -> range:
     """Every frame that may belong with the rows: all those short of the analysed frames on either side."""
     start = frames[rows.start - 1] + 1 if rows.start else frames[0]

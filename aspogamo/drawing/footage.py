@@ -10,11 +10,11 @@ import pandas as pd
 from aspogamo.drawing.legend import BLACK, Legend, clock_text, draw_tag, draw_text
 from aspogamo.drawing.overlay import draw_overlay
 from aspogamo.drawing.top_view import TopView
-from aspogamo.run.positions import TEAMS
 from aspogamo.run.run import Run
 from aspogamo.run.tables import BOX
 from aspogamo.video.picture import Picture
 from aspogamo.video.writer import write_video
+from interpolation.course import TEAMS
 
 PICTURE_WIDTH_PX = 1280
 PANEL_WIDTH_PX = 640  # beside the picture, so that it hides no play; together they fill a 1080p screen

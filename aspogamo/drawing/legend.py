@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from aspogamo.drawing.glyphs import drawable
+from aspogamo.football.players import team_and_ordinal
 from aspogamo.run.run import Run
 
 Bgr = tuple[int, int, int]
@@ -43,7 +44,7 @@ class Legend:
     @classmethod
     def of(cls, run: Run) -> Self:
         colours = {kit: _vivid(colour) for kit, colour in run.kit_colours.items()}
-        return cls(colours, run.facts.names, run.facts.numbers)
+        return cls(colours, run.match.names, run.match.numbers)
 
     def colour(self, team: str, role: str = "player") -> Bgr:
         fallback = FALLBACK_COLOURS.get(team, FALLBACK_COLOURS["official"])
@@ -54,7 +55,7 @@ class Legend:
 
         Beside real shirt numbers, such an ending gets a question mark, so that it is not taken for one.
         """
-        return str(self.numbers.get(player, player.rpartition("_")[2] + ("?" if self.numbers else "")))
+        return str(self.numbers.get(player, f"{team_and_ordinal(player)[1] or player}" + ("?" if self.numbers else "")))
 
     def label(self, player: str) -> str:
         """The shirt number and the name, as far as they are known; else the badge."""

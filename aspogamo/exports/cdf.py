@@ -10,8 +10,9 @@ import numpy as np
 
 from aspogamo.drawing.legend import Legend, hex_colour
 from aspogamo.exports.roster import period_rows, roster
-from aspogamo.run.positions import BALL, TEAMS, Positions
+from aspogamo.run.positions import BALL, Positions
 from aspogamo.run.run import Run
+from interpolation.course import TEAMS
 
 SCHEMA_VERSION = "0.3.2"
 PERIOD_NAMES = {1: "first_half", 2: "second_half", 3: "first_half_extratime", 4: "second_half_extratime"}
@@ -89,7 +90,7 @@ def _period(positions: Positions, number: int, first_row: int, last_row: int) ->
 def _team(run: Run, positions: Positions, team: str) -> dict[str, Any]:
     players = [
         {"id": player["id"], "team_id": team, "jersey_number": player["number"], "is_starter": player["is_starter"]}
-        | ({"last_name": player["name"]} if player["player"] in run.facts.names else {})
+        | ({"last_name": player["name"]} if player["player"] in run.match.names else {})
         for player in roster(positions).to_dict("records")
         if player["team"] == team
     ]

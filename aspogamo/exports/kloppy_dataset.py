@@ -8,8 +8,9 @@ from kloppy import domain
 
 from aspogamo.exports.roster import changing_ends, home_starts_rightwards, period_rows, roster
 from aspogamo.football.pitch import Pitch
-from aspogamo.run.positions import BALL, TEAMS, Positions
+from aspogamo.run.positions import BALL, Positions
 from aspogamo.run.run import Run
+from interpolation.course import TEAMS
 
 POSITION_TYPES = {"goalkeeper": domain.PositionType.Goalkeeper, "player": domain.PositionType.Unknown}
 

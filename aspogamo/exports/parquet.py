@@ -14,8 +14,8 @@ METADATA_KEY = "aspogamo"
 
 def write_parquet(run: Run, path: Path) -> None:
     players = run.tracking["player"].astype("category").cat
-    names = [run.facts.names.get(player) for player in players.categories]
-    numbers = [run.facts.numbers.get(player) for player in players.categories]
+    names = [run.match.names.get(player) for player in players.categories]
+    numbers = [run.match.numbers.get(player) for player in players.categories]
     codes = players.codes.to_numpy()
     table = pa.Table.from_pandas(run.tracking.astype({"visible": bool}), preserve_index=False)
     table = table.append_column("name", pa.array(names, pa.string()).take(codes))

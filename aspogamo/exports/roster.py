@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.errors import InputError
-from aspogamo.run.positions import BALL, Positions, identity_number
+from aspogamo.football.players import team_and_ordinal
+from aspogamo.run.positions import BALL, Positions
 
 FIRST_IDS = {"home": 1000, "away": 2000, "official": 3000}  # so that `away_7` is 2007
 PERIOD_COUNT = 4  # two halves and extra time
@@ -15,7 +16,8 @@ PERIOD_COUNT = 4  # two halves and extra time
 
 def integer_id(player: str) -> int:
     """A tracked person's identity, for formats that take only numbers."""
-    return FIRST_IDS[player.partition("_")[0]] + identity_number(player)
+    team, ordinal = team_and_ordinal(player)
+    return FIRST_IDS[team] + ordinal
 
 
 def roster(positions: Positions) -> pd.DataFrame:
@@ -29,7 +31,7 @@ def roster(positions: Positions) -> pd.DataFrame:
     for _, team in players.groupby("team"):
         for row in team.index[team["number"].isna()]:
             worn = {0, *numbers[team.index].dropna()}
-            wanted = identity_number(team["player"][row])
+            wanted = team_and_ordinal(team["player"][row])[1]
             numbers.loc[row] = wanted if wanted not in worn else next(n for n in count(1) if n not in worn)
     names = players["name"].where(players["name"] != "", players["player"])
     is_plain = players["player"].str.fullmatch("[A-Za-z0-9_]+")

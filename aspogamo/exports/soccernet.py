@@ -44,6 +44,6 @@ def _attributes(run: Run, people: pd.DataFrame) -> np.ndarray:
     groups: dict[Any, Any] = people.assign(home_attacks=positions.attacks("home")[rows]).groupby(keys).indices
     for (player, team, role, home_attacks), members in groups.items():
         side = None if team == "official" else "left" if (team == "home") == (home_attacks > 0) else "right"
-        number = run.facts.numbers.get(player)
+        number = run.match.numbers.get(player)
         texts[members] = json.dumps({"role": role, "team": side, "jersey": None if number is None else str(number)})
     return texts

@@ -12,8 +12,9 @@ from uuid import NAMESPACE_OID, uuid5
 import numpy as np
 
 from aspogamo.exports.roster import FIRST_IDS, period_rows, roster
-from aspogamo.run.positions import BALL, TEAMS, Positions
+from aspogamo.run.positions import BALL, Positions
 from aspogamo.run.run import Run
+from interpolation.course import TEAMS
 from interpolation.statsbomb.units import to_units
 
 RATE_HZ = 1.0  # about as often as real 360 frames come

@@ -16,6 +16,7 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
+from aspogamo.football.players import KEEPER, team_and_ordinal
 from aspogamo.fusion.alignment import Alignment, resample
 
 STEP_S = 0.1
@@ -127,9 +128,9 @@ def _names(first: pd.DataFrame, other: pd.DataFrame, ours: np.ndarray, theirs: n
     to one on these votes; a track's own votes overrule that, where either run has mixed two players up.
     """
     usual = pd.DataFrame({"player": [*NAMES, "ball"]})
-    usual["team"] = usual["player"].str.split("_").str[0]
-    usual["role"] = np.where(usual["player"].str.endswith("_1"), "goalkeeper", "player")
-    usual.loc[usual["team"] == "ball", "role"] = "ball"
+    owners = [*map(team_and_ordinal, NAMES)]
+    usual["team"] = [*(team for team, _ in owners), "ball"]
+    usual["role"] = [*("goalkeeper" if ordinal == KEEPER else "player" for _, ordinal in owners), "ball"]
     roster = pd.concat([first[usual.columns], usual]).drop_duplicates("player", ignore_index=True)
     our_names = pd.Index(roster["player"]).get_indexer(first["player"])
     in_use = np.zeros((max(first["step"].max(), other["step"].max()) + 1, len(roster)), np.float32)

@@ -10,6 +10,7 @@ import numpy as np
 from aspogamo.drawing.glyphs import drawable
 from aspogamo.drawing.legend import Legend
 from aspogamo.errors import Refusal
+from aspogamo.football.players import player_id
 from aspogamo.gui.playhead import Playhead
 from aspogamo.gui.portraits import Portrait, take_portrait
 from aspogamo.gui.session import Command, Menu, Session
@@ -19,8 +20,8 @@ from aspogamo.review import edits
 from aspogamo.review.corrections import FILE_NAME, Correction, Corrections, Role, Team
 from aspogamo.review.line_up import Entry
 from aspogamo.review.roster import Roster, Seen
-from aspogamo.run.run import FACTS_FILE, Run
-from aspogamo.run.tables import player_id
+from aspogamo.run.facts import FACTS_FILE
+from aspogamo.run.run import Run
 
 LEAST_DOUBT = 0.05  # surer links are not worth a visit
 STOP_SPACING_S = 0.12  # where nobody is tracked; about that of the analysed frames

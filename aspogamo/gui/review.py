@@ -10,6 +10,7 @@ import pandas as pd
 from aspogamo.drawing.legend import SELECTED_BGR, WHITE, Bgr, Legend, clock_text, draw_tag
 from aspogamo.drawing.overlay import draw_overlay
 from aspogamo.drawing.top_view import TopView
+from aspogamo.football.players import player_id, team_and_ordinal
 from aspogamo.gui import canvas as look
 from aspogamo.gui import portraits
 from aspogamo.gui.canvas import Canvas, Point, Rect
@@ -20,7 +21,7 @@ from aspogamo.pipeline.findings import Findings
 from aspogamo.review.line_up import read_line_up
 from aspogamo.review.roster import Seen, rows_at
 from aspogamo.run.run import Run
-from aspogamo.run.tables import BOX, player_id
+from aspogamo.run.tables import BOX
 
 CLICK_REACH_HEIGHTS = 0.8  # from the middle of a box: its label is within reach
 CLICK_REACH_M = 3.0  # in the top view: about twice a dot's radius
@@ -87,8 +88,7 @@ def _draw_top_view(canvas: Canvas, editor: Editor, people: list[Seen], legend: L
         identity = player_near(point)
         seen = next((seen for seen in people if seen.identity == identity), None)
         if identity and not seen:
-            team, _, player = identity.partition("_")
-            editor.pick_hidden(team, int(player))
+            editor.pick_hidden(*team_and_ordinal(identity))
         else:
             editor.pick(seen)
 

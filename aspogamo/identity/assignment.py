@@ -1,17 +1,16 @@
 """Giving every tracklet a squad and a slot in it."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 
-from aspogamo.football.pitch import Pitch
+from aspogamo.football.match import Match
 from aspogamo.identity.beam_search import ACROSS_A_SPLIT, LONGEST_OVERLAP_S, fill_slots
 from aspogamo.identity.constraints import Constraints, Label
-from aspogamo.identity.periods import LEFT, find_periods
+from aspogamo.identity.periods import LEFT
 from aspogamo.identity.roles import Kind, kind_scores, squad_scores
-from aspogamo.identity.squads import NOBODY, SQUADS, LineUp
+from aspogamo.identity.squads import NOBODY, SQUADS, slots_by_player
 from aspogamo.identity.tracklets import Tracklets
 from aspogamo.identity.traits import Traits
 from aspogamo.identity.travel import fitted_travel
@@ -26,27 +25,30 @@ LOYALTY = 1.0  # log ratio for keeping the slot that the user saw, so that a cor
 FORBIDDEN = -1e6  # finite, so that contradictory corrections still have a best answer
 
 
+class Closure(NamedTuple):
+    """A slot that nobody holds from a sending-off on."""
+
+    time_s: float
+    squad: int
+    slot: int
+
+
 class Assignment:
     """For each tracklet: `squads` (an index of SQUADS, or NOBODY), `slots` (-1 for none) and its link's `chances`."""
 
-    def __init__(
-        self, tracklets: Tracklets, pitch: Pitch, jumps: Sequence[int], period_starts: Sequence[int] | None
-    ) -> None:
+    def __init__(self, tracklets: Tracklets, match: Match) -> None:
         self.tracklets = tracklets
-        kinds = kind_scores(tracklets, pitch)
+        kinds = kind_scores(tracklets, match.pitch)
         likeliest = kinds.argmax(axis=1)
-        people = pd.DataFrame({name: tracklets.column(name) for name in ("frame", "time_s", "shot", "x", "y")})
-        people["is_home"], people["is_away"] = (likeliest[tracklets.of_row] == kind for kind in (Kind.HOME, Kind.AWAY))
-        self.periods = find_periods(people, period_starts)
-        kick_offs = [period.first_frame for period in self.periods]
-        begun = np.searchsorted(kick_offs, tracklets.column("frame", tracklets.last), "right")
-        self._home_ends = np.array([LEFT, *(period.home_defends for period in self.periods)])[begun]
+        kick_offs_s = [period.start_s for period in match.periods]
+        begun = np.searchsorted(kick_offs_s, tracklets.column("time_s", tracklets.last), "right")
+        self._home_ends = np.array([LEFT, *(-period.home_attacks for period in match.periods)])[begun]
 
         self.squad_scores = squad_scores(kinds, tracklets.mean(tracklets.column(["x", "y"])), self._home_ends)
         self.squad_scores[begun == 0, :NOBODY] = -np.inf
         self.squads, self.slots = self.squad_scores.argmax(axis=1), np.full(len(tracklets), -1)
         self.chances, self.is_pinned = np.ones(len(tracklets)), np.zeros(len(tracklets), bool)
-        self._traits = Traits(tracklets, likeliest <= Kind.AWAY, [*jumps, *kick_offs], fitted_travel())
+        self._traits = Traits(tracklets, likeliest <= Kind.AWAY, [*match.breaks_s, *kick_offs_s], fitted_travel())
         self._open_slots = np.tile([squad.size for squad in SQUADS], (len(tracklets), 1))  # when each tracklet starts
         # Log ratios by tracklet, squad and slot; the last slot leaves the tracklet out.
         self._priors = np.zeros((len(tracklets), len(SQUADS), max(squad.size for squad in SQUADS) + 1))
@@ -80,20 +82,18 @@ class Assignment:
         self._priors[assigned, squads[assigned], slots[assigned]] += LOYALTY
         self.squads = self.squad_scores.argmax(axis=1)
 
-    def obey(self, constraints: Constraints, line_up: LineUp) -> None:
-        first_frames = self.tracklets.column("frame", self.tracklets.first)
-        for change in line_up.changes:
-            if change.successor is None:
-                is_later = first_frames >= change.frame
-                self._priors[is_later, change.squad, change.slot] = FORBIDDEN
-                self._open_slots[is_later, change.squad] -= 1
+    def obey(self, constraints: Constraints, match: Match, closures: Sequence[Closure]) -> None:
+        starts_s, slots = self.tracklets.column("time_s", self.tracklets.first), slots_by_player(match)
+        for time_s, squad, slot in closures:
+            self._priors[starts_s >= time_s, squad, slot] = FORBIDDEN
+            self._open_slots[starts_s >= time_s, squad] -= 1
         labels: dict[int | None, Label] = {}
         for label in reversed(constraints.labels):
             labels.setdefault(self.tracklets.find(label.sighting), label)
         deleted = {self.tracklets.find(sighting) for sighting in constraints.deletions}
         for tracklet, label in labels.items():
             if tracklet is not None and tracklet not in deleted:
-                self._label(tracklet, label, line_up.slots_by_player.get((label.team or "", label.player or 0)))
+                self._label(tracklet, label, slots.get((label.team or "", label.player or 0)))
         for tracklet in deleted:
             if tracklet is not None:
                 self._confine(tracklet, NOBODY)

@@ -20,18 +20,8 @@ class Label(NamedTuple):
     player: int | None = None  # 1 keeps goal, 2 to 11 start outfield, substitutes count on from 12
 
 
-class Departure(NamedTuple):
-    """A player leaves for good at a frame. A substitute takes the next free number of the team, in order of frame."""
-
-    team: str
-    player: int
-    frame: int
-    substituted: bool  # otherwise sent off
-
-
 @dataclass(frozen=True)
 class Constraints:
     splits: tuple[TrackAtFrame, ...] = ()  # someone else from this frame on
     deletions: tuple[TrackAtFrame, ...] = ()  # nobody who plays or officiates
     labels: tuple[Label, ...] = ()
-    departures: tuple[Departure, ...] = ()

@@ -6,14 +6,17 @@ regression on SkillCorner's open data.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
+from aspogamo.football.pitch import Pitch
+from aspogamo.identity.roles import Kind, kind_scores
 from aspogamo.identity.switching import best_states
+from aspogamo.identity.tracklets import Tracklets
 from aspogamo.tracking.table import first_rows
+from interpolation.course import Period
 
 LEFT, RIGHT = -1, 1
 LEAD_WEIGHT, FULL_LEAD_M = 2.5, 3.0  # each sign's log odds, and the size at which it counts in full
@@ -26,29 +29,27 @@ CHANGE_COST_S = {"after a break": 20.0, "at a cut": 30.0, "within a shot": 60.0}
 SHORTEST_BREAK_S = 60.0
 
 
-class Period(NamedTuple):
-    number: int
-    first_frame: int
-    last_frame: int
-    home_defends: int  # LEFT or RIGHT
-
-
-def find_periods(people: pd.DataFrame, starts: Sequence[int] | None = None) -> list[Period]:
-    """Periods from rows of frame, time_s, shot, x, y, is_home and is_away. `starts` are kick-off frames, if known."""
+def find_periods(tracks: pd.DataFrame, pitch: Pitch, starts_s: Sequence[float] | None = None) -> list[Period]:
+    """The periods of a table of tracks. `starts_s` are the kick-offs, if known."""
+    tracklets = Tracklets(tracks)
+    kinds = kind_scores(tracklets, pitch).argmax(axis=1)[tracklets.of_row]
+    people = pd.DataFrame({name: tracklets.column(name) for name in ("frame", "time_s", "shot", "x", "y")})
+    people["is_home"], people["is_away"] = kinds == Kind.HOME, kinds == Kind.AWAY
     clock = people.groupby("frame")[["time_s", "shot"]].first()
     frames, gaps_s = clock.index.to_numpy(), np.diff(clock.time_s, prepend=clock.time_s.to_numpy()[:1])
     voters = people[people.frame.isin(frames[first_rows(clock.time_s.to_numpy() // VOTE_EVERY_S)])]
     votes = side_votes(voters).reindex(frames, fill_value=0).to_numpy() * VOTE_EVERY_S
-    if starts is None:
+    times_s = clock.time_s.to_numpy()
+    if starts_s is None:
         costs = np.where(clock.shot.diff() != 0, CHANGE_COST_S["at a cut"], CHANGE_COST_S["within a shot"])
         costs[gaps_s > SHORTEST_BREAK_S] = CHANGE_COST_S["after a break"]
         sides = best_states(np.stack([-votes, votes], axis=1) / 2, costs)
-        starts = frames[np.diff(sides, prepend=-1) != 0].tolist()
-    starts = sorted(starts)
-    bounds = np.searchsorted(frames, [*starts, np.inf])
+        starts_s = times_s[np.diff(sides, prepend=-1) != 0].tolist()
+    starts_s = sorted(starts_s)
+    bounds = np.searchsorted(times_s, [*starts_s, np.inf])
     return [
-        Period(number, start, int(frames[stop - 1]), RIGHT if votes[first:stop].sum() > 0 else LEFT)
-        for number, (start, first, stop) in enumerate(zip(starts, bounds, bounds[1:], strict=False), start=1)
+        Period(number, start_s, float(times_s[stop - 1]), LEFT if votes[first:stop].sum() > 0 else RIGHT)
+        for number, (start_s, first, stop) in enumerate(zip(starts_s, bounds, bounds[1:], strict=False), start=1)
         if stop > first
     ]
 

@@ -1,13 +1,12 @@
-"""The places that a match has for people, and the numbers that go with them."""
+"""The slots that a match has for people, and the ordinals that go with them."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from aspogamo.identity.constraints import Departure
+from aspogamo.football.match import Match
+from aspogamo.football.players import team_and_ordinal
 
 TEAMS = ("home", "away", "official")
 ROLES = ("player", "goalkeeper", "referee")
-FIRST_SUBSTITUTE = 12
 
 
 class Squad(NamedTuple):
@@ -32,28 +31,13 @@ HOME_OUTFIELD, AWAY_OUTFIELD, HOME_KEEPER, AWAY_KEEPER, REFEREE, NEAR_ASSISTANT,
 NOBODY = len(SQUADS)
 
 
-class Change(NamedTuple):
-    frame: int
-    squad: int
-    slot: int
-    successor: int | None  # the substitute's number; None after a sending-off
-
-
-class LineUp:
-    """Which slot each number plays in, and when slots change hands."""
-
-    def __init__(self, departures: Iterable[Departure]) -> None:
-        self.slots_by_player = {
-            (squad.team, squad.first_number + slot): (index, slot)
-            for index, squad in enumerate(SQUADS)
-            for slot in range(squad.size)
-        }
-        self.changes: list[Change] = []
-        next_numbers = dict.fromkeys(TEAMS, FIRST_SUBSTITUTE)
-        for team, player, frame, substituted in sorted(departures, key=lambda departure: departure.frame):
-            if (squad_slot := self.slots_by_player.get((team, player))) is None:
-                continue  # a substitute whose own entry has been undone
-            self.changes.append(Change(frame, *squad_slot, next_numbers[team] if substituted else None))
-            if substituted:
-                self.slots_by_player[team, next_numbers[team]] = squad_slot
-                next_numbers[team] += 1
+def slots_by_player(match: Match) -> dict[tuple[str, int], tuple[int, int]]:
+    """The squad and the slot of each team and ordinal, substitutes included."""
+    slots = {
+        (squad.team, squad.first_number + slot): (index, slot)
+        for index, squad in enumerate(SQUADS)
+        for slot in range(squad.size)
+    }
+    for change in match.handovers:
+        slots[team_and_ordinal(change.substitute)] = slots[team_and_ordinal(change.player)]
+    return slots

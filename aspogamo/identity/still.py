@@ -5,11 +5,12 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
+from aspogamo.football.match import Match
 from aspogamo.football.people import People
 from aspogamo.football.pitch import Pitch
 from aspogamo.identity.periods import LEFT, RIGHT, side_votes
 from aspogamo.identity.roles import UNLIKELIEST_PLACE, USUAL_COUNTS, Kind, kit_scores, place_scores, squad_scores
-from aspogamo.identity.squads import NOBODY, SQUADS, LineUp
+from aspogamo.identity.squads import NOBODY, SQUADS, slots_by_player
 from aspogamo.tracking.boxes import BOX_COLUMNS
 
 LEAST_SCORE = 0.5  # with no track to back it, a detection must be more likely a person than not
@@ -35,12 +36,12 @@ def label_still(people: People, camera: Camera | None, pitch: Pitch) -> pd.DataF
     kinds[np.arange(len(kinds)), likeliest] -= ODD_LOOK_COST * np.linalg.norm(people.appearance - usual_looks, axis=1)
     scores = squad_scores(kinds, sides, _home_end(likeliest, sides))
 
-    seats = LineUp(()).slots_by_player
-    squads = np.array([squad for squad, _ in seats.values()])
+    slots = slots_by_player(Match())
+    squads = np.array([squad for squad, _ in slots.values()])
     gains = np.maximum(scores[:, squads] - scores[:, [NOBODY]], UNLIKELIEST_PLACE) + np.log(people.scores)[:, None]
     rows, columns = linear_sum_assignment(np.maximum(gains, 0), maximize=True)
     rows, columns = (indices[gains[rows, columns] > 0] for indices in (rows, columns))
-    table = pd.DataFrame(list(seats), columns=["team", "player"]).assign(role=[SQUADS[squad].role for squad in squads])
+    table = pd.DataFrame(list(slots), columns=["team", "player"]).assign(role=[SQUADS[squad].role for squad in squads])
     table = table.iloc[columns].reset_index(drop=True)
     table.insert(0, "track", np.arange(len(table)))
     table[[*BOX_COLUMNS, "x", "y"]] = np.hstack([people.boxes, points])[rows]

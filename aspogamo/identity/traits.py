@@ -20,11 +20,11 @@ LEAST_LOOK_VARIANCE = 0.01  # in units of the noise; for a colour that does not 
 class Traits:
     """Measured once for all tracklets, in pitch coordinates."""
 
-    def __init__(self, tracklets: Tracklets, is_outfield: np.ndarray, jumps: Sequence[int], travel: Travel) -> None:
+    def __init__(self, tracklets: Tracklets, is_outfield: np.ndarray, jumps_s: Sequence[float], travel: Travel) -> None:
         self._travel, self._durations_s = travel, tracklets.durations_s
         ends = np.stack([tracklets.first, tracklets.last], axis=1)
         clock_s = tracklets.column("time_s") + JUMP_S * np.searchsorted(
-            sorted(jumps), tracklets.column("frame"), "right"
+            sorted(jumps_s), tracklets.column("time_s"), "right"
         )
         points = tracklets.column(["x", "y"])
         centres = play_centres(clock_s, np.where(is_outfield[tracklets.of_row, None], points, np.nan))

@@ -2,24 +2,34 @@
 
 import json
 import zipfile
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from aspogamo.broadcast.timeline import stretches_without
 from aspogamo.errors import InputError
 from aspogamo.files import whole_file
+from aspogamo.football.match import Match
 from aspogamo.identity.linking import Linked, link_tracks
-from aspogamo.identity.periods import Period
+from aspogamo.identity.periods import find_periods
+from aspogamo.pipeline.telling import told
 from aspogamo.review.corrections import Corrections
+from aspogamo.run.facts import Facts
 from aspogamo.run.folder import Folder
-from aspogamo.run.run import Facts
+from aspogamo.run.migration import nested_match
 from aspogamo.settings import Settings
+from interpolation.course import Period
 
-FILE_NAME, VERSION = "findings.npz", 1
+FILE_NAME, VERSION = "findings.zip", 2  # a JSON header and Parquet tables, in one file so that they change together
+FILE_NAME_1 = "findings.npz"
 TABLES = ("tracks", "ball", "views")
+ARRAYS = (
+    *("times_s", "stored_per_square", "frames", "shots", "status"),
+    *("parameters", "homographies", "stretches", "period_starts"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,52 +46,87 @@ class Findings:
     homographies: np.ndarray
     stretches: np.ndarray  # the number of each frame's unbroken stretch of play; -1 outside them
 
-    jumps: np.ndarray  # frames at which match time jumps
     period_starts: np.ndarray  # frames; empty unless the user said
     tracks: pd.DataFrame
     ball: pd.DataFrame
     views: pd.DataFrame  # frame, x, y, for the analysed frames
 
+    def without_replays(self, corrections: Corrections) -> Self:
+        """As if the replays that the user marked had been found."""
+        is_replay = corrections.in_replay(self.frames) & (self.status != "other")
+        if not is_replay.any():
+            return self
+        tables = {name: (table := getattr(self, name))[~corrections.in_replay(table["frame"])] for name in TABLES}
+        status = np.where(is_replay, "other", self.status)
+        stretches = stretches_without(is_replay, self.stretches, status == "tracked", self.times_s[self.frames])
+        return replace(self, status=status, stretches=stretches, **tables)
+
     def link(self, corrections: Corrections) -> tuple[Linked, list[str]]:
         """Give the tracks their identities. Also returns a warning for each correction that could not be applied."""
-        constraints, warnings = corrections.constraints(self.tracks)
-        in_replay = corrections.in_replay(self.tracks["frame"].to_numpy())
-        tracks = self.tracks[~in_replay] if in_replay.any() else self.tracks
-        period_starts = self.period_starts.tolist() or None
-        linked = link_tracks(tracks, self.facts.pitch, constraints, self.jumps.tolist(), period_starts)
-        return replace(linked, periods=self._widened(linked.periods)), warnings
+        live = self.without_replays(corrections)
+        corrections, constraints, warnings = corrections.applied_to(live.tracks, len(self.times_s))
+        match = told(live._match(), self.settings, corrections, self.times_s)
+        linked = link_tracks(live.tracks, match, constraints)
+        return replace(linked, match=corrections.with_names(linked.match, linked.confirmed_players)), warnings
 
-    def _widened(self, periods: list[Period]) -> list[Period]:
+    def _match(self) -> Match:
+        """With the periods and the breaks that the video shows."""
+        match = self.facts.match
+        periods = find_periods(self.tracks, match.pitch, self.times_s[self.period_starts].tolist() or None)
+        starts = self.frames[1:][(np.diff(self.stretches) != 0) & (self.stretches[1:] >= 0)]
+        breaks_s = (self.times_s[starts - 1] + self.times_s[starts]) / 2
+        return replace(match, periods=self._widened(periods), breaks_s=tuple(breaks_s.tolist()))
+
+    def _widened(self, periods: list[Period]) -> tuple[Period, ...]:
         """Periods found from the frames with people, each run out to the ends of its stretches of play."""
         widened: list[Period] = []
-        next_starts = [period.first_frame for period in periods[1:]] + [len(self.times_s)]
-        for period, next_start in zip(periods, next_starts, strict=False):
-            spanned = self.stretches[(self.frames >= period.first_frame) & (self.frames <= period.last_frame)]
-            frames = self.frames[np.isin(self.stretches, spanned[spanned >= 0]) & (self.frames < next_start)]
-            frames = frames[frames > (widened[-1].last_frame if widened else -1)]
-            first = period.first_frame if len(self.period_starts) else frames.min(initial=period.first_frame)
-            last = frames.max(initial=period.last_frame)
-            widened.append(period._replace(first_frame=int(first), last_frame=int(last)))
-        return widened
+        frames_s, next_starts_s = self.times_s[self.frames], [*(period.start_s for period in periods[1:]), np.inf]
+        for period, next_start_s in zip(periods, next_starts_s, strict=False):
+            spanned = self.stretches[(frames_s >= period.start_s) & (frames_s <= period.end_s)]
+            times_s = frames_s[np.isin(self.stretches, spanned[spanned >= 0]) & (frames_s < next_start_s)]
+            times_s = times_s[times_s > (widened[-1].end_s if widened else -np.inf)]
+            start_s = period.start_s if len(self.period_starts) else times_s.min(initial=period.start_s)
+            widened.append(replace(period, start_s=float(start_s), end_s=float(times_s.max(initial=period.end_s))))
+        return tuple(widened)
 
     def save(self, folder: Folder) -> None:
+        shapes = {name: getattr(self, name).shape for name in ARRAYS}
         header = {"version": VERSION, "facts": asdict(self.facts), "settings": self.settings.model_dump()}
-        arrays = {field.name: getattr(self, field.name) for field in fields(self) if field.type is np.ndarray}
-        arrays |= {f"{name}.{column}": values for name in TABLES for column, values in getattr(self, name).items()}
-        with whole_file(folder.private / FILE_NAME) as partial:
-            np.savez(partial, allow_pickle=False, header=json.dumps(header), **arrays)
+        tables = {name: getattr(self, name) for name in TABLES}
+        tables |= {name: pd.DataFrame({name: getattr(self, name).ravel()}) for name in ARRAYS}
+        with whole_file(folder.private / FILE_NAME) as partial, zipfile.ZipFile(partial, "w") as archive:
+            archive.writestr("header.json", json.dumps(header | {"shapes": shapes}))
+            for name, table in tables.items():
+                archive.writestr(f"{name}.parquet", table.to_parquet(index=False))
+        (folder.private / FILE_NAME_1).unlink(missing_ok=True)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        path = Folder(folder).private / FILE_NAME
-        if not zipfile.is_zipfile(path):
+        private = Folder(folder).private
+        if zipfile.is_zipfile(private / FILE_NAME):
+            header, parts = _read(private / FILE_NAME)
+        elif zipfile.is_zipfile(private / FILE_NAME_1):
+            header, parts = _read_version_1(private / FILE_NAME_1)
+        else:
             raise InputError(f"{folder} holds no tracks to correct: run `aspogamo track` on the video")
-        with np.load(path) as stored:
-            arrays = dict(stored)
-        header = json.loads(arrays.pop("header").item())
-        if header["version"] != VERSION:
-            raise InputError(f"{folder} was written by another version of aspogamo: run `aspogamo track` again")
+        if header["version"] > VERSION:
+            raise InputError(f"{folder} was written by a later version of aspogamo: upgrade, or track it again")
+        return cls(Facts.from_dict(header["facts"]), Settings(**header["settings"]), **parts)
+
+
+def _read(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    with zipfile.ZipFile(path) as archive:
+        header = json.loads(archive.read("header.json"))
+        parts: dict[str, Any] = {name: pd.read_parquet(archive.open(f"{name}.parquet")) for name in TABLES}
+        for name, shape in header["shapes"].items():
+            parts[name] = pd.read_parquet(archive.open(f"{name}.parquet"))[name].to_numpy().reshape(shape)
+    return header, parts
+
+
+def _read_version_1(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    with np.load(path) as stored:
+        header, parts = json.loads(stored["header"].item()), {name: stored[name] for name in ARRAYS}
         for name in TABLES:
-            keys = [key for key in arrays if key.startswith(f"{name}.")]
-            arrays[name] = pd.DataFrame({key.partition(".")[2]: arrays.pop(key) for key in keys}, copy=False)
-        return cls(Facts.from_dict(header["facts"]), Settings(**header["settings"]), **arrays)
+            keys = [key for key in stored if key.startswith(f"{name}.")]
+            parts[name] = pd.DataFrame({key.partition(".")[2]: stored[key] for key in keys}, copy=False)
+    return header | {"facts": nested_match(header["facts"])}, parts

@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.errors import NoPitchError
+from aspogamo.football.match import Match
+from aspogamo.football.players import player_id
 from aspogamo.identity.filling import fill_frames
 from aspogamo.identity.linking import Linked
-from aspogamo.identity.periods import Period
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.results import estimate_paths, publish
 from aspogamo.review.corrections import Corrections
 from aspogamo.run.camera_table import camera_table
 from aspogamo.run.folder import Folder
-from aspogamo.run.run import Facts, Run
-from aspogamo.run.tables import BALL_TRACK, BOX, COLUMNS, ROLES, TEAMS, player_id
-from interpolation import SendingOff
+from aspogamo.run.run import Run
+from aspogamo.run.tables import BALL_TRACK, BOX, COLUMNS, ROLES, TEAMS
 
 
 def apply_corrections(folder: Path | str) -> Run:
@@ -31,71 +31,36 @@ def apply_corrections(folder: Path | str) -> Run:
 
 
 def finish(folder: Folder, findings: Findings) -> Run:
-    corrections = Corrections.load(folder.path, findings.facts.kit_colours)
-    findings = _without_replays(findings, corrections)
-    tables, periods, warnings = _what_was_seen(findings, corrections)
-    times = _output_times(findings, periods)
+    corrections = Corrections.load(folder.path, findings.facts.match.kit_colours)
+    findings = findings.without_replays(corrections)
+    tables, match, warnings = _what_was_seen(findings, corrections)
+    times = _output_times(findings, match)
     if times.empty or tables["observations"].empty:
         raise NoPitchError(f"{findings.facts.name} shows no players in the time to be tracked")
-    tables["tracking"] = estimate_paths(
-        tables["observations"],
-        tables["views"],
-        findings.settings,
-        findings.facts.pitch,
-        times=times,
-        breaks_s=_breaks_s(findings),
-        sendings_off=_sendings_off(findings, corrections, periods),
-    )
-    return publish(folder, _facts(findings, corrections, warnings), tables)
+    tables["tracking"], match = estimate_paths(tables["observations"], tables["views"], findings.settings, match, times)
+    return publish(folder, replace(findings.facts, match=match, warnings=findings.facts.warnings + warnings), tables)
 
 
-def _what_was_seen(
-    findings: Findings, corrections: Corrections
-) -> tuple[dict[str, pd.DataFrame], list[Period], list[str]]:
-    """Every table but `tracking`, the periods, and the linking's warnings."""
+def _what_was_seen(findings: Findings, corrections: Corrections) -> tuple[dict[str, pd.DataFrame], Match, list[str]]:
+    """Every table but `tracking`, the match as the linking leaves it, and the linking's warnings."""
     linked, warnings = findings.link(corrections)
     tables = {
         "detections": _detections(findings, linked),
         "camera": _cameras(findings),
         "observations": _observations(findings, linked),
-        "views": _in_play(findings.views, findings, linked.periods)[COLUMNS["views"]],
+        "views": _in_a_stretch(findings.views, findings, linked.match)[COLUMNS["views"]],
         "doubts": _doubts(findings, linked),
     }
-    return tables, linked.periods, warnings
+    return tables, linked.match, warnings
 
 
-def _facts(findings: Findings, corrections: Corrections, warnings: list[str]) -> Facts:
-    names = {player_id(*player): named for player, named in corrections.names.items()}
-    return replace(
-        findings.facts,
-        names={player: named.name for player, named in names.items()},
-        numbers={player: named.number for player, named in names.items() if named.number is not None},
-        warnings=findings.facts.warnings + warnings,
-    )
-
-
-def _without_replays(findings: Findings, corrections: Corrections) -> Findings:
-    ball, views = (
-        table[~corrections.in_replay(table["frame"].to_numpy())] for table in (findings.ball, findings.views)
-    )
-    status = np.where(corrections.in_replay(findings.frames), "other", findings.status)
-    return replace(findings, status=status, ball=ball, views=views)
-
-
-def _period_of(frames: np.ndarray | pd.Series, periods: list[Period]) -> np.ndarray:
-    """The period of each frame; 0 before, between and after them."""
-    numbers = np.zeros(len(frames), np.int8)
-    for period in periods:
-        numbers[np.asarray((frames >= period.first_frame) & (frames <= period.last_frame))] = period.number
-    return numbers
-
-
-def _in_play(table: pd.DataFrame, findings: Findings, periods: list[Period]) -> pd.DataFrame:
-    """The rows of a table by frame that lie in a period, with that period and their time."""
+def _in_a_stretch(table: pd.DataFrame, findings: Findings, match: Match) -> pd.DataFrame:
+    """The rows of a table by frame that lie in a period's stretches, with that period and their time."""
     frames = table["frame"].to_numpy()
-    numbers = _period_of(frames, periods)
-    is_in_play = (numbers > 0) & (findings.stretches[frames - findings.frames[0]] >= 0)
-    return table.assign(period=numbers, time_s=findings.times_s[frames])[is_in_play]
+    times_s = findings.times_s[frames]
+    periods = match.period_at(times_s)
+    is_kept = (periods > 0) & (findings.stretches[frames - findings.frames[0]] >= 0)
+    return table.assign(period=periods, time_s=times_s)[is_kept]
 
 
 def _player_ids(people: pd.DataFrame) -> "pd.Categorical[str]":
@@ -119,12 +84,12 @@ def _observations(findings: Findings, linked: Linked) -> pd.DataFrame:
     players = players.assign(visible=players["detected"].astype(np.int8))
     ball = findings.ball[findings.ball["frame"].isin(findings.views["frame"])]
     rows = _with_ball(players, ball, ["frame", "team", "role", "x", "y", "track", "sigma_m", "player", "visible"])
-    return _in_play(rows, findings, linked.periods)[COLUMNS["observations"]]
+    return _in_a_stretch(rows, findings, linked.match)[COLUMNS["observations"]]
 
 
-def _output_times(findings: Findings, periods: list[Period]) -> pd.DataFrame:
+def _output_times(findings: Findings, match: Match) -> pd.DataFrame:
     """Every frame in play; at a lower rate, every multiple of its step, with the frame nearest to it."""
-    times = _in_play(pd.DataFrame({"frame": findings.frames}), findings, periods)
+    times = _in_a_stretch(pd.DataFrame({"frame": findings.frames}), findings, match)
     rate_hz, half_frame_s = findings.settings.rate_hz, 0.5 / findings.facts.frame_rate_hz
     if rate_hz is not None and rate_hz < findings.facts.frame_rate_hz:
         first_s, last_s = findings.times_s[findings.frames[[0, -1]]]
@@ -134,28 +99,8 @@ def _output_times(findings: Findings, periods: list[Period]) -> pd.DataFrame:
     return times[["period", "frame", "time_s"]].reset_index(drop=True)
 
 
-def _breaks_s(findings: Findings) -> list[float]:
-    """A time between each stretch of play and the one before it."""
-    starts = findings.frames[1:][(np.diff(findings.stretches) != 0) & (findings.stretches[1:] >= 0)]
-    return ((findings.times_s[starts - 1] + findings.times_s[starts]) / 2).tolist()
-
-
-def _sendings_off(findings: Findings, corrections: Corrections, periods: list[Period]) -> list[SendingOff]:
-    """Those marked in the editor, which knows who it was."""
-    return [
-        SendingOff(
-            gone.team,
-            max((period.number for period in periods if period.first_frame <= gone.frame), default=periods[0].number),
-            float(findings.times_s[gone.frame]),
-            player_id(gone.team, gone.player),
-        )
-        for gone in corrections.departures
-        if not gone.substituted
-    ]
-
-
 def _cameras(findings: Findings) -> pd.DataFrame:
-    pitch = findings.facts.pitch
+    pitch = findings.facts.match.pitch
     frames = {"frame": findings.frames, "time_s": findings.times_s[findings.frames], "shot": findings.shots}
     table = pd.DataFrame(frames).assign(
         status=pd.Categorical(findings.status), pitch_length_m=pitch.length_m, pitch_width_m=pitch.width_m

@@ -12,13 +12,14 @@ from aspogamo.broadcast.timeline import Timeline, build_timeline
 from aspogamo.camera.follow.path import CameraPath, smooth_cameras
 from aspogamo.camera.model import Camera
 from aspogamo.errors import NoPitchError
+from aspogamo.football.match import Match
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.progress import OnProgress
 from aspogamo.pipeline.workers import Job, Workers
-from aspogamo.run.run import Facts
+from aspogamo.run.facts import Facts
 from aspogamo.settings import Settings
 from aspogamo.tracking.tracks import track_people
 from aspogamo.video.reader import Video
@@ -58,12 +59,10 @@ def gather(
     facts = Facts(
         name=video.path.stem,
         frame_rate_hz=video.frame_rate_hz,
-        pitch=rig.pitch,
+        match=Match(pitch=rig.pitch, team_names=settings.team_names, kit_colours=kit_colours),
         videos=[str(path.resolve()) for path in video.paths],
         video_key=video.content_key,
         size_px=video.size_px,
-        team_names=settings.team_names,
-        kit_colours=kit_colours,
         warnings=[*video.damage, *timeline.warnings, *_kit_warnings(calibration)],
     )
     return Findings(
@@ -77,7 +76,6 @@ def gather(
         parameters=cameras.parameters,
         homographies=cameras.homographies(),
         stretches=_numbered(timeline.stretches, frames),
-        jumps=np.array(timeline.jumps, int),
         period_starts=_period_starts(video, settings),
         tracks=tracks.rename(columns={"p_home": "p_away", "p_away": "p_home"}) if is_swapped else tracks,
         ball=ball[status[ball["frame"] - frames.start] == "tracked"],

@@ -10,10 +10,12 @@ from typing import Any
 import pandas as pd
 
 from aspogamo.errors import InputError
+from aspogamo.football.match import Match
 from aspogamo.football.pitch import Pitch
 from aspogamo.fusion.alignment import Alignment, align
 from aspogamo.fusion.fuse import Witness, attach_nearest, fuse
 from aspogamo.pipeline.results import estimate_paths, publish, result_files
+from aspogamo.pipeline.telling import with_stated_sendings_off
 from aspogamo.run.folder import Folder
 from aspogamo.run.run import Run
 from aspogamo.run.source import Source
@@ -38,14 +40,14 @@ def fuse_runs(
     with Folder.locked(Path(output)) as folder:
         source = Source(folder, SOURCE, [run.folder / "observations.csv" for run in runs])
         folder.check(result_files(TABLES))
-        witnesses, covered_s, notes = _align_all(runs, offsets_s)
-        times = _output_times(first, covered_s)
+        witnesses, others_s, notes = _align_all(runs, offsets_s)
+        times = _output_times(first, pd.concat([first.tracking["time_s"].drop_duplicates(), others_s]))
         observations, views = (_in_periods(table, times) for table in fuse(witnesses))
         observations, views = observations[COLUMNS["observations"]], views[COLUMNS["views"]]
-        breaks_s = (times["time_s"] - LONGEST_STEP_S / 2)[times["time_s"].diff() > LONGEST_STEP_S].tolist()
-        tracking = estimate_paths(observations, views, settings, first.pitch, times, breaks_s)
+        match = with_stated_sendings_off(_fused_match(first.match, times, others_s), settings)
+        tracking, match = estimate_paths(observations, views, settings, match, times)
         source.record("tracking", tracking)
-        facts = replace(first.facts, videos=[], warnings=notes)
+        facts = replace(first.facts, match=match, videos=[], warnings=notes)
         return publish(folder, facts, dict(zip(TABLES, (tracking, observations, views), strict=True)))
 
 
@@ -62,9 +64,9 @@ def _open(folders: Sequence[Path | str], offsets_s: Sequence[float] | None) -> l
 
 
 def _align_all(runs: list[Run], offsets_s: Sequence[float] | None) -> tuple[list[Witness], pd.Series, list[str]]:
-    """The witnesses on the first run's clock, the times for which any run has rows, and a line on each alignment."""
+    """The witnesses on the first run's clock, the times at which the others have rows, and a line on each."""
     first, *others = runs
-    witnesses, covered_s, notes = [_witness(first, first.pitch)], [first.tracking["time_s"].drop_duplicates()], []
+    witnesses, covered_s, notes = [_witness(first, first.pitch)], [], []
     for run, offset_s in zip_longest(others, offsets_s or ()):
         whole, parts = _witness(run, first.pitch), []
         for period, rows in whole.observations.groupby("period"):
@@ -97,6 +99,19 @@ def _describe(alignment: Alignment) -> str:
     side = "the other side" if alignment.is_turned else "the same side"
     teams = ", home and away exchanged" if alignment.is_swapped else ""
     return f"was joined at an offset of {alignment.offset_s:.2f} s, from {side}{teams}"
+
+
+def _fused_match(match: Match, times: pd.DataFrame, others_s: pd.Series) -> Match:
+    """The first run's match, less the breaks that another camera played through, and with the gaps that remain."""
+    kept_s = [at_s for at_s in match.breaks_s if not (others_s - at_s).abs().min() < LONGEST_STEP_S / 3]
+    gaps_s = (times["time_s"] - LONGEST_STEP_S / 2)[times["time_s"].diff() > LONGEST_STEP_S].tolist()
+    spans_s = times.groupby("period")["time_s"].agg(["min", "max"]).to_dict("index")
+    periods = tuple(
+        replace(period, start_s=span["min"], end_s=span["max"])
+        for period in match.periods
+        if (span := spans_s.get(period.number))
+    )
+    return replace(match, periods=periods, breaks_s=tuple(sorted([*kept_s, *gaps_s])))
 
 
 def _output_times(first: Run, covered_s: pd.Series) -> pd.DataFrame:

@@ -6,10 +6,12 @@ from typing import Any
 
 import interpolation
 from aspogamo.errors import InputError
+from aspogamo.football.match import Match
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.results import RATE_WITHOUT_VIDEO_HZ, back_end_errors, publish, result_files
+from aspogamo.run.facts import Facts
 from aspogamo.run.folder import Folder, folder_for
-from aspogamo.run.run import Facts, Run
+from aspogamo.run.run import Run
 from aspogamo.run.source import Source
 from aspogamo.settings import load_settings
 
@@ -44,7 +46,8 @@ def interpolate(
                 interpolation.SendingOff(team, period or 1, at) for team, period, at in settings.sendings_off
             ],
         )
-    facts = Facts(source.stem, rate_hz, pitch, team_names=settings.team_names, warnings=list(result.notes))
+    match = Match(pitch=pitch, team_names=settings.team_names).following(result.course)
+    facts = Facts(source.stem, rate_hz, match, warnings=list(result.notes))
     texts = {name: json.dumps(document) for name, document in result.documents.items()}
     with Folder.locked(destination) as folder:
         folder.check(texts)

@@ -10,11 +10,12 @@ import pandas as pd
 import interpolation
 from aspogamo.errors import InputError
 from aspogamo.files import file_errors
-from aspogamo.football.pitch import Pitch
+from aspogamo.football.match import Match
 from aspogamo.report.page import report_html
+from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.folder import Folder, digest
 from aspogamo.run.motion_model import MotionModels
-from aspogamo.run.run import FACTS_FILE, MOTION_MODELS_FILE, Facts, Run
+from aspogamo.run.run import MOTION_MODELS_FILE, Run
 from aspogamo.run.tables import COLUMNS, players_text, write_table
 from aspogamo.settings import Settings
 
@@ -40,28 +41,16 @@ def estimate_paths(
     observations: pd.DataFrame,
     views: pd.DataFrame | None,
     settings: Settings,
-    pitch: Pitch,
-    times: pd.DataFrame | None = None,
-    breaks_s: Sequence[float] = (),
-    sendings_off: Sequence[interpolation.SendingOff] = (),
-) -> pd.DataFrame:
-    """The rows of `tracking.csv`, for observations whose clock runs on across periods."""
-    starts_s = observations.groupby("period")["time_s"].min()
-    stated = [
-        interpolation.SendingOff(team, period or starts_s.index[max((starts_s <= time_s).sum() - 1, 0)], time_s)
-        for team, period, time_s in settings.sendings_off
-    ]
+    match: Match,
+    times: pd.DataFrame,
+) -> tuple[pd.DataFrame, Match]:
+    """The rows of `tracking.csv`, and the match with whatever the back end learned of it."""
+    size_m = match.pitch.length_m, match.pitch.width_m
     with back_end_errors():
-        return interpolation.interpolate(
-            observations,
-            views,
-            method=settings.method,
-            rate_hz=settings.rate_hz or RATE_WITHOUT_VIDEO_HZ,
-            times=times,
-            pitch_size_m=(pitch.length_m, pitch.width_m),
-            sendings_off=[*stated, *sendings_off],
-            breaks_s=breaks_s,
+        tracking, course = interpolation.solve(
+            observations, views, match, method=settings.method, times=times, pitch_size_m=size_m
         )
+    return tracking, match.following(course)
 
 
 def publish(
@@ -77,7 +66,9 @@ def publish(
         }
         with file_errors("write to", folder.path), ThreadPoolExecutor(1) as writer:  # Arrow writes without the GIL
             written = [writer.submit(write_table, table, partials[f"{name}.csv"]) for name, table in tables.items()]
-            partials[MOTION_MODELS_FILE].write_bytes(MotionModels.fit(run.tracking).to_bytes())
+            partials[MOTION_MODELS_FILE].write_bytes(
+                MotionModels.fit(run.tracking, breaks_s=run.match.breaks_s).to_bytes()
+            )
             own_texts = {
                 PLAYERS_FILE: players_text(run.players),
                 REPORT_FILE: report_html(run),

@@ -10,6 +10,7 @@ from aspogamo.ball.candidates import BallCandidates
 from aspogamo.camera import projection
 from aspogamo.camera.model import Camera
 from aspogamo.errors import InputError
+from aspogamo.football.players import player_id
 from aspogamo.identity.still import label_still
 from aspogamo.pipeline.progress import OnProgress, quietly
 from aspogamo.pipeline.stills import analyse_stills
@@ -17,7 +18,7 @@ from aspogamo.pipeline.workers import one_thread
 from aspogamo.run.camera_table import camera_table
 from aspogamo.run.folder import Folder, folder_for
 from aspogamo.run.source import Source
-from aspogamo.run.tables import BALL_TRACK, BOX, COLUMNS, player_id, write_table
+from aspogamo.run.tables import BALL_TRACK, BOX, COLUMNS, write_table
 from aspogamo.video.file import check_file
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import read_still

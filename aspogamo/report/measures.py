@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from aspogamo.run.positions import BALL, TEAMS, Positions
+from aspogamo.run.positions import BALL, Positions
 from aspogamo.run.run import Run
+from interpolation.course import TEAMS
 
 HIGH_SPEED_M_S = 5.5  # 19.8 km/h, where football's fitness reports usually start high-speed running
 TOP_SPEED_HELD_S = 1.0  # a peak shorter than this is more likely the detector's noise than a sprint

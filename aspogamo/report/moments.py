@@ -102,4 +102,4 @@ def _at_row(positions: Positions, row: int, kind: str, text: str, weight: float,
 
 
 def _who(run: Run, player: str) -> str:
-    return run.facts.names.get(player, player)
+    return run.match.names.get(player, player)

@@ -14,8 +14,9 @@ from aspogamo.report import measures
 from aspogamo.report.moments import moments_to_check
 from aspogamo.report.pictures import sample_pictures
 from aspogamo.report.timeline import build_timeline
-from aspogamo.run.positions import TEAMS, Positions
+from aspogamo.run.positions import Positions
 from aspogamo.run.run import Run
+from interpolation.course import TEAMS
 
 RATE_HZ = 5.0  # the page draws between these samples; more would only make a match's file larger
 DECIMETRES_PER_M = 10

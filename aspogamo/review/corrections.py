@@ -4,20 +4,22 @@ A correction points at people by frame and place in the picture, never by track 
 after the pixel pass has been run again and has numbered its tracks anew.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from aspogamo.files import read_document, write_document
-from aspogamo.identity.constraints import Constraints, Departure, Label, TrackAtFrame
+from aspogamo.football.match import Match
+from aspogamo.football.players import FIRST_SUBSTITUTE, KEEPER, player_id
+from aspogamo.identity.constraints import Constraints, Label, TrackAtFrame
+from interpolation.course import SendingOff, Substitution
 
 FILE_NAME = "corrections.json"
 KIND, VERSION = "corrections", 1
-FIRST_SUBSTITUTE = 12
 OTHER_TEAM = {"home": "away", "away": "home"}
 ANCHOR_REACH_FRAMES = 8  # another run may analyse other frames: at 60 a second, every seventh
 ANCHOR_REACH_HEIGHTS = 0.5  # a box whose centre lies further off is someone else's
@@ -26,8 +28,14 @@ Team = Literal["home", "away", "official"]
 Role = Literal["player", "goalkeeper", "referee"]
 
 
+class _Strict:
+    """A key in the file that is no field is a slip, and is refused."""
+
+    __pydantic_config__: ClassVar = {"extra": "forbid"}
+
+
 @dataclass(frozen=True)
-class Anchor:
+class Anchor(_Strict):
     """The middle of someone's box in one frame."""
 
     frame: int
@@ -36,7 +44,7 @@ class Anchor:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Claim(_Strict):
     """Whose track passes through an anchor. None leaves that part to the linking."""
 
     anchor: Anchor
@@ -46,7 +54,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Name:
+class Name(_Strict):
     team: Team
     player: int
     name: str
@@ -54,7 +62,7 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Leaving:
+class Leaving(_Strict):
     """A substitution or a sending-off."""
 
     team: Team
@@ -64,7 +72,7 @@ class Leaving:
 
 
 @dataclass(frozen=True)
-class Correction:
+class Correction(_Strict):
     """One action in the editor, and so one step of undo. Players have the numbers that the editor then showed."""
 
     summary: str
@@ -78,11 +86,12 @@ class Correction:
 
 
 @dataclass(frozen=True)
-class Corrections:
+class Corrections(_Strict):
     """In the order made. Where two disagree, the later one holds."""
 
     steps: tuple[Correction, ...] = ()
     shirts_bgr: tuple[tuple[int, int, int], ...] = ()  # home's and away's when they were made, if the run knew them
+    lost: frozenset[int] = frozenset()  # the steps that find nobody in the tracks at hand; never stored
 
     @classmethod
     def load(cls, folder: Path, kit_colours: Mapping[str, tuple[int, int, int]] | None = None) -> Self:
@@ -112,35 +121,66 @@ class Corrections:
     def replays(self) -> list[tuple[int, int]]:
         return [step.replay for step in self.steps if step.replay]
 
-    def in_replay(self, frames: np.ndarray) -> np.ndarray:
+    def in_replay(self, frames: np.ndarray | pd.Series) -> np.ndarray:
         """Which frames the user marked as a replay."""
         marked = np.zeros(len(frames), bool)
         for first, last in self.replays:
-            marked |= (frames >= first) & (frames <= last)
+            marked |= np.asarray((frames >= first) & (frames <= last))
         return marked
 
     @property
     def names(self) -> dict[tuple[str, int], Name]:
         """By team and player, as the linking numbers them."""
-        named = ((index, step.name) for index, step in enumerate(self.steps) if step.name)
+        named = ((index, step.name) for index, step in self._found_steps if step.name)
         return {(name.team, self._renumbered(name.team, name.player, index)): name for index, name in named}
 
     @property
-    def departures(self) -> tuple[Departure, ...]:
-        left = ((index, step.leaving) for index, step in enumerate(self.steps) if step.leaving)
-        return tuple(
-            Departure(gone.team, self._renumbered(gone.team, gone.player, index), gone.frame, gone.substituted)
-            for index, gone in left
-        )
+    def departures(self) -> list[Leaving]:
+        """In order of frame, with the players as the linking numbers them."""
+        left = ((index, step.leaving) for index, step in self._found_steps if step.leaving)
+        renumbered = (replace(gone, player=self._renumbered(gone.team, gone.player, index)) for index, gone in left)
+        return sorted(renumbered, key=lambda gone: gone.frame)
 
-    def constraints(self, tracks: pd.DataFrame) -> tuple[Constraints, list[str]]:
-        """The corrections in terms of these tracks, and a warning for each that no longer finds its people."""
-        splits, labels, warnings = [], [], []
+    def with_departures(self, match: Match, times_s: np.ndarray) -> Match:
+        """With the substitutions and sendings-off that were marked. `times_s` are those of the video's frames."""
+        sendings_off, substitutions = list(match.sendings_off), list(match.substitutions)
+        on_pitch = {(team, player) for team in OTHER_TEAM for player in range(KEEPER, FIRST_SUBSTITUTE)}
+        left = sorted((step.leaving.frame, made, step.leaving) for made, step in self._found_steps if step.leaving)
+        for frame, made, gone in left:
+            player, time_s = self._renumbered(gone.team, gone.player, made), float(times_s[frame])
+            if (gone.team, player) not in on_pitch:  # a substitute whose own entry has been undone
+                continue
+            on_pitch.remove((gone.team, player))
+            incident = gone.team, match.last_period_begun(time_s), time_s, player_id(gone.team, player)
+            entries = self._entries(gone.team)
+            if made not in entries:
+                sendings_off.append(SendingOff(*incident))
+                continue
+            on_pitch.add((gone.team, ordinal := FIRST_SUBSTITUTE + entries.index(made)))
+            if gone.substituted:
+                substitutions.append(Substitution(*incident, player_id(gone.team, ordinal)))
+            else:
+                sendings_off.append(SendingOff(*incident, player_id(gone.team, ordinal)))
+        return replace(match, sendings_off=tuple(sendings_off), substitutions=tuple(substitutions))
+
+    def with_names(self, match: Match, confirmed_players: Collection[str]) -> Match:
+        """A name needs a track that the user gave to its player. Without one, the ordinal could be anybody's."""
+        given = {player: name for key, name in self.names.items() if (player := player_id(*key)) in confirmed_players}
+        names = {player: name.name for player, name in given.items()}
+        numbers = {player: name.number for player, name in given.items() if name.number is not None}
+        return replace(match, names=match.names | names, numbers=match.numbers | numbers)
+
+    def applied_to(self, tracks: pd.DataFrame, frame_count: int) -> tuple[Self, Constraints, list[str]]:
+        """These with the steps that find nobody set aside, the rest in terms of the tracks, and warnings."""
+        splits, labels, warnings, lost = [], [], [], set()
         deletions: list[TrackAtFrame] = []
         found = _find_anchors(tracks, {anchor for step in self.steps for anchor in _anchors(step)})
         for index, step in enumerate(self.steps):
-            if not found.keys() >= set(_anchors(step)):
-                warnings.append(f"Correction {index + 1} ({step.summary}) finds no track where it was made.")
+            is_outside = step.leaving is not None and not 0 <= step.leaving.frame < frame_count
+            if is_outside or not found.keys() >= set(_anchors(step)):
+                cause = "lies outside the video" if is_outside else "finds no track where it was made"
+                warnings.append(f"Correction {index + 1} ({step.summary}) {cause}.")
+                lost.add(index)
                 continue
             splits += [found[anchor] for anchor in step.splits]
             deletions += [found[anchor] for anchor in step.deletions]
@@ -149,16 +189,26 @@ class Corrections:
             for claim in step.claims:
                 player = claim.player and self._renumbered(claim.team, claim.player, index)
                 labels.append(Label(found[claim.anchor], claim.team, claim.role, player))
-        return Constraints(tuple(splits), tuple(deletions), tuple(labels), departures=self.departures), warnings
+        constraints = Constraints(tuple(splits), tuple(deletions), tuple(labels))
+        return replace(self, lost=frozenset(lost)), constraints, warnings
+
+    @property
+    def _found_steps(self) -> list[tuple[int, Correction]]:
+        return [(index, step) for index, step in enumerate(self.steps) if index not in self.lost]
+
+    def _entries(self, team: str | None) -> list[int]:
+        """The steps that bring someone on, in the order of their ordinals: substitutes by frame, then new keepers."""
+        left = [(made, step.leaving) for made, step in enumerate(self.steps) if step.leaving]
+        left = sorted(((made, gone) for made, gone in left if gone.team == team), key=lambda each: each[1].frame)
+        substitutes = [made for made, gone in left if gone.substituted]
+        return substitutes + [made for made, gone in left if not gone.substituted and self._keeps_goal(made, gone)]
+
+    def _keeps_goal(self, made: int, gone: Leaving) -> bool:
+        return gone.player == KEEPER or any(claim.role == "goalkeeper" for claim in self.steps[made].claims)
 
     def _renumbered(self, team: str | None, player: int, index: int) -> int:
         """Substitutes count in order of frame, so marking an earlier substitution moves those of earlier steps up."""
-        substitutions = sorted(
-            (step.leaving.frame, made)
-            for made, step in enumerate(self.steps)
-            if step.leaving and step.leaving.substituted and step.leaving.team == team
-        )
-        known = [rank for rank, (_, made) in enumerate(substitutions) if made <= index]
+        known = [rank for rank, made in enumerate(self._entries(team)) if made <= index]
         return dict(enumerate((FIRST_SUBSTITUTE + rank for rank in known), FIRST_SUBSTITUTE)).get(player, player)
 
 

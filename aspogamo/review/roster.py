@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from aspogamo.football.players import player_id
 from aspogamo.review.corrections import Anchor, Claim
-from aspogamo.run.tables import BOX, player_id
+from aspogamo.run.tables import BOX
 
 LEFT_OUT = -1  # the track and the player of someone whom the linking took for no part of the match
 

@@ -7,7 +7,7 @@ row lies further than the tolerance from the curve is halved, until none does. T
 import io
 import math
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -25,7 +25,6 @@ DEGREE = 3
 FIRST_SPAN_S = 2.0  # few players hold a course for longer
 FAR_OFF = 8.0  # in tolerances; one halving would not do, so such a span is quartered
 LEAST_GAP_S, LEAST_GAP_STEPS = 0.5, 3  # a path without rows for longer than both is broken there
-JUMP_SPEED_M_S = 15.0  # when a quarter of all players move faster than this, the video has jumped in time
 TICKS_PER_S, UNITS_PER_M = 1000, 1000  # the file holds whole milliseconds and millimetres
 LABELS = ["period", "team", "player", "role"]
 
@@ -63,14 +62,14 @@ class MotionModels:
     tolerance_m: float
 
     @classmethod
-    def fit(cls, tracking: pd.DataFrame, tolerance_m: float = TOLERANCE_M) -> Self:
-        """From a table with the columns of `tracking.csv`, in order of time."""
+    def fit(cls, tracking: pd.DataFrame, tolerance_m: float = TOLERANCE_M, breaks_s: Sequence[float] = ()) -> Self:
+        """From a table with the columns of `tracking.csv`, in order of time. No curve crosses one of `breaks_s`."""
         if not tolerance_m > 1 / UNITS_PER_M:
             raise InputError(f"The tolerance must be over a millimetre, not {tolerance_m} m")
         times_ms, points_m = _milliseconds(tracking["time_s"].to_numpy()), tracking[["x", "y"]].to_numpy()
         visible = tracking["visible"].to_numpy(bool)
         curves = []
-        for (period, team, player, role), rows in _stretches(tracking, times_ms, points_m):
+        for (period, team, player, role), rows in _stretches(tracking, times_ms, _milliseconds(np.sort(breaks_s))):
             knots_ms, coefficients_mm = _fit_spline(times_ms[rows], points_m[rows].astype(float), tolerance_m)
             toggles_ms = times_ms[rows][np.diff(visible[rows], prepend=False)]
             curves.append(Curve(int(period), team, player, role, knots_ms, coefficients_mm, toggles_ms))
@@ -122,22 +121,16 @@ def _milliseconds(times_s: np.ndarray) -> np.ndarray:
 
 
 def _stretches(
-    tracking: pd.DataFrame, times_ms: np.ndarray, points_m: np.ndarray
+    tracking: pd.DataFrame, times_ms: np.ndarray, breaks_ms: np.ndarray
 ) -> Iterator[tuple[tuple, np.ndarray]]:
     """The labels and rows of each path between its gaps and the jumps in time."""
     paths: dict = tracking.groupby(LABELS, observed=True).indices
-    speeding_ms = [
-        times_ms[rows[1:]][
-            np.hypot(*np.diff(points_m[rows], axis=0).T) * TICKS_PER_S > JUMP_SPEED_M_S * np.diff(times_ms[rows])
-        ]
-        for rows in paths.values()
-    ]
-    moments_ms, speeders = np.unique(np.concatenate(speeding_ms), return_counts=True)
-    jumps_ms = moments_ms[speeders > max(1, tracking["player"].nunique() / 4)]
     for labels, rows in paths.items():
         steps_ms = np.diff(times_ms[rows])
         longest_ms = max(LEAST_GAP_S * TICKS_PER_S, LEAST_GAP_STEPS * np.median(steps_ms)) if len(steps_ms) else 0
-        is_break = (steps_ms > longest_ms) | (steps_ms <= 0) | np.isin(times_ms[rows[1:]], jumps_ms)
+        is_break = (
+            (steps_ms > longest_ms) | (steps_ms <= 0) | (np.diff(breaks_ms.searchsorted(times_ms[rows], "right")) > 0)
+        )
         for stretch in np.split(rows, np.flatnonzero(is_break) + 1):
             yield labels, stretch
 

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.errors import InputError
+from aspogamo.football.match import Match
+from aspogamo.football.players import team_and_ordinal
 from aspogamo.run.run import Run
+from interpolation.course import TEAMS
 
-TEAMS = ("home", "away")
 BALL = -1  # the last column
 SHORTEST_GAP_S = 1.0  # dropped video frames leave shorter holes than this; a break leaves longer ones
 VIEW_REACH_S = 0.25  # views are stored for the frames that were analysed, which lie closer together than this
@@ -21,6 +23,7 @@ PERIOD_SPACING_S = 1e6  # longer than any period, so that one number orders peri
 class Positions:
     """Rows are times. Columns are the rows of `players`, then the ball. Whoever is not on the pitch is NaN."""
 
+    match: Match
     players: pd.DataFrame  # player, team, role, name, number: home then away, each in the order of its identities
     periods: np.ndarray
     frames: np.ndarray
@@ -53,7 +56,9 @@ class Positions:
 
         periods, frames, times_s = (table[name].to_numpy()[firsts] for name in ("period", "frame", "time_s"))
         places, speeds = np.dstack([spread("x"), spread("y")]), np.hypot(spread("vx"), spread("vy"))
-        return cls(players, periods, frames, times_s, places, speeds, spread("error_m"), spread("visible") == 1)
+        return cls(
+            run.match, players, periods, frames, times_s, places, speeds, spread("error_m"), spread("visible") == 1
+        )
 
     def __len__(self) -> int:
         return len(self.times_s)
@@ -76,7 +81,9 @@ class Positions:
     def runs_on(self) -> np.ndarray:
         """Whether the next row follows each one with no break between them."""
         is_close = np.diff(self.times_s) < max(SHORTEST_GAP_S, 1.5 * self.step_s)
-        return np.append(is_close & (np.diff(self.periods) == 0), False)
+        return np.append(
+            is_close & (np.diff(self.periods) == 0) & (np.diff(self.match.stretch_at(self.times_s)) == 0), False
+        )
 
     @cached_property
     def durations_s(self) -> np.ndarray:
@@ -85,13 +92,8 @@ class Positions:
 
     @cached_property
     def home_attacks(self) -> dict[int, int]:
-        """By period: 1 if home attacks to the right, else -1. A team stands, on average, nearer its own goal."""
-        directions = {}
-        for period in np.unique(self.periods).tolist():
-            x = self.places_m[self.periods == period, :, 0]
-            home, away = (np.nansum(x[:, self.columns_of(team)]) for team in TEAMS)
-            directions[period] = -1 if home > away else 1
-        return directions
+        """For each period that has rows: 1 if home attacks to the right, else -1."""
+        return {period: self.match.home_attacks[period] for period in np.unique(self.periods).tolist()}
 
     def attacks(self, team: str) -> np.ndarray:
         """For each row, the sign that turns the pitch so that the team attacks to the right."""
@@ -107,7 +109,7 @@ class Positions:
         before, nearest = where.astype(int), where.round().astype(int)
         is_joined = self.runs_on[before]
         kept = is_joined | (np.round(self.clock_s[nearest] * rate_hz) == ticks)
-        copied = {field.name: getattr(self, field.name)[nearest[kept]] for field in fields(self)[1:]}
+        copied = {field.name: getattr(self, field.name)[nearest[kept]] for field in fields(self)[2:]}
         start, end = (np.where(is_joined, row, nearest)[kept] for row in (before, before + 1))
         blended = self.places_m[end] - self.places_m[start]
         blended *= (where - before)[kept, None, None]
@@ -130,14 +132,8 @@ class Positions:
         return polygons
 
 
-def identity_number(player: str) -> int:
-    """The 7 of `home_7`; 0 for a label of the user's that ends in no number."""
-    ending = player.rpartition("_")[2]
-    return int(ending) if ending.isdecimal() else 0
-
-
 def _in_order(players: pd.DataFrame) -> pd.DataFrame:
-    order = np.lexsort((players["player"].map(identity_number), players["team"] != "home"))
+    order = np.lexsort((players["player"].map(lambda player: team_and_ordinal(player)[1]), players["team"] != "home"))
     return players.iloc[order].reset_index(drop=True)
 
 

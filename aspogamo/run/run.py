@@ -1,18 +1,16 @@
 """A finished run, opened from its folder."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 import aspogamo
 from aspogamo.errors import InputError
-from aspogamo.files import document_text, read_document
-from aspogamo.football.pitch import Pitch
+from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.integrity import read_unchanged
 from aspogamo.run.tables import COLUMNS, HOMOGRAPHY
 
@@ -21,39 +19,7 @@ if TYPE_CHECKING:
     from aspogamo.run.motion_model import MotionModels
     from aspogamo.video.reader import Video
 
-FACTS_FILE, MOTION_MODELS_FILE = "run.json", "motion_models.npz"
-KIND, VERSION = "run", 1
-
-
-@dataclass(frozen=True)
-class Facts:
-    """What the tables do not say. Stored as `run.json`."""
-
-    name: str  # of the input, without its suffix
-    frame_rate_hz: float  # at which `frame` counts: the video's, or the output's where there is no video
-    pitch: Pitch = field(default_factory=Pitch)
-    videos: list[str] = field(default_factory=list)  # one file, or one a half
-    size_px: tuple[int, int] = (0, 0)  # of the upright picture with square pixels
-    team_names: dict[str, str] = field(default_factory=lambda: {"home": "Home", "away": "Away"})
-    kit_colours: dict[str, tuple[int, int, int]] = field(default_factory=dict)  # BGR
-    names: dict[str, str] = field(default_factory=dict)  # by `player`
-    numbers: dict[str, int] = field(default_factory=dict)  # on the shirts, by `player`
-    warnings: list[str] = field(default_factory=list)
-    tables: list[str] = field(default_factory=lambda: list(COLUMNS))  # any other CSV in the folder is the user's
-    digests: dict[str, str] = field(default_factory=dict)  # of those tables' files, as written
-    video_key: str = ""  # the content key of the videos
-
-    def text(self) -> str:
-        return document_text(KIND, VERSION, asdict(self))
-
-    @classmethod
-    def from_dict(cls, content: dict[str, Any]) -> Self:
-        rebuilt: dict[str, Any] = {
-            "pitch": Pitch(**content["pitch"]),
-            "size_px": tuple(content["size_px"]),
-            "kit_colours": {kit: tuple(bgr) for kit, bgr in content["kit_colours"].items()},
-        }
-        return cls(**content | rebuilt)
+MOTION_MODELS_FILE = "motion_models.npz"
 
 
 class Run:
@@ -66,10 +32,11 @@ class Run:
         self.folder = Path(folder)
         if facts is None and not (self.folder / FACTS_FILE).is_file():
             raise InputError(f"{self.folder} holds no finished run: give the folder that `aspogamo track` wrote")
-        self.facts = facts or read_document(self.folder / FACTS_FILE, KIND, VERSION, Facts.from_dict)
-        self.name, self.pitch, self.size_px = self.facts.name, self.facts.pitch, self.facts.size_px
+        self.facts = facts or Facts.load(self.folder)
+        self.match = self.facts.match
+        self.name, self.pitch, self.size_px = self.facts.name, self.match.pitch, self.facts.size_px
         self.frame_rate_hz, self.warnings = self.facts.frame_rate_hz, self.facts.warnings
-        self.team_names, self.kit_colours = self.facts.team_names, self.facts.kit_colours
+        self.team_names, self.kit_colours = self.match.team_names, self.match.kit_colours
         self.video_path = Path(self.facts.videos[0]) if self.facts.videos else None
         self._tables = dict(tables or {})
 
@@ -114,7 +81,7 @@ class Run:
         """A row for each `player` of `tracking`, with the name and shirt number that the user gave, if any."""
         rows = self.tracking[["player", "team", "role"]].drop_duplicates(["team", "player"]).astype(str)
         rows = rows[rows["team"] != "ball"].reset_index(drop=True)
-        names, numbers = rows["player"].map(self.facts.names), rows["player"].map(self.facts.numbers)
+        names, numbers = rows["player"].map(self.match.names), rows["player"].map(self.match.numbers)
         return rows.assign(name=names.astype("str").fillna(""), number=numbers.astype("Int64"))
 
     @cached_property

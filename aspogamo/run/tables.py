@@ -40,11 +40,6 @@ NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 BATCH_ROWS = 25_000  # bounds the memory that writing takes
 
 
-def player_id(team: str, number: int) -> str:
-    """The `player` of the tables. It is no shirt number: 1 keeps goal, and substitutes count on from 12."""
-    return f"{team}_{number}"
-
-
 def guarded(text: str) -> str:
     """With a leading apostrophe if a spreadsheet would take it for a formula."""
     return f"'{text}" if FORMULA_START.match(text) else text

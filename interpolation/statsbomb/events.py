@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy.ndimage import median_filter
 
+from interpolation.course import TEAMS, SendingOff
 from interpolation.errors import InputError
-from interpolation.match import TEAMS, SendingOff
 from interpolation.tables import read_text
 
 Record = TypeVar("Record")

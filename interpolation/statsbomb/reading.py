@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from interpolation.course import TEAMS, SendingOff
 from interpolation.errors import InputError
 from interpolation.inputs import OBSERVATION_COLUMNS, VIEW_COLUMNS
-from interpolation.match import TEAMS, SendingOff
 from interpolation.statsbomb.events import SHOOT_OUT_PERIOD, Event, Events, read_records
 from interpolation.statsbomb.units import PITCH_UNITS, to_metres
 

@@ -6,12 +6,15 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from aspogamo.errors import InputError
+from aspogamo.football.match import Match
 from aspogamo.fusion.alignment import align
 from aspogamo.pipeline.fuse import fuse_runs
-from aspogamo.run.run import FACTS_FILE, Facts, Run
+from aspogamo.run.facts import FACTS_FILE, Facts
+from aspogamo.run.run import Run
 from aspogamo.run.tables import COLUMNS, write_table
 from evaluation.rendering.invented import invent_play
 from evaluation.rendering.passage import at_time
+from interpolation.stretches import periods_in
 
 PLAY = invent_play(40, seed=2)
 ALONG_M, ACROSS_M = 0.6, 0.25  # the noise, about the line of sight
@@ -51,7 +54,7 @@ def write_run(folder, camera_m, sees_x, start_s=0.0, length_s=20.0, is_swapped=F
     folder.mkdir()
     for name, table in tables.items():
         write_table(table.reindex(columns=COLUMNS[name], fill_value=0), folder / f"{name}.csv")
-    (folder / FACTS_FILE).write_text(Facts(folder.name, 25.0).text())
+    (folder / FACTS_FILE).write_text(Facts(folder.name, 25.0, Match(periods_in(observations))).text())
     return folder
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from aspogamo.errors import InputError
-from aspogamo.identity.constraints import Departure, Label, TrackAtFrame
+from aspogamo.identity.constraints import Label, TrackAtFrame
 from aspogamo.review.corrections import FILE_NAME, Anchor, Claim, Correction, Corrections, Leaving, Name
 
 RED, BLUE = (30, 30, 200), (200, 80, 20)
@@ -27,7 +27,7 @@ def test_a_correction_finds_its_person_when_tracks_are_renumbered_and_other_fram
     ids, place, frame = random.permutation(8).tolist(), int(random.integers(8)), int(random.integers(10, 40))
     tracks = panning_tracks(ids, range(int(random.integers(3)), 60, int(random.integers(2, 8))))
     corrections = Corrections().then(Correction("", claims=(Claim(anchor_on(place, frame), "home", None, 7),)))
-    constraints, warnings = corrections.constraints(tracks)
+    _, constraints, warnings = corrections.applied_to(tracks, 60)
     assert constraints.labels == (Label(TrackAtFrame(ids[place], frame), "home", None, 7),)
     assert not warnings
 
@@ -35,7 +35,7 @@ def test_a_correction_finds_its_person_when_tracks_are_renumbered_and_other_fram
 def test_a_correction_that_has_lost_one_of_its_people_is_left_out_whole_and_reported():
     swap = Correction("swap them", splits=(anchor_on(0, 9), anchor_on(5, 9)))
     corrections = Corrections((swap, Correction("delete", deletions=(anchor_on(1, 9),))))
-    constraints, warnings = corrections.constraints(panning_tracks([4, 6], range(0, 30, 3)))
+    _, constraints, warnings = corrections.applied_to(panning_tracks([4, 6], range(0, 30, 3)), 30)
     assert (constraints.splits, constraints.deletions) == ((), (TrackAtFrame(6, 9),))
     assert len(warnings) == 1 and "Correction 1 (swap them)" in warnings[0]
 
@@ -51,7 +51,7 @@ def test_a_substitute_keeps_the_name_when_an_earlier_substitution_is_marked_afte
         )
     )
     assert {player: given.name for (_, player), given in corrections.names.items()} == {12: "Early", 13: "Late"}
-    assert Departure("home", 13, 9500, False) in corrections.departures
+    assert Leaving("home", 13, 9500, False) in corrections.departures
 
 
 def test_the_file_gives_back_what_was_saved(tmp_path):
@@ -75,7 +75,11 @@ def test_corrections_stay_with_the_shirts_when_home_and_away_are_exchanged(tmp_p
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"version": 2}, "format 2"), ({"steps": [{"summary": "", "replay": "soon"}]}, "steps.0.replay")],
+    [
+        ({"version": 99}, "format 99"),
+        ({"steps": [{"summary": "", "replays": [1, 2]}]}, "steps.0.replays"),
+        ({"steps": [{"summary": "", "replay": "soon"}]}, "steps.0.replay"),
+    ],
 )
 def test_a_newer_or_damaged_file_is_refused_in_one_line(tmp_path, change, cause):
     Corrections().save(tmp_path)

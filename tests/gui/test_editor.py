@@ -201,7 +201,7 @@ def test_corrections_survive_a_pixel_pass_on_other_frames_with_home_and_away_exc
     for table in editor.run.folder.glob("*.csv"):  # a part may not replace the results of the whole
         table.unlink()
     run = aspogamo.track(sample_video, editor.run.folder, start=1.4, end=3.4, home_colour="sky blue", workers=1)
-    (player,) = run.facts.names
+    (player,) = run.match.names
     (found,) = run.detections.query(f"frame == {seen.frame} and player == '{player}'").itertuples()
     assert found.team == "away" and dist((found.x, found.y), (seen.x, seen.y)) < 1
 

@@ -62,7 +62,7 @@ def test_a_player_is_clicked_named_and_found_in_the_results(open_window, sample_
     window.press("Return", "Done: name a track Luka")
     window.click((KEYS.left + 5, KEYS.top + 5), f"frame (?!{frame})")  # the listed key that steps back
     window.end_with("q")
-    assert aspogamo.Run(sample_folder).facts.names == {nearest.player: "Luka Modrić"}
+    assert aspogamo.Run(sample_folder).match.names == {nearest.player: "Luka Modrić"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

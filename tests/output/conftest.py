@@ -7,10 +7,14 @@ import pandas as pd
 import pytest
 
 from aspogamo.camera.model import Camera
+from aspogamo.football.match import Match
 from aspogamo.football.pitch import Pitch
-from aspogamo.run.run import FACTS_FILE, Facts, Run
+from aspogamo.run.facts import FACTS_FILE, Facts
+from aspogamo.run.run import Run
 from aspogamo.run.tables import HOMOGRAPHY, write_table
 from aspogamo.video.writer import write_video
+from interpolation.course import Period
+from interpolation.stretches import periods_in
 
 RATE_HZ = 10
 PITCH = Pitch(100.0, 64.0)
@@ -19,17 +23,15 @@ PLAY = {1: range(60), 2: range(90, 150)}  # the frames of each period
 LOST, OTHER, FRAME_COUNT = range(40, 50), range(60, 90), 150
 SUBSTITUTION_FRAME = 120  # away_12 replaces away_11
 GREY = 110
-FACTS = Facts(
-    name="cup <b>final & co",
-    frame_rate_hz=RATE_HZ,
+MATCH = Match(
+    periods=(Period(1, 0, 5.9, 1), Period(2, 9, 14.9, -1)),
     pitch=PITCH,
-    size_px=CAMERA.size_px,
     team_names={"home": "Atlético <i>", "away": "Brøndby & Co"},
     kit_colours={"home": (30, 30, 230), "away": (230, 120, 20), "official": (0, 220, 220)},
     names={"home_7": "Ødegaard", "away_3": '</script><img src=x alt="O\'Neill">{{ 1 }}'},
     numbers={"home_7": 8, "away_3": 23},
-    warnings=["The kits <are> alike."],
 )
+FACTS = Facts("cup <b>final & co", RATE_HZ, MATCH, size_px=CAMERA.size_px, warnings=["The kits <are> alike."])
 
 
 def paths():
@@ -102,4 +104,9 @@ def run(tmp_path_factory):
 @pytest.fixture
 def altered(run, tmp_path):
     """Make a run with no video, as `interpolate` does, from the given tables."""
-    return lambda **tables: Run(tmp_path, replace(FACTS, kit_colours={}), tables)
+
+    def make(**tables):
+        match = replace(MATCH, kit_colours={}, periods=periods_in(tables["tracking"]))
+        return Run(tmp_path, replace(FACTS, match=match), tables)
+
+    return make

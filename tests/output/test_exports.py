@@ -40,7 +40,7 @@ def test_kloppy_gets_the_same_match(run, tmp_path, through):
     home, away = dataset.metadata.teams
     assert (home.name, away.name) == ("Atlético <i>", "Brøndby & Co")
     assert home.get_player_by_jersey_number(8).name == "Ødegaard"
-    assert away.get_player_by_jersey_number(23).name == run.facts.names["away_3"]
+    assert away.get_player_by_jersey_number(23).name == run.match.names["away_3"]
     assert len({player.jersey_no for player in home.players}) == 11
     assert home.get_player_by_id("home_1").starting_position == PositionType.Goalkeeper
     assert dataset.metadata.orientation == Orientation.HOME_AWAY

@@ -47,7 +47,7 @@ def seek(page, time_s):
 def test_names_stay_text(page, run):
     assert page.title() == "cup <b>final & co: tracking report"
     expect(page.locator("h1")).to_have_text("Atlético <i> v Brøndby & Co")
-    expect(page.locator("#players")).to_contain_text(run.facts.names["away_3"])
+    expect(page.locator("#players")).to_contain_text(run.match.names["away_3"])
     expect(page.locator(".warning")).to_have_text("The kits <are> alike.")
 
 

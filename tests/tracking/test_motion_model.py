@@ -46,7 +46,7 @@ def test_a_smooth_path_is_compact_and_gives_any_rate_with_velocities():
 def test_nothing_is_invented_in_a_gap_or_across_a_jump_in_time():
     times_s = np.r_[0:100, 200:400] / 25
     moved = 20.0 * (times_s >= 12)[:, None]
-    sampled = MotionModels.fit(table(times_s, [circle(times_s) + moved + shift for shift in range(4)])).sample(100)
+    sampled = MotionModels.fit(table(times_s, [circle(times_s) + moved]), breaks_s=[11.98]).sample(100)
     assert not sampled["time_s"].between(3.97, 7.99).any() and not sampled["time_s"].between(11.97, 11.99).any()
     assert np.hypot(sampled["vx"], sampled["vy"]).max() < 6
 

@@ -1,0 +1,35 @@
+"""What the user has said of the match, in the settings and in the corrections, written into its record."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from aspogamo.football.match import PERIOD_STARTS_S, ClockSpan, Match
+from aspogamo.review.corrections import Corrections
+from aspogamo.settings import Settings
+from interpolation.course import SendingOff
+
+SAME_CARD_S = 300.0  # a card given in the settings and again in the editor is put within this of itself
+
+
+def told(match: Match, settings: Settings, corrections: Corrections, times_s: np.ndarray) -> Match:
+    """`match` has its periods. `times_s` are those of the video's frames."""
+    match = with_stated_sendings_off(corrections.with_departures(match, times_s), settings)
+    if not settings.kick_offs or match.clock:
+        return match
+    known = [period for period in match.periods if period.number in PERIOD_STARTS_S]
+    clock = tuple(ClockSpan(period.start_s, period.end_s, PERIOD_STARTS_S[period.number]) for period in known)
+    return replace(match, clock=clock)
+
+
+def with_stated_sendings_off(match: Match, settings: Settings) -> Match:
+    """Add those of the settings, but for any that the match already has."""
+    stated = [
+        SendingOff(team, period or match.last_period_begun(time_s), time_s)
+        for team, period, time_s in settings.sendings_off
+    ]
+    for known in match.sendings_off:
+        near = [off for off in stated if off.team == known.team and abs(off.time_s - known.time_s) <= SAME_CARD_S]
+        if near:
+            stated.remove(min(near, key=lambda off: abs(off.time_s - known.time_s)))
+    return replace(match, sendings_off=tuple(sorted([*match.sendings_off, *stated], key=lambda off: off.time_s)))
