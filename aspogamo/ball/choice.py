@@ -11,11 +11,11 @@ twice: the first path shows which marks are not the ball, and who probably has i
 """
 
 import numpy as np
-from numba import njit
 from scipy.spatial import KDTree
 
 from aspogamo.ball.shot import Shot, ShotCandidates
 from aspogamo.ball.unseen import AT_FEET_M, possession_chances
+from aspogamo.compiling import compiled
 from aspogamo.football.pitch import Pitch
 
 # A boot fools the detector in frame after frame, so frames are not independent evidence: their log odds are capped
@@ -146,7 +146,7 @@ def _vouched_for(path: np.ndarray, seen: ShotCandidates, angles: np.ndarray, is_
     return path[np.bincount(runs, is_clear[path])[runs] >= LEAST_CLEAR_SIGHTINGS]
 
 
-@njit(cache=True)
+@compiled()
 def _forward(
     times_s: np.ndarray, angles: np.ndarray, ranges_m: np.ndarray, gains: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -174,7 +174,7 @@ def _forward(
     return totals, previous
 
 
-@njit(cache=True)
+@compiled()
 def _step_cost(across: float, up: float, across_before: float, up_before: float, step_s: float) -> float:
     """Minus the log density of a step at one velocity (m/s) after another."""
     speed = np.sqrt(across**2 + up**2)

@@ -2,7 +2,8 @@
 
 import cv2
 import numpy as np
-from numba import njit
+
+from aspogamo.compiling import compiled
 
 LEAST_CONTRAST = 7  # levels of red above the surroundings; the texture of grass stays below
 SMOOTHING_PX = 1.2  # merges a ball's panels into one peak
@@ -33,7 +34,7 @@ def find_spots(bgr: np.ndarray, diameters_px: np.ndarray, count: int) -> np.ndar
     return np.c_[columns[best], rows[best]] + 0.5
 
 
-@njit(cache=True)
+@compiled()
 def _clarity(
     bgr: np.ndarray, red: np.ndarray, rows: np.ndarray, columns: np.ndarray, radii_px: np.ndarray
 ) -> np.ndarray:
@@ -55,7 +56,7 @@ def _clarity(
     return clarity
 
 
-@njit(cache=True)
+@compiled()
 def coarse_patches(bgr: np.ndarray, centres: np.ndarray, steps_px: np.ndarray, size: int) -> np.ndarray:
     """(n, size, size, 3) grids of single pixels around the centres: crude, but quick enough for a thousand spots."""
     height, width = bgr.shape[:2]

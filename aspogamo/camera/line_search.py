@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from aspogamo.camera.line_image import FIELD, HIDDEN, LineImage
 from aspogamo.camera.projection import X, Z
 from aspogamo.camera.state import ModelPoints, marking_points
+from aspogamo.compiling import compiled
 from aspogamo.football.pitch import LINE_WIDTH_M, VERTEX_SPACING_M
 from aspogamo.rows import Rows
 
@@ -83,14 +83,14 @@ def search_lines(
     return Matches(points, markings[rows], normals, found_px, sigmas_px, visibilities), reaches_px.max(initial=0)
 
 
-@njit(cache=True)
+@compiled()
 def _region_at(regions: np.ndarray, width_px: int, u: float, v: float) -> int:
     scale = regions.shape[1] / width_px
     row, column = int(v * scale), int(u * scale)
     return regions[row, column] if 0 <= row < regions.shape[0] and 0 <= column < regions.shape[1] else HIDDEN
 
 
-@njit(cache=True)
+@compiled()
 def _place_search_lines(
     pixels: np.ndarray, markings: np.ndarray, regions: np.ndarray, width_px: int, height_px: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -114,7 +114,7 @@ def _place_search_lines(
     return rows[:count], normals[:count], steps_px[:count]
 
 
-@njit(cache=True)
+@compiled()
 def _profile(grey: np.ndarray, u: float, v: float, normal_u: float, normal_v: float, half_length: int) -> np.ndarray:
     """The brightness at each pixel's step along a search line."""
     profile = np.zeros(2 * half_length + 1)
@@ -131,7 +131,7 @@ def _profile(grey: np.ndarray, u: float, v: float, normal_u: float, normal_v: fl
     return profile
 
 
-@njit(cache=True)
+@compiled()
 def _scan(
     grey: np.ndarray,
     regions: np.ndarray,
@@ -171,7 +171,7 @@ def _scan(
     return offsets_px, sigmas_px
 
 
-@njit(cache=True)
+@compiled()
 def _centroid(profile: np.ndarray, at: int, flank: int, floor: float) -> float:
     """The middle of the part of a ridge that stands above `floor`, in steps from `at`."""
     mass, moment = 0.0, 0.0

@@ -5,7 +5,8 @@ q = f (a, b) / c + o, for a principal point at o, and the lens moves it to q (1 
 """
 
 import numpy as np
-from numba import njit
+
+from aspogamo.compiling import compiled
 
 PAN, TILT, LOG_FOCAL, ROLL, X, Y, Z, K1, OFFSET_U, OFFSET_V = range(10)
 PARAMETER_COUNT = 10
@@ -17,7 +18,7 @@ UNDISTORT_STEPS = 8
 DIFFERENCE_STEP = 1e-6
 
 
-@njit(cache=True)
+@compiled()
 def rotation(parameters: np.ndarray) -> np.ndarray:
     """Rows are the picture's right, its down and the optical axis, in pitch coordinates."""
     sin_pan, cos_pan = np.sin(parameters[PAN]), np.cos(parameters[PAN])
@@ -34,12 +35,12 @@ def rotation(parameters: np.ndarray) -> np.ndarray:
     return rows
 
 
-@njit(cache=True)
+@compiled()
 def _lens_stretch(k1: float, a: float, b: float) -> float:
     return 1 + min(max(k1 * (a * a + b * b), -STRONGEST_BEND), STRONGEST_BEND)
 
 
-@njit(cache=True)
+@compiled()
 def project(parameters: np.ndarray, points: np.ndarray) -> np.ndarray:
     """The (n, 2) pixels of (n, 3) points; NaN behind the camera."""
     r, focal = rotation(parameters), np.exp(parameters[LOG_FOCAL])
@@ -55,7 +56,7 @@ def project(parameters: np.ndarray, points: np.ndarray) -> np.ndarray:
     return pixels
 
 
-@njit(cache=True)
+@compiled()
 def rays(parameters: np.ndarray, pixels: np.ndarray) -> np.ndarray:
     """The (n, 3) directions that `project` maps to the pixels."""
     r, focal = rotation(parameters), np.exp(parameters[LOG_FOCAL])
@@ -72,7 +73,7 @@ def rays(parameters: np.ndarray, pixels: np.ndarray) -> np.ndarray:
     return directions
 
 
-@njit(cache=True)
+@compiled()
 def jacobian(parameters: np.ndarray, points: np.ndarray, count: int) -> np.ndarray:
     """The (n, 2, count) derivatives of `project` by its first `count` parameters; 0 behind the camera."""
     pixels = project(parameters, points)
@@ -88,7 +89,7 @@ def jacobian(parameters: np.ndarray, points: np.ndarray, count: int) -> np.ndarr
     return derivatives
 
 
-@njit(cache=True)
+@compiled()
 def homographies(cameras: np.ndarray, centre_px: np.ndarray) -> np.ndarray:
     """For (n, 10) parameters, the (n, 3, 3) maps from the pitch to undistorted pixels, from the picture's corner."""
     maps = np.empty((len(cameras), 3, 3))

@@ -8,9 +8,9 @@ from typing import Any, Self
 
 import cv2
 import numpy as np
-from numba import njit
 
 from aspogamo.colour.mixture import COLOUR_COUNT, MAX_FIT_PIXELS, ColourClass, code_colours, colour_codes
+from aspogamo.compiling import compiled
 
 COMPONENTS = 6  # mown stripes, in sun, in shade and between them
 BRIGHTNESS_SPREAD = 0.04  # worn patches and the lens's darker corners
@@ -91,7 +91,7 @@ def field_hull(mask: np.ndarray) -> np.ndarray:
     return hull
 
 
-@njit(cache=True)
+@compiled()
 def _hysteresis(codes: np.ndarray, level_table: np.ndarray) -> np.ndarray:
     """Sure grass spreads through likely grass, in one sweep down the picture and one back up."""
     height, width = codes.shape

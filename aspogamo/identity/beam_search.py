@@ -9,8 +9,8 @@ import heapq
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from aspogamo.compiling import compiled
 from aspogamo.identity.travel import TAIL_DEGREES, Travel
 
 BEAM_WIDTH = 120
@@ -54,7 +54,7 @@ def fill_slots(candidates: Candidates, travel: Travel) -> tuple[np.ndarray, np.n
     return slots, chances
 
 
-@njit(cache=True)
+@compiled()
 def _travel_score(tracks: Candidates, travel: Travel, track: int, last: int, known: np.ndarray) -> float:
     """The log density of a track's start, for a slot that ends on `last` and has the evidence `known`."""
     gap_s = tracks.times_s[track, 0] - tracks.times_s[last, 1] if last >= 0 else np.inf
@@ -89,7 +89,7 @@ def _travel_score(tracks: Candidates, travel: Travel, track: int, last: int, kno
     return score
 
 
-@njit(cache=True)
+@compiled()
 def _trait_score(own: np.ndarray, known: np.ndarray, variances: np.ndarray) -> float:
     """The log likelihood ratio of a track's traits, in a slot with the evidence `known` against an unused one."""
     place = look = 0.0
@@ -105,7 +105,7 @@ def _trait_score(own: np.ndarray, known: np.ndarray, variances: np.ndarray) -> f
     return place + min(max(LOOK_WEIGHT * look, -LOOK_LIMIT), LOOK_LIMIT)
 
 
-@njit(cache=True)
+@compiled()
 def _search(tracks: Candidates, travel: Travel) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The lattice: each edge's flow, target and link, by [track, hypothesis, choice], and each target's best edge.
 
@@ -138,7 +138,7 @@ def _search(tracks: Candidates, travel: Travel) -> tuple[np.ndarray, np.ndarray,
     return flows, targets, links, sources
 
 
-@njit(cache=True)
+@compiled()
 def _keep_best(
     reached: np.ndarray,
     nodes: np.ndarray,
@@ -170,7 +170,7 @@ def _keep_best(
     return np.log(sums[:kept])
 
 
-@njit(cache=True)
+@compiled()
 def _extend(
     nodes: np.ndarray, edges: np.ndarray, lasts: np.ndarray, past: np.ndarray, track: int, evidence: np.ndarray
 ) -> np.ndarray:
@@ -195,7 +195,7 @@ def _extend(
     return extended
 
 
-@njit(cache=True)
+@compiled()
 def _read_lattice(
     flows: np.ndarray, targets: np.ndarray, links: np.ndarray, sources: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -1,10 +1,11 @@
 """Where a noisy sequence of votes really changes its mind."""
 
 import numpy as np
-from numba import njit
+
+from aspogamo.compiling import compiled
 
 
-@njit(cache=True)
+@compiled()
 def best_states(evidence: np.ndarray, switch_costs: np.ndarray) -> np.ndarray:
     """Viterbi: the path through `evidence[step, state]` with the greatest sum, less the cost of each step's switch."""
     steps, states = evidence.shape

@@ -6,14 +6,14 @@ hypothesis. A cluster with fewer hypotheses than bits repeats its best.
 """
 
 import numpy as np
-from numba import njit
 
+from aspogamo.compiling import compiled
 from aspogamo.tracking.ranking import ranked_assignments
 
 MOST_HYPOTHESES = 63  # the bits of an int64
 
 
-@njit(cache=True)
+@compiled()
 def _root(parents: np.ndarray, node: int) -> int:
     while parents[node] != node:
         parents[node] = parents[parents[node]]
@@ -21,7 +21,7 @@ def _root(parents: np.ndarray, node: int) -> int:
     return node
 
 
-@njit(cache=True)
+@compiled()
 def find_clusters(tracks: np.ndarray, histories: np.ndarray, gains: np.ndarray) -> np.ndarray:
     """A cluster for each leaf, then each detection. Leaves join by their track or a detection, undecided or new."""
     count, leaves = gains.shape
@@ -41,12 +41,12 @@ def find_clusters(tracks: np.ndarray, histories: np.ndarray, gains: np.ndarray) 
     return parents
 
 
-@njit(cache=True)
+@compiled()
 def _where(labels: np.ndarray, label: int) -> list[int]:
     return [index for index in range(len(labels)) if labels[index] == label]
 
 
-@njit(cache=True)
+@compiled()
 def _distinct_bits(leaves: list[int], members: np.ndarray, limit: int) -> list[int]:
     """The hypotheses that differ from all better ones on these leaves."""
     bits = []
@@ -59,7 +59,7 @@ def _distinct_bits(leaves: list[int], members: np.ndarray, limit: int) -> list[i
     return bits
 
 
-@njit(cache=True)
+@compiled()
 def _combine(
     leaves: list[int], members: np.ndarray, former: np.ndarray, scores: np.ndarray, limit: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -88,7 +88,7 @@ def _combine(
     return holds, totals
 
 
-@njit(cache=True)
+@compiled()
 def branch(
     members: np.ndarray,
     former: np.ndarray,

@@ -4,10 +4,11 @@
 """
 
 import numpy as np
-from numba import njit
+
+from aspogamo.compiling import compiled
 
 
-@njit(cache=True)
+@compiled()
 def _assign(gains: np.ndarray, is_free: np.ndarray, first: int, banned: np.ndarray, choice: np.ndarray) -> float:
     """Give the detections from `first` on their best free tracks, in `choice`, and return all detections' gain.
 
@@ -52,7 +53,7 @@ def _assign(gains: np.ndarray, is_free: np.ndarray, first: int, banned: np.ndarr
     return total
 
 
-@njit(cache=True)
+@compiled()
 def ranked_assignments(
     gains: np.ndarray, parents: np.ndarray, parent_scores: np.ndarray, limit: int, margin: float
 ) -> list[tuple[float, int, np.ndarray]]:

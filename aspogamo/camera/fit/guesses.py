@@ -10,10 +10,10 @@ from functools import cache
 
 import cv2
 import numpy as np
-from numba import njit
 
 from aspogamo.camera.line_image import LineImage
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
+from aspogamo.compiling import compiled
 from aspogamo.football import pitch as laws
 from aspogamo.football.pitch import Pitch
 
@@ -119,7 +119,7 @@ def _model(pitch: Pitch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return np.r_[-xs, 0, xs], np.r_[-ys, ys], np.array(maps)
 
 
-@njit(cache=True)
+@compiled()
 def _anchors(offsets: np.ndarray, slacks: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Where parallel ridges pile up most; NaN where there are no more piles."""
     anchors, weights = np.full(ANCHORS, np.nan), weights.copy()
@@ -139,7 +139,7 @@ def _anchors(offsets: np.ndarray, slacks: np.ndarray, weights: np.ndarray) -> np
     return anchors
 
 
-@njit(cache=True)
+@compiled()
 def _best_place(
     places: np.ndarray,
     angles: np.ndarray,

@@ -2,7 +2,8 @@
 
 import cv2
 import numpy as np
-from numba import njit
+
+from aspogamo.compiling import compiled
 
 CORE_SHAPE = (0.2, 0.5)  # width and height, in heights, of the trunk that a blob must fill
 MIN_CORE_FILL = 0.6
@@ -36,7 +37,7 @@ def shape_likelihoods(blobs: np.ndarray, places: np.ndarray) -> tuple[np.ndarray
     return compactness, np.exp(-0.5 * ((contours - 0.5) / CONTOUR_SPREAD) ** 2).max(axis=1)
 
 
-@njit(cache=True)
+@compiled()
 def _measure(sums: np.ndarray, places: np.ndarray, compactness: np.ndarray, contours: np.ndarray) -> None:
     for place in range(len(places)):
         u, v, height = places[place, 0], places[place, 1], places[place, 2]
@@ -53,7 +54,7 @@ def _measure(sums: np.ndarray, places: np.ndarray, compactness: np.ndarray, cont
             contours[place, side] = steps / height
 
 
-@njit(cache=True)
+@compiled()
 def _covered(sums: np.ndarray, left: float, top: float, right: float, bottom: float) -> float:
     """The share of a rectangle that is blob, from the blobs' integral image."""
     rows, columns = sums.shape[0] - 1, sums.shape[1] - 1

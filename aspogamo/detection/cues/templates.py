@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numba import njit
 
 from aspogamo.colour.grass import Grass
 from aspogamo.colour.kits import ANY_COLOUR, Kits
 from aspogamo.colour.mixture import colour_codes
 from aspogamo.colour.outfits import PART_SHAPES, PARTS, PATCH_HEIGHT_PX, PATCH_WIDTH_PX, Outfits
+from aspogamo.compiling import compiled
 from aspogamo.football.people import AWAY, CLASSES, GOALKEEPER, OFFICIAL
 
 LEANS = np.array([0.0, -0.06, 0.06, -0.12, 0.12])  # shifts of the shirt, in heights
@@ -83,7 +83,7 @@ class Templates:
         return matches
 
 
-@njit(cache=True)
+@compiled()
 def _match_regions(
     codes: np.ndarray,
     visible: np.ndarray,
@@ -113,12 +113,12 @@ def _match_regions(
                     matches[place, kit] += PART_WEIGHTS[part] * best
 
 
-@njit(cache=True)
+@compiled()
 def _within(position: float, limit: int) -> int:
     return min(max(int(position + 0.5), 0), limit)
 
 
-@njit(cache=True)
+@compiled()
 def _integral_image(codes: np.ndarray, visible: np.ndarray, table: np.ndarray) -> np.ndarray:
     sums = np.zeros((codes.shape[0] + 1, codes.shape[1] + 1, table.shape[1]), np.int32)
     for v in range(codes.shape[0]):
