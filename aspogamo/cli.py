@@ -9,6 +9,7 @@ import click
 import aspogamo
 from aspogamo.commands import calibrate, export, fuse, interpolate, review, stills, track
 from aspogamo.commands.failures import report_error
+from aspogamo.commands.verbose import with_verbose
 from aspogamo.errors import InputError
 from aspogamo.pipeline import ONE_THREAD
 
@@ -33,6 +34,10 @@ def commands() -> None:
 
     Exit codes: 0 done, 2 bad input, 3 no usable view of a pitch.
     """
+
+
+for command in commands.commands.values():
+    with_verbose(command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

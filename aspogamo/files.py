@@ -1,6 +1,7 @@
 """Files that appear whole or not at all, and JSON documents that carry their format's version."""
 
 import json
+import logging
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -13,6 +14,8 @@ PARTIAL_PREFIX = ".aspogamo-partial-"
 
 Content = TypeVar("Content")
 Migration = Callable[[dict[str, Any]], dict[str, Any]]
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -35,6 +38,7 @@ def whole_file(path: Path) -> Iterator[Path]:
             with partial.open("rb+") as file:
                 os.fsync(file.fileno())
             partial.replace(path)
+        log.info("Wrote %s", path)
     finally:
         with suppress(OSError):
             partial.unlink()

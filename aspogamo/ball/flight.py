@@ -16,6 +16,7 @@ from scipy.ndimage import uniform_filter1d
 
 from aspogamo.ball.shot import BALL_RADIUS_M, ShotCandidates
 from aspogamo.football.pitch import PENALTY_AREA_DEPTH_M, PENALTY_AREA_HALF_WIDTH_M, Pitch
+from aspogamo.timing import steps_in, usual_step_s
 
 GRAVITY_M_S2 = 9.81
 DRAG_PER_S = 0.3  # of the air at 15 m/s, and about that of grass
@@ -32,7 +33,7 @@ TURN_M_S = 6.0  # between a flight and the roll beside it, averaged over the tim
 CLIMB_M_S, LONGEST_CLIMB_S = 2.0, 1.5  # how high a flight may be at its ends, by the time unseen beyond them
 CONTACT_HEIGHT_M = 0.25
 RUN_OFF_M, BEYOND_RUN_OFF_COST = 4.0, 4.0  # a ball that seems to roll beyond the boards is in the air
-HOLD_SIGHTINGS, HOLD_SHARE = 7, 0.7  # in front of a body for most of a second, it is held and not just passing
+HOLD_S, HOLD_SHARE = 0.85, 0.7  # in front of a body for most of a second, it is held and not just passing
 HANDLING_MARGIN_M = 2.0  # around the places where hands may be used, for the error of a held ball's position
 UNNOTICED_HEIGHT_M = 0.2  # hops too low to tell from rolling
 CAMERA_ERROR_M = 0.25
@@ -90,7 +91,8 @@ def _floors_m(seen: ShotCandidates, pitch: Pitch) -> np.ndarray:
         np.abs(places_m[:, 1]) < PENALTY_AREA_HALF_WIDTH_M + HANDLING_MARGIN_M
     )
     can_hold = in_area | (to_touchline_m < 0)
-    is_held = can_hold & (uniform_filter1d(can_hold.astype(float), HOLD_SIGHTINGS) > HOLD_SHARE)
+    sightings = steps_in(HOLD_S, usual_step_s(seen.time_s))
+    is_held = can_hold & (uniform_filter1d(can_hold.astype(float), sightings) > HOLD_SHARE)
     return np.where(is_held, seen.held_height_m, BALL_RADIUS_M)
 
 

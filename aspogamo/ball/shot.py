@@ -8,11 +8,10 @@ import numpy as np
 
 from aspogamo.ball.candidates import BALL_DIAMETER_M, BallCandidates
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
-from aspogamo.football.people import People
+from aspogamo.football.people import People, Score
 from aspogamo.rows import Rows
 
 BALL_RADIUS_M = BALL_DIAMETER_M / 2
-LEAST_PERSON_SCORE = 0.4  # a weaker detection may be the ball itself
 ARM_REACH_M = 0.55  # from the middle of a body to a ball that it holds
 LOWEST_HOLD_M, HIGHEST_HOLD_M = 0.55, 1.3 * PERSON_HEIGHT_M  # from the knee to a throw-in
 
@@ -57,7 +56,7 @@ def gather_shot(scans: Iterable[Scan]) -> Shot:
     columns: dict[str, list] = defaultdict(list)
     for scan, (frame, time_s, _, camera, people, balls) in enumerate(scans):
         ground = camera.to_ground(np.concatenate([camera.centre_px[None], people.feet_px]))
-        is_person = (people.scores >= LEAST_PERSON_SCORE) & np.isfinite(ground[1:, 0])
+        is_person = (people.scores >= Score.PLAUSIBLE) & np.isfinite(ground[1:, 0])
         rays = camera.rays(balls.centres.astype(float))
         nearest, distances_m, heights_m = _nearest_bodies(balls, people.feet_px[is_person])
         row = {

@@ -13,7 +13,7 @@ from aspogamo.ball.shot import Shot
 
 POSSESSION_S = 4.0  # how long a player keeps it, on average, given that no pass was seen
 LOOSE_WEIGHT = 0.5  # against one player at the camera's aim: a loose ball is usually seen
-STRIDE_M = 0.7  # how far a player seems to move between analysed frames, noise included
+STRIDE_NOISE_M, STRIDE_M_S = 0.34, 3.0  # how far a player seems to move in no time, and in each second
 UNFOLLOWED_WEIGHT = 0.005  # of the player having been missed, against one who has not moved
 USUAL_PASS_M = 8.0
 RECEIVERS = 5  # the places that a pass might have gone to instead
@@ -68,6 +68,7 @@ def _forwards_and_backwards(
     states: list[tuple[np.ndarray, np.ndarray, np.ndarray]], times_s: np.ndarray
 ) -> list[np.ndarray]:
     changes = -np.expm1(-np.diff(times_s) / POSSESSION_S)
+    strides_m = STRIDE_NOISE_M + STRIDE_M_S * np.diff(times_s)
 
     def moves(step: int) -> np.ndarray:
         """The aim drifts slowly, so it is fresh evidence only about as often as the ball changes feet."""
@@ -78,7 +79,7 @@ def _forwards_and_backwards(
                 np.exp(-((distances_m / AT_FEET_M) ** 2) / 2)
                 + changes[step] * np.exp(-distances_m / USUAL_PASS_M) / RECEIVERS
             )
-        kept = np.exp(-((distances_m / STRIDE_M) ** 2) / 2)
+        kept = np.exp(-((distances_m / strides_m[step]) ** 2) / 2)
         kept /= kept.sum(axis=1, keepdims=True) + UNFOLLOWED_WEIGHT
         passed = np.exp(-distances_m / USUAL_PASS_M) * agreement + np.finfo(float).tiny
         kept *= 1 - changes[step]

@@ -16,7 +16,7 @@ SPIKE_RATIO = 2.3
 SPIKE_MARGIN = 0.05  # for the flicker of compression under a still camera
 CLOSE_UP_SPIKE = 0.2  # quick action changes a close-up as much as a cut does, but step after step
 SAME_SHOT_LIKENESS = 0.62  # across a flash
-LONGEST_FLASH_STEPS = 2
+LONGEST_FLASH_S = 0.25
 
 DISSOLVE_REACHES_S = (0.25, 0.5)  # half the length of a quick and of a slow dissolve
 # Half and half, two unrelated pictures keep half of their mean detail energy. Motion and sampling hide some of the dip.
@@ -34,7 +34,7 @@ def find_cuts(footage: Footage) -> np.ndarray:
     beside_camera = footage.has_camera | np.roll(footage.has_camera, 1)
     cuts = np.where(beside_camera, is_large | is_spike, is_large & stands_out)
     for row in np.flatnonzero(cuts).tolist():
-        for after in range(row + 1, min(row + 1 + LONGEST_FLASH_STEPS, len(footage))):
+        for after in range(row + 1, min(row + 1 + footage.rows_in(LONGEST_FLASH_S), len(footage))):
             if cuts[row] and cuts[after] and _likeness(footage, row - 1, after) > SAME_SHOT_LIKENESS:
                 cuts[row : after + 1] = False  # a flash, or a frame that could not be decoded
     return cuts

@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from aspogamo.timing import steps_in, usual_step_s
+
 NO_MOUNT = -1
 
 
@@ -24,6 +26,13 @@ class Footage:
     @cached_property
     def has_camera(self) -> np.ndarray:
         return self.mounts != NO_MOUNT
+
+    def rows_in(self, duration_s: float) -> int:
+        return steps_in(duration_s, self._step_s)
+
+    @cached_property
+    def _step_s(self) -> float:
+        return usual_step_s(self.times_s)
 
     def rows_after(self, offset_s: float) -> np.ndarray:
         """For each row, the row nearest to a time later (or, if negative, earlier)."""

@@ -18,7 +18,7 @@ from aspogamo.broadcast.shots import GREY_SIZE, colour_of, detail_of, grey_of
 from aspogamo.broadcast.slow_motion import Read, SlowMotion
 
 LONGEST_REPLAY_S = 75.0  # all the angles of a goal
-SHORTEST_JUDGED_ROWS = 8  # a second; less is too little evidence
+SHORTEST_JUDGED_S = 1.0  # less is too little evidence
 
 MEMORY_S = 300.0  # how far back a replay is looked for
 PROBES, CANDIDATES = 10, 3  # pictures of a shot that are looked for, and earlier ones compared closely with each
@@ -48,7 +48,7 @@ def find_replays(footage: Footage, shots: Sequence[range], wipes: Sequence[range
     graphic_gone, frozen = _graphic_gone(footage), _frozen_steps(footage)
     cued = np.zeros(len(footage), bool)
     views = {shot: shot.start + np.flatnonzero(footage.has_camera[shot]) for shot in shots}
-    views = {shot: rows for shot, rows in views.items() if len(rows) >= SHORTEST_JUDGED_ROWS}
+    views = {shot: rows for shot, rows in views.items() if len(rows) >= max(footage.rows_in(SHORTEST_JUDGED_S), 2)}
     frames = {shot: range(footage.frames[rows[0]], footage.frames[rows[-1]]) for shot, rows in views.items()}
     slow_motion = SlowMotion(read, list(frames.values())) if read else None
     for shot, rows in views.items():

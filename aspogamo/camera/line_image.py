@@ -10,7 +10,7 @@ import numpy as np
 from aspogamo.camera.ridges import Ridges, find_ridges
 from aspogamo.colour.grass import LIKELY_DISTANCE, Grass, field_hull
 from aspogamo.colour.mixture import ColourClass, colour_codes
-from aspogamo.football.people import People
+from aspogamo.football.people import People, Score
 from aspogamo.video.picture import Picture
 
 WIDTH_PX = 960  # far lines survive at this width; every pixel figure in this package refers to it
@@ -21,8 +21,7 @@ BOX_MARGIN = 0.1  # of a person's height: arms and boots stick out of boxes
 LEAST_FIELD_SHARE = 0.15
 LEAST_RIDGES_PX = 300.0  # with less line in view no fit could be checked
 TALLEST_PERSON_SHARE = 0.25  # of the picture's height
-LIKELY_PERSON = 0.5  # weaker detections are left to the tracker: they neither hide lines nor vouch for a scale
-CLEAR_PERSON, FEWEST_SLACKERS = 0.95, 5
+FEWEST_SLACKERS = 5
 SURROUND, HIDDEN, FIELD = 0, 128, 255
 
 
@@ -55,8 +54,8 @@ class LineImage:
 
     def hide_people(self, people: People) -> None:
         """Keep the people out of the line search and the flow."""
-        self.boxes = people.boxes[people.scores >= LIKELY_PERSON] * self.scale
-        self._clear_people = int((people.scores >= CLEAR_PERSON).sum())
+        self.boxes = people.boxes[people.scores >= Score.LIKELY] * self.scale
+        self._clear_people = int((people.scores >= Score.CLEAR).sum())
         margins = BOX_MARGIN * self.boxes[:, 3:]
         corners = np.c_[self.boxes[:, :2] - margins, self.boxes[:, :2] + self.boxes[:, 2:] + margins]
         for left, top, right, bottom in (corners * COARSE_WIDTH_PX / WIDTH_PX).astype(int).tolist():

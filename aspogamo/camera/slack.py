@@ -20,7 +20,7 @@ ROLL_SLACK_RAD = np.radians(0.25)
 PLACE_SLACK_M = (0.5, 1.0, 0.3)
 BEND_SLACK = 0.006
 OFFSET_SLACK_PX = 10.0
-MEMORY_FRAMES = 30  # analysed frames, about 3.5 s, over which a stray fades
+MEMORY_S = 3.6  # over which a stray fades
 
 
 def parameters_of(mount: Mount, settings: np.ndarray) -> np.ndarray:
@@ -48,8 +48,8 @@ def slack_covariance(camera: Camera) -> np.ndarray:
     return directions * _variances(camera.focal_px) @ directions.T
 
 
-def step_covariance(camera: Camera) -> np.ndarray:
-    return slack_covariance(camera) * 2 / MEMORY_FRAMES
+def step_covariance(camera: Camera, step_s: float) -> np.ndarray:
+    return slack_covariance(camera) * 2 / (MEMORY_S / step_s)
 
 
 def stray_information(focal_px: float) -> np.ndarray:
@@ -57,9 +57,9 @@ def stray_information(focal_px: float) -> np.ndarray:
     return np.diag(np.concatenate([np.zeros(3), 1 / _variances(focal_px)]))
 
 
-def pull_information(camera: Camera) -> np.ndarray:
+def pull_information(camera: Camera, step_s: float) -> np.ndarray:
     """Of one frame's pull on the strays."""
-    return stray_information(camera.focal_px) / (2 * MEMORY_FRAMES)
+    return stray_information(camera.focal_px) / (2 * MEMORY_S / step_s)
 
 
 def _variances(focal_px: float) -> np.ndarray:

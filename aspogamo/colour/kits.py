@@ -13,14 +13,13 @@ from aspogamo.colour.grouping import group_by_kit, looks
 from aspogamo.colour.mixture import ColourClass
 from aspogamo.colour.outfits import PARTS, Outfits, to_lab
 from aspogamo.errors import InputError
-from aspogamo.football.people import AWAY, CLASSES, GOALKEEPER, HOME, OFFICIAL, People
+from aspogamo.football.people import AWAY, CLASSES, GOALKEEPER, HOME, OFFICIAL, People, Score
 from aspogamo.video.picture import Picture
 
 COMPONENTS = (4, 3, 2)  # shirt, shorts, socks: stripes, numbers, sun and shade
 BRIGHTNESS_SPREAD = 0.12  # a player turns to and from the light
 SAMPLE_PIXELS = 700  # of a part, to fit or refine it
 REFINE_RATE = 0.3  # share of a change of light that one picture is trusted for
-SURE_SCORE = 0.7  # only people as sure as this are learned from
 MIN_SHIRT_IN_VIEW = 0.8
 MIN_PEOPLE = 4  # fewer cannot show two teams
 MAX_PEOPLE = 300  # grouping takes their cube
@@ -138,7 +137,7 @@ def _as_hex(word: str) -> str:
 
 def learn_kits(sightings: Sequence[tuple[Picture, People]], grass: Grass) -> Kits | None:
     """Kits from the people in one or more pictures; None if too few stand clear. Home has the lighter shirt."""
-    sure = [(picture, people.boxes[people.scores >= SURE_SCORE]) for picture, people in sightings]
+    sure = [(picture, people.boxes[people.scores >= Score.SURE]) for picture, people in sightings]
     sure = [(picture, boxes) for picture, boxes in sure if len(boxes)]
     if not sure:
         return None

@@ -7,7 +7,7 @@ import numpy as np
 
 from aspogamo.camera.model import Camera
 from aspogamo.colour.grass import Grass, field_hull
-from aspogamo.colour.kits import SURE_SCORE, Kits
+from aspogamo.colour.kits import Kits
 from aspogamo.colour.outfits import Outfits, to_lab
 from aspogamo.detection.bands import Band, plan_bands
 from aspogamo.detection.cues.network import centre_maps
@@ -16,7 +16,7 @@ from aspogamo.detection.cues.surroundings import field_rows, in_graphics, on_fie
 from aspogamo.detection.cues.templates import Templates
 from aspogamo.detection.likelihood import Cues, Weights, find_modes
 from aspogamo.detection.modes import Modes
-from aspogamo.football.people import AWAY, CLASSES, HOME, People
+from aspogamo.football.people import AWAY, CLASSES, HOME, People, Score
 from aspogamo.football.pitch import Pitch
 from aspogamo.video.picture import Picture
 
@@ -27,14 +27,13 @@ GLANCE_WIDTHS_PX = (720, 1280, 320)  # to find the people's size: a usual view, 
 GLANCE_LOGIT = -0.3  # the network is seldom wrong above this
 GLANCE_PEOPLE = 3  # enough to fix their size
 FOOT_SIGMA = 0.04  # heights: the error of a box's lower edge on a clear player
-SOLID_SCORE = 0.5  # weaker detections are not taken to hide anyone
 REFINE_INTERVAL_S = 10.0  # light changes slowly, and new tables take as long as a picture
 SURE_TEAM = 0.9  # only players as sure as this refine their team's kit
 
 
 @dataclass(eq=False)
 class PeopleDetector:
-    """Give it a video's pictures in order, and it follows the light on the kits."""
+    """The paper's `Detector`. Give it a video's pictures in order, and it follows the light on the kits."""
 
     grass: Grass
     kits: Kits | None = None
@@ -55,7 +54,6 @@ class PeopleDetector:
         pitch: Pitch | None = None,
         predicted_boxes: np.ndarray | None = None,
     ) -> People:
-        """Everyone on the field, surest first, down to faint detections that only a tracker can use."""
         hull = field_hull(self.grass.mask(picture.bgr(HULL_SOURCE_WIDTH_PX)))
         feet_rows_px = field_rows(hull, picture.size_px, camera, pitch)
         if feet_rows_px[0] == feet_rows_px[1]:
@@ -77,11 +75,11 @@ class PeopleDetector:
 
     def _described(self, picture: Picture, modes: Modes) -> People:
         """The people at the modes, with their kits and looks."""
-        outfits = Outfits.of(picture, modes.boxes, self.grass, modes.scores >= SOLID_SCORE)
+        outfits = Outfits.of(picture, modes.boxes, self.grass, modes.scores >= Score.LIKELY)
         class_scores = np.full((len(modes.boxes), len(CLASSES)), 1 / len(CLASSES))
         if self._templates is not None:
             class_scores = self._templates.classify(outfits)
-            self._follow_light(picture.time_s, outfits, class_scores * (modes.scores >= SURE_SCORE)[:, None])
+            self._follow_light(picture.time_s, outfits, class_scores * (modes.scores >= Score.SURE)[:, None])
         modes = modes.weighed(-self.weights.echo * modes.echoes(class_scores))
         variances = modes.variances + (FOOT_SIGMA * modes.boxes[:, 3:]) ** 2 / modes.scores[:, None]
         appearance = to_lab(outfits.mean_colours()).reshape(len(modes.boxes), -1)

@@ -12,6 +12,18 @@ HOME, AWAY, OFFICIAL, GOALKEEPER = range(len(CLASSES))
 APPEARANCE_SIZE = 12  # CIELAB (L 0 to 100) of head, shirt, shorts and socks
 
 
+class Score:
+    """The levels of a detection's score. Every detector keeps to them, and the stages use no others."""
+
+    LOWEST = 0.02  # no detector is surer than this that nobody is there
+    NEUTRAL = 0.35  # a track of weaker detections is a mark or a shadow, however long it lasts
+    PLAUSIBLE = 0.4  # a weaker detection may be the ball
+    LIKELY = 0.5  # a person with no track to back it; weaker ones hide nobody and no line
+    SURE = 0.7  # fit to learn colours from
+    CLEAR = 0.95  # whole and in the open, so that the box gives a true height
+    HIGHEST = 0.98  # no detector is surer than this
+
+
 @dataclass(frozen=True, eq=False)
 class People(Rows):
     """One row a person, in the picture's pixels."""

@@ -52,7 +52,7 @@ class Assignment:
         self._open_slots = np.tile([squad.size for squad in SQUADS], (len(tracklets), 1))  # when each tracklet starts
         # Log ratios by tracklet, squad and slot; the last slot leaves the tracklet out.
         self._priors = np.zeros((len(tracklets), len(SQUADS), max(squad.size for squad in SQUADS) + 1))
-        self._priors[..., -1] = STRAY_DENSITY - STRAY_COST_PER_VIEW * tracklets.sum(tracklets.column("score"))[:, None]
+        self._priors[..., -1] = STRAY_DENSITY - STRAY_COST_PER_VIEW * tracklets.views[:, None]
 
     def solve(self) -> None:
         for squad in range(len(SQUADS)):

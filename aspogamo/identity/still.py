@@ -6,14 +6,13 @@ from scipy.optimize import linear_sum_assignment
 
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
 from aspogamo.football.match import Match
-from aspogamo.football.people import People
+from aspogamo.football.people import People, Score
 from aspogamo.football.pitch import Pitch
 from aspogamo.identity.periods import LEFT, RIGHT, side_votes
 from aspogamo.identity.roles import UNLIKELIEST_PLACE, USUAL_COUNTS, Kind, kit_scores, place_scores, squad_scores
 from aspogamo.identity.squads import NOBODY, SQUADS, slots_by_player
 from aspogamo.tracking.boxes import BOX_COLUMNS
 
-LEAST_SCORE = 0.5  # with no track to back it, a detection must be more likely a person than not
 VIEW_WEIGHT = 2.0  # the kits' confusions are set for many views of a track, and understate a single one
 ODD_LOOK_COST = 0.02  # per CIELAB unit: of eleven in one kit, the one who looks least like the rest is someone else
 # Without a camera: whoever is in the field's outline is in play, and officials are taken for the referee first.
@@ -22,7 +21,7 @@ UNPLACED_SCORES = {Kind.ASSISTANT: -1.0, Kind.BYSTANDER: -4.0}
 
 def label_still(people: People, camera: Camera | None, pitch: Pitch) -> pd.DataFrame:
     """The players and officials among the people: the likeliest way to fill a match's places, each at most once."""
-    people = people[people.scores >= LEAST_SCORE]
+    people = people[people.scores >= Score.LIKELY]
     if camera is None:
         points, sides = np.full((len(people), 2), np.nan), _sides_in_picture(people)
         places = np.array([UNPLACED_SCORES.get(kind, 0.0) for kind in Kind])

@@ -10,13 +10,15 @@ from scipy.ndimage import maximum_filter1d
 from aspogamo.football.people import AWAY, HOME
 from aspogamo.identity.constraints import TrackAtFrame
 from aspogamo.identity.switching import best_states
+from aspogamo.timing import steps_in, usual_step_s
 from aspogamo.tracking.table import KIT_COLUMNS, first_rows
 
 OVERLAPPED_WEIGHT = 0.15  # colours under another's box decide only for a track that is never seen alone
 KIT_FLOOR = 0.05  # no single view rules a kit out
 KIT_CHANGE_COST = 7.0  # log ratio: three clear views of another kit, or twice that if the first then returns
 CLEAR_KIT_CHANGE_COST = 60.0  # far from any overlap or gap, a change of light is likelier than a change of person
-SLIP_ROWS = 8  # about a second
+SLIP_S = 1.0  # from an overlap or a gap
+VIEW_S = 0.12  # so much sight counts as one view, however many frames were analysed in it
 
 
 class Tracklets:
@@ -61,6 +63,11 @@ class Tracklets:
         return _colour_weights(self._tracks)[self.rows]
 
     @cached_property
+    def views(self) -> np.ndarray:
+        """Of each tracklet, overlapped ones included."""
+        return self.sum(_views(self._tracks)[self.rows])
+
+    @cached_property
     def durations_s(self) -> np.ndarray:
         return self.column("time_s", self.last) - self.column("time_s", self.first)
 
@@ -77,8 +84,13 @@ class Tracklets:
         return int(rows[index]) if 0 < index < len(rows) else None
 
 
+def _views(tracks: pd.DataFrame) -> np.ndarray:
+    """How many views each row is worth."""
+    return tracks.score.to_numpy() * (usual_step_s(tracks.time_s.to_numpy()) / VIEW_S)
+
+
 def _colour_weights(tracks: pd.DataFrame) -> np.ndarray:
-    return tracks.score.to_numpy() * np.where(tracks.overlapped, np.float32(OVERLAPPED_WEIGHT), np.float32(1))
+    return _views(tracks) * np.where(tracks.overlapped, np.float32(OVERLAPPED_WEIGHT), np.float32(1))
 
 
 def _kit_changes(tracks: pd.DataFrame, is_first: np.ndarray) -> np.ndarray:
@@ -86,7 +98,8 @@ def _kit_changes(tracks: pd.DataFrame, is_first: np.ndarray) -> np.ndarray:
     teams = tracks[KIT_COLUMNS].to_numpy(float)[:, [HOME, AWAY]]
     chances = np.c_[teams, (1 - teams.sum(axis=1)) / 2]  # so that flat scores favour none
     evidence = np.ascontiguousarray(np.log(KIT_FLOOR + chances) * _colour_weights(tracks)[:, None])
-    could_slip = maximum_filter1d(tracks.overlapped | (tracks.detection < 0), 2 * SLIP_ROWS + 1)
+    slip_rows = steps_in(SLIP_S, usual_step_s(tracks.time_s.to_numpy()))
+    could_slip = maximum_filter1d(tracks.overlapped | (tracks.detection < 0), 2 * slip_rows + 1)
     costs = np.where(could_slip, KIT_CHANGE_COST, CLEAR_KIT_CHANGE_COST) * ~is_first
     return first_rows(best_states(evidence, costs))
 

@@ -1,72 +1,109 @@
 """The survey and the pixel pass, each piece computed once and then read from disk.
 
-A file's name is a digest of all that its content depends on, the code included, so no stale one is ever read.
+A file's name is a digest of its stage's code and of its own inputs, so no stale one is read and no good one is lost.
 """
 
 import hashlib
-import zipfile
-from dataclasses import dataclass
-from functools import cache, partial
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+
+import pyarrow.parquet as pq
 
 from aspogamo.files import file_errors
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.chunks import Chunk
-from aspogamo.pipeline.pixels import analyse_chunk
-from aspogamo.pipeline.progress import OnProgress
+from aspogamo.pipeline.fingerprint import code_digest
+from aspogamo.pipeline.pixels import analyse_chunk, frames_to_pins
+from aspogamo.pipeline.progress import OnProgress, logged_stage
 from aspogamo.pipeline.survey import survey
 from aspogamo.pipeline.workers import Workers
 from aspogamo.video.reader import Video
 
-PACKAGE = Path(__file__).parent.parent
-SOURCES = ("video", "broadcast", "football", "camera", "colour", "detection", "ball", "tracking", "pipeline")
-SOURCE_SUFFIXES = (".py", ".json", ".onnx")
+SURVEY_FILE, CHUNK_FILE = "survey-{}.json", "chunk-{}.parquet"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Cache:
     folder: Path
     video: Video
+    _used: set[Path] = field(default_factory=set)
 
+    @logged_stage("Survey")
     def calibration(
         self, frames: range, given: Calibration | None, pitch: Pitch | None, on_progress: OnProgress
     ) -> Calibration:
-        path = self._path("survey", ".json", frames, given and given.text(), pitch)
+        path = self._path(SURVEY_FILE, survey, frames, given and given.text(), pitch)
+        log.info("The survey is %s the cache", "in" if path.exists() else "not in")
         if not path.exists():
             survey(self.video, frames, given, pitch, partial(on_progress, "Surveying")).save(path)
         return Calibration.load(path)  # always from the file, so that a resumed run starts from the very same numbers
 
+    @logged_stage("Pixel pass")
     def analyses(
         self, calibration: Calibration, chunks: list[Chunk], workers: Workers, on_progress: OnProgress
     ) -> Analyses:
-        text = calibration.text()
-        paths = [self._path("chunk", ".npz", text, chunk) for chunk in chunks]
-        missing = [(chunk, path) for chunk, path in zip(chunks, paths, strict=True) if not zipfile.is_zipfile(path)]
+        """A chunk that starts or ends with no camera is analysed a second time, from a pin nearby if there is one."""
+        frames = [chunk.frames for chunk in chunks]
+        paths = self._analysed(calibration, frames, workers, partial(on_progress, "Tracking"))
+        if pins := list(calibration.rig.pins):
+            frames = [frames_to_pins(Analyses.load(path), pins, self.video.frame_rate_hz) for path in paths]
+            paths = self._analysed(calibration, frames, workers, partial(on_progress, "Tracking from the clicks"))
+        own_rows = [
+            (analysed.index(chunk.frames[chunk.lead_in]), analysed.index(chunk.frames[-1]) + 1)
+            for chunk, analysed in zip(chunks, frames, strict=True)
+        ]
+        return Analyses.joined(Analyses.load(path).between(*rows) for path, rows in zip(paths, own_rows, strict=True))
+
+    def prune(self) -> None:
+        """Delete the surveys and chunks that this run had no use for."""
+        stale = {*self.folder.glob("survey-*"), *self.folder.glob("chunk-*")} - self._used
+        for path in stale:
+            with suppress(OSError):  # the results are written, and the next run tries again
+                path.unlink()
+        log.info("Deleted %d old files from the cache", len(stale))
+
+    def _analysed(
+        self, calibration: Calibration, chunks: list[list[int]], workers: Workers, on_share: Callable[[float], None]
+    ) -> list[Path]:
+        """The file of each chunk's frames, made if it is missing."""
+        unpinned = replace(calibration, rig=replace(calibration.rig, pins={})).text()
+        pins = calibration.rig.to_dict()["pins"]
+        paths = [
+            self._path(CHUNK_FILE, analyse_chunk, unpinned, frames, [pin for pin in pins if pin["frame"] in frames])
+            for frames in chunks
+        ]
+        missing = [(frames, path) for frames, path in zip(chunks, paths, strict=True) if not _is_whole(path)]
+        log.info("%d of %d chunks are in the cache", len(chunks) - len(missing), len(chunks))
         done: list[int] = []
 
         def keep(index: int, analyses: Analyses) -> None:
             analyses.save(missing[index][1])
+            log.info("Analysed frames %d to %d", analyses.frames[0], analyses.frames[-1])
             done.append(index)
-            on_progress("Tracking", len(done) / len(missing))
+            on_share(len(done) / len(missing))
 
-        on_progress("Tracking", 0)
-        workers.run([partial(_analyse, self.video, calibration, chunk) for chunk, _ in missing], keep)
-        return Analyses.load(*paths)
+        on_share(0)
+        workers.run([partial(analyse_chunk, self.video, calibration, frames) for frames, _ in missing], keep)
+        return paths
 
-    def _path(self, kind: str, suffix: str, *inputs: object) -> Path:
+    def _path(self, name: str, stage: Callable[..., object], *inputs: object) -> Path:
         with file_errors("write to", self.folder):
             self.folder.mkdir(exist_ok=True)
-        key = repr((_code_digest(), self.video.content_key, *inputs))
-        return self.folder / f"{kind}-{hashlib.sha256(key.encode()).hexdigest()[:20]}{suffix}"
+        key = repr((code_digest(stage.__module__), self.video.content_key, *inputs))
+        path = self.folder / name.format(hashlib.sha256(key.encode()).hexdigest()[:20])
+        self._used.add(path)
+        return path
 
 
-@cache
-def _code_digest() -> str:
-    paths = sorted(path for name in SOURCES for path in (PACKAGE / name).rglob("*") if path.suffix in SOURCE_SUFFIXES)
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
-
-
-def _analyse(video: Video, calibration: Calibration, chunk: Chunk) -> Analyses:
-    return Analyses.of(analyse_chunk(video, calibration, chunk.frames)[chunk.lead_in :])
+def _is_whole(path: Path) -> bool:
+    with suppress(OSError, ValueError), path.open("rb") as file:
+        return pq.read_metadata(file).num_rows > 0
+    return False

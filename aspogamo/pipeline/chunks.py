@@ -3,6 +3,7 @@
 The plan depends on the video and the settings alone, so the result cannot depend on the number of workers.
 """
 
+import logging
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +17,8 @@ LONGEST_CHUNK_S = 30.0  # of video. A kill loses one chunk a worker; shorter one
 SHORTEST_CHUNK_S = 3.0  # below this, the lead-in and the seek cost what a second core saves
 LEAD_IN_S = 1.0  # for the camera to lock and the tracker to start predicting
 KEY_FRAME_REACH = 0.1  # a boundary moves by up to this share of a chunk, to start decoding at a key frame
+
+log = logging.getLogger(__name__)
 
 
 class Chunk(NamedTuple):
@@ -55,6 +58,7 @@ def plan_chunks(video: Video, frames: range, rate_hz: float, pinned: Iterable[in
     for first, stop in pairwise(boundaries):
         warm = int(np.searchsorted(times_s, times_s[first] - LEAD_IN_S))
         chunks.append(Chunk(analysed[warm:stop].tolist(), first - warm))
+    log.info("Analysing %d of %d frames, in %d chunks", len(analysed), len(frames), len(chunks))
     return chunks
 
 

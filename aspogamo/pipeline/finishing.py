@@ -15,6 +15,7 @@ from aspogamo.football.players import player_id
 from aspogamo.identity.filling import fill_frames
 from aspogamo.identity.linking import Linked
 from aspogamo.pipeline.findings import Findings
+from aspogamo.pipeline.progress import logged_stage
 from aspogamo.pipeline.results import estimate_paths, publish
 from aspogamo.review.corrections import Corrections
 from aspogamo.run.camera_table import camera_table
@@ -30,6 +31,7 @@ def apply_corrections(folder: Path | str) -> Run:
         return finish(locked, findings)
 
 
+@logged_stage("Linking, estimating and writing")
 def finish(folder: Folder, findings: Findings) -> Run:
     corrections = Corrections.load(folder.path, findings.facts.match.kit_colours)
     findings = findings.without_replays(corrections)

@@ -1,5 +1,6 @@
 """The track pass, first half: smooth the cameras, find live play, and follow the people and the ball."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
@@ -17,10 +18,11 @@ from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.findings import Findings
-from aspogamo.pipeline.progress import OnProgress
+from aspogamo.pipeline.progress import OnProgress, logged_stage
 from aspogamo.pipeline.workers import Job, Workers
 from aspogamo.run.facts import Facts
 from aspogamo.settings import Settings
+from aspogamo.timing import usual_step_s
 from aspogamo.tracking.tracks import track_people
 from aspogamo.video.reader import Video
 
@@ -28,7 +30,10 @@ BATCH_FRAMES = 1000  # analysed frames; whole shots go to a worker in batches of
 
 Followed = tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]  # tracks, ball, views
 
+log = logging.getLogger(__name__)
 
+
+@logged_stage("Following people and the ball")
 def gather(
     video: Video,
     calibration: Calibration,
@@ -44,6 +49,7 @@ def gather(
     timeline = _timeline(video, analyses, cameras, settings)
     status = np.where(timeline.is_live(all_frames), cameras.status.astype(str), "other")
     is_usable = status[analyses.frames - frames.start] == "tracked"
+    log.info("%.0f%% is live play with a camera; jumps in time: %d", 100 * is_usable.mean(), len(timeline.jumps))
     if not is_usable.any():
         raise NoPitchError(f"{video.path} shows no live play from a camera that could be calibrated")
     shots = np.where(is_usable, timeline.shots(analyses.frames), -1)
@@ -133,7 +139,8 @@ def _follow_shots(
         if (camera := cameras.camera(frame))
     ]
     # Generators, so that the people of a long shot are never all unpacked at once.
-    tracks = track_people(((*scan, analyses.people(row)) for row, scan in zip(rows, scans, strict=True)), pitch)
+    with_people = ((*scan, analyses.people(row)) for row, scan in zip(rows, scans, strict=True))
+    tracks = track_people(with_people, pitch, step_s=usual_step_s(analyses.times_s))
     with_balls = ((*scan, analyses.people(row), analyses.balls(row)) for row, scan in zip(rows, scans, strict=True))
     ball = track_ball(with_balls, cameras, times_s, pitch)
     return tracks, ball, _views({frame: camera for frame, _, _, camera in scans}, pitch)

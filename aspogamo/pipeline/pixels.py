@@ -12,46 +12,42 @@ from aspogamo.camera.follow.follower import CameraFollower
 from aspogamo.camera.follow.record import Verdict, new_record, turn_link_round
 from aspogamo.camera.line_image import LineImage
 from aspogamo.football.people import People
-from aspogamo.pipeline.analysis import Analysis
+from aspogamo.pipeline.analysis import Analyses, Analysis
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.vision import Vision
+from aspogamo.timing import steps_in, usual_step_s
 from aspogamo.tracking.mht import Tracker
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 
-SEARCH_EVERY = 4  # analysed frames without a camera; those between are recovered by going back
+SEARCH_EVERY_S = 0.5  # while there is no camera; the frames between are recovered by going back
 BACKWARD_BATCH = 16  # pictures decoded at a time to go back over
 SAME_CAMERA_PX = 6.0
 PIN_REACH_S = 90.0  # longer than a broadcast holds one shot
 
 
-def analyse_chunk(video: Video, calibration: Calibration, frames: Sequence[int]) -> list[Analysis]:
-    """One analysis for each of the frames. The result depends on nothing but the arguments."""
-    analyses = _Chunk(video, calibration).analyse(frames)
-    before, after = _ways_to_pins(analyses, sorted(calibration.rig.pins), video.frame_rate_hz)
-    if not before and not after:
-        return analyses
-    return _Chunk(video, calibration).analyse([*before, *frames, *after])[len(before) : len(before) + len(frames)]
+def analyse_chunk(video: Video, calibration: Calibration, frames: Sequence[int]) -> Analyses:
+    """One analysis for each of the frames. It depends on the arguments alone, and on no pin of another frame."""
+    return Analyses.of(_Chunk(video, calibration, usual_step_s(video.times_s[list(frames)])).analyse(frames))
 
 
-def _ways_to_pins(analyses: list[Analysis], pins: list[int], frame_rate_hz: float) -> tuple[range, range]:
-    """Frames that lead from each end of a chunk that has no camera to a nearby one that the user set."""
-    first, last, reach = analyses[0], analyses[-1], PIN_REACH_S * frame_rate_hz
+def frames_to_pins(analyses: Analyses, pins: Sequence[int], frame_rate_hz: float) -> list[int]:
+    """A chunk's frames, and those that lead from each end that has no camera to a nearby one that the user set."""
+    first, last, reach = analyses[0], analyses[len(analyses) - 1], PIN_REACH_S * frame_rate_hz
     step = max((last.frame - first.frame) // max(len(analyses) - 1, 1), 1)
     earlier = [pin for pin in pins if 0 < first.frame - pin < reach and first.camera["verdict"] <= Verdict.LOST]
     later = [pin for pin in pins if 0 < pin - last.frame < reach and last.camera["verdict"] <= Verdict.LOST]
     before = range(max(earlier, default=first.frame), first.frame, step)
-    return before, range(min(later, default=last.frame), last.frame, -step)[::-1]
+    return [*before, *analyses.frames.tolist(), *range(min(later, default=last.frame), last.frame, -step)[::-1]]
 
 
 class _Shot:
     """The paper's loop, from the picture in which the camera was found, in one direction of time."""
 
-    def __init__(self, vision: Vision, follower: CameraFollower, direction: int) -> None:
+    def __init__(self, vision: Vision, follower: CameraFollower, direction: int, step_s: float) -> None:
         self.follower, self._vision, self._direction = follower, vision, direction
-        self._tracker = Tracker(
-            vision.rig.pitch, hypotheses=1
-        )  # for its predictions; decisions wait for the track pass
+        # For its predictions; decisions wait for the track pass.
+        self._tracker = Tracker(vision.rig.pitch, hypotheses=1, step_s=step_s)
 
     def step(self, picture: Picture, view: LineImage, blank: Analysis) -> Analysis | None:
         """Fill in a picture's analysis; None if the camera is lost."""
@@ -70,8 +66,8 @@ class _Shot:
 class _Chunk:
     """Hands each picture to the shot being followed, or searches it for a camera."""
 
-    def __init__(self, video: Video, calibration: Calibration) -> None:
-        self._video, self._vision = video, Vision(calibration)
+    def __init__(self, video: Video, calibration: Calibration, step_s: float) -> None:
+        self._video, self._vision, self._step_s = video, Vision(calibration), step_s
         self._analyses: list[Analysis] = []
         self._shot: _Shot | None = None
         self._unsure = 0  # how many of the latest analyses, all of this shot, have no sure camera
@@ -110,7 +106,7 @@ class _Chunk:
             if analysis := self._lock(picture, blank):
                 self._until_search = 0
                 return analysis
-            self._until_search = SEARCH_EVERY
+            self._until_search = steps_in(SEARCH_EVERY_S, self._step_s)
         self._until_search -= 1
         return replace(blank, camera=new_record(self._verdict))
 
@@ -124,10 +120,10 @@ class _Chunk:
         found = (rig.mount_of(pin) or 0, pin.scaled_to(view.size_px)) if pin else find_on_rig(view, rig)
         if found is None:
             return None
-        shot = _Shot(self._vision, CameraFollower(rig, *found, view), direction=1)
+        shot = _Shot(self._vision, CameraFollower(rig, *found, view, self._step_s), direction=1, step_s=self._step_s)
         if analysis := shot.step(picture, view, blank):
             self._shot = shot
-            self._go_back(_Shot(self._vision, deepcopy(shot.follower), direction=-1), analysis)
+            self._go_back(_Shot(self._vision, deepcopy(shot.follower), direction=-1, step_s=self._step_s), analysis)
         return analysis
 
     def _go_back(self, shot: _Shot, later: Analysis) -> None:

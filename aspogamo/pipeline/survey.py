@@ -3,6 +3,8 @@
 Each step works on a `kept()` copy of a picture, so that the conversions it makes go with it.
 """
 
+import logging
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,10 +16,10 @@ from aspogamo.camera.aiming import gap_px, pose_like
 from aspogamo.camera.fit.rig_search import find_rig
 from aspogamo.camera.line_image import COARSE_WIDTH_PX, WIDTH_PX
 from aspogamo.camera.model import Camera
-from aspogamo.camera.mount import Rig
+from aspogamo.camera.mount import Mount, Rig
 from aspogamo.colour.grass import learn_grass
 from aspogamo.colour.kits import Kits, learn_kits
-from aspogamo.detection.detector import PeopleDetector
+from aspogamo.detection.interface import new_detector
 from aspogamo.errors import NoPitchError
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.calibration import Calibration
@@ -32,6 +34,9 @@ KIT_PICTURES = 30  # hold more people than kits are learned from
 DECODING_SHARE = 0.3  # of the survey's time
 KEPT_WIDTH_PX = 1920  # no stage needs more
 PIN_ON_MOUNT_PX = 3.0  # a refined mount that puts the user's camera this near its place takes it over
+SAME_MOUNT_PX, SAME_PITCH_M = 1.0, 0.25  # a refit that differs by less is within the error of either fit
+
+log = logging.getLogger(__name__)
 
 
 def survey(
@@ -60,7 +65,13 @@ def _learn(video: Video, pictures: list[Picture], given: Calibration | None, pit
     )
     known = given.rig if given else Rig()
     rig, cameras = find_cameras(pictures, calibration, pitch or (known.pitch if known.mounts else None), known)
-    calibration = replace(calibration, rig=_with_pins(rig, own.rig.pins if own else {}))
+    if own:
+        rig = _with_pins(_unless_same(rig, own.rig, [camera for _, camera in cameras], pitch), own.rig.pins)
+    calibration = replace(calibration, rig=rig)
+    log.info("Found a camera in %d of %d pictures", len(cameras), len(pictures))
+    log.info("The pitch is %.1f by %.1f m", rig.pitch.length_m, rig.pitch.width_m)
+    for mount in rig.mounts:
+        log.info("A camera stands at (%.1f, %.1f), %.1f m up", *mount.position_m)
     if not calibration.rig.mounts:
         raise NoPitchError(
             f"{video.path.name} has no wide view from the side whose lines could be matched to a pitch; "
@@ -87,7 +98,7 @@ def find_cameras(
 
 def find_kits(cameras: Sequence[tuple[Picture, Camera | None]], calibration: Calibration) -> Kits | None:
     """The kits of the people who stand on the pitch."""
-    detector = PeopleDetector(calibration.grass, calibration.kits, calibration.graphics_mask)
+    detector = new_detector(calibration.grass, calibration.kits, calibration.graphics_mask)
     pitch, seen = calibration.rig.pitch, []
     for picture, camera in cameras:
         people = detector.detect(picture.kept(), camera, pitch if camera else None)
@@ -110,10 +121,38 @@ def _sample(video: Video, frames: range, count: int, on_progress: Callable[[floa
     return pictures
 
 
+def _unless_same(refit: Rig, known: Rig, cameras: Sequence[Camera], pitch: Pitch | None) -> Rig:
+    """The refitted rig, or the known one's numbers if it shows the same: the pixel pass made with those then stands."""
+
+    def is_same(mount: Mount, other: Mount) -> bool:
+        its = [camera for camera in cameras if _nearest(refit.mounts, camera) is mount]
+        gaps_px = [_gap_px(_mounted(mount, camera), _mounted(other, camera)) for camera in its]
+        return mount == other or (bool(its) and max(gaps_px) < SAME_MOUNT_PX)
+
+    same = [next((other for other in known.mounts if is_same(mount, other)), None) for mount in refit.mounts]
+    change_m = max(abs(refit.pitch.length_m - known.pitch.length_m), abs(refit.pitch.width_m - known.pitch.width_m))
+    if None in same or change_m > (0 if pitch else SAME_PITCH_M) or refit.margins_m.keys() - known.margins_m.keys():
+        log.info("The survey has changed the calibration's cameras")
+        return refit
+    return replace(known, mounts=tuple(mount for mount in known.mounts if mount in same), pins={})
+
+
+def _nearest(mounts: Sequence[Mount], camera: Camera) -> Mount:
+    return min(mounts, key=lambda mount: math.dist(mount.position_m, camera.position_m))
+
+
+def _mounted(mount: Mount, camera: Camera) -> Camera:
+    return mount.camera(pose_like(mount, camera), camera.size_px)
+
+
+def _gap_px(camera: Camera, other: Camera) -> float:
+    """At the width of a line image."""
+    return gap_px(camera, other) * WIDTH_PX / camera.size_px[0]
+
+
 def _with_pins(rig: Rig, pins: dict[int, Camera]) -> Rig:
     """The rig with the user's cameras, each on a refined mount if one fits it."""
     for frame, pin in pins.items():
-        mounted = (mount.camera(pose_like(mount, pin), pin.size_px) for mount in rig.mounts)
-        near_px = PIN_ON_MOUNT_PX * pin.size_px[0] / WIDTH_PX
-        rig = rig.with_pin(frame, next((camera for camera in mounted if gap_px(pin, camera) < near_px), pin))
+        mounted = (_mounted(mount, pin) for mount in rig.mounts)
+        rig = rig.with_pin(frame, next((camera for camera in mounted if _gap_px(pin, camera) < PIN_ON_MOUNT_PX), pin))
     return rig

@@ -55,7 +55,8 @@ def track(
         folder.check(result_files())
         check_covers(folder, frames)
         Corrections.load(folder.path)  # a damaged file is better found now than in an hour
-        surveyed, findings = _analyse(folder, footage, frames, given, settings, on_progress)
+        cache = Cache(folder.private / "cache", footage)
+        surveyed, findings = _analyse(cache, footage, frames, given, settings, on_progress)
         _release_freed_memory()
         folder.record_source(footage.content_key)
         was_given = calibration and Path(calibration).resolve() == (folder.path / CALIBRATION_FILE).resolve()
@@ -64,6 +65,7 @@ def track(
         on_progress("Estimating players off camera", 0)
         run = finish(folder, findings)
         findings.save(folder)  # last, so that the editor never starts from settings that failed
+        cache.prune()
         return run
 
 
@@ -91,9 +93,8 @@ def track_many(
 
 
 def _analyse(
-    folder: Folder, video: Video, frames: range, given: Calibration | None, settings: Settings, on_progress: OnProgress
+    cache: Cache, video: Video, frames: range, given: Calibration | None, settings: Settings, on_progress: OnProgress
 ) -> tuple[Calibration, Findings]:
-    cache = Cache(folder.private / "cache", video)
     chunks = plan_chunks(video, frames, settings.analysis_rate_hz, given.rig.pins if given else ())
     with ExitStack() as stack:
         cluster = stack.enter_context(Cluster.connected(settings.scheduler)) if settings.scheduler else None

@@ -5,7 +5,8 @@ import numpy as np
 from aspogamo.ball.candidates import BallCandidates, find_ball_candidates
 from aspogamo.camera.line_image import COARSE_WIDTH_PX, LineImage
 from aspogamo.camera.model import Camera
-from aspogamo.detection.detector import VIDEO_PIXELS, PeopleDetector
+from aspogamo.detection.detector import VIDEO_PIXELS
+from aspogamo.detection.interface import new_detector
 from aspogamo.football.people import People
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.video.picture import Picture
@@ -16,7 +17,7 @@ LIGHT_EVERY_S = 1.0
 class Vision:
     def __init__(self, calibration: Calibration, max_pixels: int = VIDEO_PIXELS) -> None:
         self.rig, self._known = calibration.rig, calibration
-        self._detector = PeopleDetector(calibration.grass, calibration.kits, calibration.graphics_mask, max_pixels)
+        self._detector = new_detector(calibration.grass, calibration.kits, calibration.graphics_mask, max_pixels)
         self._light_followed_s = -np.inf
 
     def view(self, picture: Picture) -> LineImage:

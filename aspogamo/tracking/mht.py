@@ -1,7 +1,7 @@
 """The multiple hypothesis tracker (Reid 1979; Cox and Hingorani 1996; Beetz et al. 2007, section 5).
 
 Each scan, every hypothesis of a cluster branches into its best assignments. A hypothesis is dropped when it falls too
-far behind the best, or disagrees with it about a detection DEFERRED_SCANS old. As in Williams (2015), a leaf carries
+far behind the best, or disagrees with it about a detection DEFERRED_S old. As in Williams (2015), a leaf carries
 the probability r that its person exists, so that false alarms and ended tracks need no branches of their own.
 With a detection's score s, the chance p of being detected, and densities per square metre, the weights are
 
@@ -13,14 +13,15 @@ With a detection's score s, the chance p of being detected, and densities per sq
 import numpy as np
 
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
-from aspogamo.football.people import APPEARANCE_SIZE, CLASSES, People
+from aspogamo.football.people import APPEARANCE_SIZE, CLASSES, People, Score
 from aspogamo.football.pitch import Pitch
+from aspogamo.timing import DEFAULT_STEP_S, steps_in
 from aspogamo.tracking import kalman, likelihood
 from aspogamo.tracking.hypotheses import MOST_HYPOTHESES, branch, find_clusters, without
 from aspogamo.tracking.measurements import Measurements, measure
 
 HYPOTHESES = 24  # per cluster; this bounds the cost of a crowd
-DEFERRED_SCANS = 12  # 1.5 s: time for people who part to show who is who
+DEFERRED_S = 1.45  # time for people who part to show who is who
 PRUNING_MARGIN = 7.0  # log ratio: a thousand times less likely than the best
 
 DETECTION_CHANCE = 0.93
@@ -32,36 +33,38 @@ CONFIRMED_EXISTENCE = 0.8
 BIRTH_DENSITY = 3e-4  # a new person every few scans, in a view of 1,500 square metres
 ENTRY_DENSITY = 3e-3  # at the picture's edge, and everywhere in the first scan
 FALSE_DENSITY = 0.01
-SCORE_LIMITS = (0.02, 0.98)  # no detector is surer than this
-KIT_MEMORY = 0.98  # per detection: lets a track that has slipped to another person learn its new kit
-LOOK_RATE = 0.2  # of the running mean
+KIT_MEMORY_S = 6.0  # lets a track that has slipped to another person learn its new kit
+LOOK_MEMORY_S = 0.6  # of the running mean
 BOX_ASPECT = 0.4
 
-LEAF = np.dtype(
-    [
-        ("mean", float, 4),
-        ("covariance", float, (4, 4)),
-        ("kit", float, len(CLASSES)),
-        ("look", float, APPEARANCE_SIZE),
-        ("existence", float),
-        ("score", float),
-        ("unseen_s", float),
-        ("track", np.int64),  # the serial number of its first detection
-        ("history", np.int64, DEFERRED_SCANS),  # the serial numbers of its latest; -1 where unseen
-        ("members", np.int64),
-        ("cluster", np.int64),
-    ]
-)
+
+def _leaf_type(deferred_scans: int) -> np.dtype:
+    return np.dtype(
+        [
+            ("mean", float, 4),
+            ("covariance", float, (4, 4)),
+            ("kit", float, len(CLASSES)),
+            ("look", float, APPEARANCE_SIZE),
+            ("existence", float),
+            ("score", float),
+            ("unseen_s", float),
+            ("track", np.int64),  # the serial number of its first detection
+            ("history", np.int64, deferred_scans),  # the serial numbers of its latest; -1 where unseen
+            ("members", np.int64),
+            ("cluster", np.int64),
+        ]
+    )
 
 
 class Tracker:
     """Follows the people of one shot. Measurements are numbered from 0 across scans, and each is given a track."""
 
-    def __init__(self, pitch: Pitch, hypotheses: int = HYPOTHESES) -> None:
+    def __init__(self, pitch: Pitch, hypotheses: int = HYPOTHESES, step_s: float = DEFAULT_STEP_S) -> None:
+        """`step_s` is the usual time between scans."""
         if not 1 <= hypotheses <= MOST_HYPOTHESES:
             raise ValueError(f"hypotheses must be from 1 to {MOST_HYPOTHESES}")
-        self._pitch, self._hypotheses = pitch, hypotheses
-        self._leaves = np.zeros(0, LEAF)
+        self._pitch, self._hypotheses, self.step_s = pitch, hypotheses, step_s
+        self._leaves: np.ndarray = np.zeros(0, _leaf_type(max(steps_in(DEFERRED_S, step_s), 2)))
         self._time_s = 0.0
         self._tags: list[int] = []
 
@@ -77,7 +80,7 @@ class Tracker:
 
     def step(self, time_s: float, camera: Camera, people: People) -> Measurements:
         """Take one scan, and return the measurements made of it."""
-        seen = measure(people, camera, self._pitch)
+        seen = measure(people, camera, self._pitch, self.step_s)
         self._predict(time_s)
         self._branch(seen)
         self._decide_oldest_scan()
@@ -102,7 +105,7 @@ class Tracker:
         leaves, kits = self._leaves, likelihood.kit_evidence(seen)
         distances, densities = likelihood.position_fit(leaves, seen)
         detection_chances = np.where(leaves["history"][:, -1] >= 0, DETECTION_CHANCE, REDETECTION_CHANCE)
-        scores = seen.people.scores.clip(*SCORE_LIMITS)
+        scores = seen.people.scores.clip(Score.LOWEST, Score.HIGHEST)
         births = scores * np.where(seen.is_at_edge | (not self._tags), ENTRY_DENSITY, BIRTH_DENSITY)
         newborn_weights = births + (1 - scores) * FALSE_DENSITY
         fits = leaves["existence"] * densities * (distances < likelihood.GATE) * (scores / newborn_weights)[:, None]
@@ -114,7 +117,7 @@ class Tracker:
         members, former, unseen_scores = leaves["members"].copy(), leaves["cluster"].copy(), unseen["score"].copy()
         children = branch(members, former, clusters, unseen_scores, gains, self._hypotheses, PRUNING_MARGIN)
 
-        pool = np.zeros(len(leaves) + len(seen), LEAF)
+        pool = np.zeros(len(leaves) + len(seen), leaves.dtype)
         pool[: len(leaves)] = unseen
         self._give_birth(pool[len(leaves) :], seen, kits, births / newborn_weights)
         pool["cluster"] = clusters
@@ -166,8 +169,9 @@ class Tracker:
         updated = kalman.update(parents["mean"], parents["covariance"], seen.points[detections], noise)
         grown["mean"][rows], grown["covariance"][rows] = updated
         kit = parents["kit"] * kits[detections]
-        grown["kit"][rows] = KIT_MEMORY * kit / kit.sum(axis=1, keepdims=True) + (1 - KIT_MEMORY) / len(CLASSES)
-        rates = LOOK_RATE * np.where(seen.is_overlapped[detections], 0.25, 1.0)[:, None]
+        kept = max(1 - self.step_s / KIT_MEMORY_S, 0)
+        grown["kit"][rows] = kept * kit / kit.sum(axis=1, keepdims=True) + (1 - kept) / len(CLASSES)
+        rates = min(self.step_s / LOOK_MEMORY_S, 1) * np.where(seen.is_overlapped[detections], 0.25, 1.0)[:, None]
         grown["look"][rows] += rates * (seen.people.appearance[detections] - parents["look"])
         grown["existence"][rows], grown["unseen_s"][rows] = 1.0, 0.0
         grown["history"][rows, -1] = len(self._tags) + detections

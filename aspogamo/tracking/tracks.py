@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.camera.model import Camera
-from aspogamo.football.people import People
+from aspogamo.football.people import People, Score
 from aspogamo.football.pitch import Pitch
+from aspogamo.timing import DEFAULT_STEP_S
 from aspogamo.tracking import kalman
 from aspogamo.tracking.boxes import BOX_COLUMNS, clearance_px, runs, silhouettes, to_boxes, to_postures
 from aspogamo.tracking.measurements import Measurements
@@ -17,9 +18,8 @@ from aspogamo.tracking.table import KIT_COLUMNS, LOOK_COLUMNS, TRACK_COLUMNS, fi
 
 Scan = tuple[int, float, int, Camera, People]  # frame, time_s, shot, and what was found in it
 
-NEUTRAL_SCORE = 0.35  # a track of weaker detections is a mark or a shadow, however long it lasts
-LEAST_SUPPORT = 1.0  # summed scores above the neutral one: two sure detections, or many doubtful ones
-MISS_COST = 0.05  # in the same units, for each scan that a track goes unseen
+LEAST_SUPPORT_S = 0.12  # scores above the neutral one, summed over time: a sure quarter second, or a long doubtful run
+MISS_COST = 0.05  # off the score, while a track goes unseen
 LASTING_ERROR_SHARE = 0.5  # of a measurement's variance: the camera's error and the posture's do not average out
 
 DETECTION = np.dtype(
@@ -37,11 +37,13 @@ DETECTION = np.dtype(
 )
 
 
-def track_people(scans: Iterable[Scan], pitch: Pitch, hypotheses: int = HYPOTHESES) -> pd.DataFrame:
+def track_people(
+    scans: Iterable[Scan], pitch: Pitch, hypotheses: int = HYPOTHESES, step_s: float = DEFAULT_STEP_S
+) -> pd.DataFrame:
     """The table of tracks (see `table`) for scans in order of time. No track crosses a cut."""
     tables, count = [pd.DataFrame(np.zeros(0, list(TRACK_COLUMNS.items())))], 0
     for shot, shot_scans in groupby(scans, key=lambda scan: scan[2]):
-        table = _track_shot(shot_scans, Tracker(pitch, hypotheses))
+        table = _track_shot(shot_scans, Tracker(pitch, hypotheses, step_s))
         tables.append(table.assign(shot=shot, track=table.track + count)[list(TRACK_COLUMNS)].astype(TRACK_COLUMNS))
         count += table.track.to_numpy().max(initial=-1) + 1
     return pd.concat(tables, ignore_index=True)
@@ -54,7 +56,7 @@ def _track_shot(scans: Iterable[Scan], tracker: Tracker) -> pd.DataFrame:
         frames.append(frame)
         times_s.append(time_s)
         parameters.append(camera.parameters)
-    detections, tracks = _true_tracks(np.frombuffer(b"".join(found), DETECTION), tracker.tags())
+    detections, tracks = _true_tracks(np.frombuffer(b"".join(found), DETECTION), tracker.tags(), tracker.step_s)
     table = _bridge(detections, tracks, np.array(times_s), np.array(parameters), camera.size_px)
     return table.assign(frame=np.array(frames)[table.scan])
 
@@ -68,14 +70,14 @@ def _records(scan: int, seen: Measurements) -> np.ndarray:
     return records
 
 
-def _true_tracks(detections: np.ndarray, tags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _true_tracks(detections: np.ndarray, tags: np.ndarray, step_s: float) -> tuple[np.ndarray, np.ndarray]:
     """The detections of well supported tracks, sorted by track, and their tracks, numbered from 0."""
     order = np.argsort(tags, kind="stable")
     starts = first_rows(tags[order])
     scans, counts = detections["scan"][order], np.diff(starts, append=len(order))
     misses = scans[starts + counts - 1] - scans[starts] + 1 - counts
-    support = np.add.reduceat(detections["score"][order] - NEUTRAL_SCORE, starts) - MISS_COST * misses
-    is_true = support >= LEAST_SUPPORT
+    support = np.add.reduceat(detections["score"][order] - Score.NEUTRAL, starts) - MISS_COST * misses
+    is_true = support >= max(LEAST_SUPPORT_S / step_s, 1)  # one detection is never enough
     return detections[order[np.repeat(is_true, counts)]], np.repeat(np.arange(is_true.sum()), counts[is_true])
 
 

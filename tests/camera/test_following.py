@@ -15,7 +15,7 @@ from aspogamo.colour.grass import learn_grass
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
-from aspogamo.pipeline.pixels import analyse_chunk
+from aspogamo.pipeline.pixels import analyse_chunk, frames_to_pins
 from evaluation.rendering.cameras import aimed_camera
 from evaluation.rendering.frame import render
 from evaluation.rendering.invented import invent_play
@@ -30,10 +30,17 @@ def pan(start, end, count, place_m=PLACE_M):
     return [aimed_camera((x, y), view_m, place_m, SIZE_PX) for x, y, view_m in np.linspace(start, end, count)]
 
 
+def analysed(video, calibration, frames):
+    alone = analyse_chunk(video, calibration, frames)
+    longer = frames_to_pins(alone, list(calibration.rig.pins), video.frame_rate_hz)
+    start = longer.index(frames[0])
+    return alone if longer == frames else analyse_chunk(video, calibration, longer).between(start, start + len(frames))
+
+
 def followed(video, rig=RIG, every=1, chunks=1):
     grass = learn_grass([video.picture(frame).bgr() for frame in (0, video.frames[-1])])
     calibration, parts = Calibration(SIZE_PX, rig, grass), np.array_split(video.frames[::every], chunks)
-    analyses = Analyses.of([one for part in parts for one in analyse_chunk(video, calibration, part.tolist())])
+    analyses = Analyses.joined(analysed(video, calibration, part.tolist()) for part in parts)
     return smooth_cameras(analyses.cameras, analyses.frames, np.array(video.frames), video.times_s, rig, SIZE_PX)
 
 

@@ -107,3 +107,14 @@ def test_applying_no_corrections_changes_no_position(sample_folder, sample_run):
     (sample_folder / "tracking.csv").unlink()
     aspogamo.apply_corrections(sample_folder)
     assert (sample_folder / "tracking.csv").read_bytes() == (sample_run.folder / "tracking.csv").read_bytes()
+
+
+def test_a_lower_analysis_rate_sees_the_same_players(sample_video, sample_run, sample_folder):
+    slow = aspogamo.track(sample_video, sample_folder, home_colour="red", workers=1, analysis_rate_hz=5)
+    usual, found = (
+        run.tracking.query("visible == 1 and team != 'ball' and frame % 5 == 0") for run in (sample_run, slow)
+    )
+    pairs = usual.reset_index().merge(found, on=["frame", "team"])
+    gaps_m = np.hypot(pairs.x_x - pairs.x_y, pairs.y_x - pairs.y_y).groupby(pairs["index"]).min()
+    assert len(found) == pytest.approx(len(usual), rel=0.05)
+    assert (gaps_m < 0.5).sum() > 0.9 * len(usual)

@@ -135,3 +135,13 @@ def test_an_empty_pitch_gives_an_empty_table(scene, count):
     tracks = track_people([(frame, frame / 25, 0, scene.camera(), People.nobody()) for frame in range(count)], PITCH)
     assert tracks.empty
     assert tracks.dtypes.to_dict() == TRACK_COLUMNS
+
+
+@pytest.mark.parametrize("step_s", [0.04, 0.12, 0.2])
+def test_a_glimpse_is_no_track_and_a_second_is_one_at_any_rate(scene, step_s):
+    camera, scans = scene.camera(), []
+    for scan, time_s in enumerate(np.arange(0, 3, step_s)):
+        points = [(0, 0), *[(8, 5)] * int(time_s < 0.11), *[(-8, 5)] * int(1 < time_s < 2)]
+        scans.append((scan, time_s, 0, camera, scene.people(camera, points, [HOME] * len(points))))
+    tracks = track_people(scans, PITCH, step_s=step_s)
+    assert sorted(tracks.groupby("track").x.mean().round()) == [-8, 0]

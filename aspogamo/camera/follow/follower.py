@@ -15,16 +15,17 @@ from aspogamo.camera.line_search import Matches
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Rig
 from aspogamo.camera.state import camera_of, state_of
+from aspogamo.timing import steps_in
 
 LONGEST_REACH_PX = 24.0
 JUDDER_PX = 0.15  # of every step, beyond what the flow knows of itself
 BLIND_STEP_PX = 10.0  # how wrong the last step may be as a guess at this one
 START_PX = 2.0
 CONTENT_SHARE = 0.9  # of the search lines: with fewer found, some marking may lie just out of their reach
-LOOK_WIDER_EVERY = 3  # frames, while the camera is confirmed all the same
+LOOK_WIDER_EVERY_S = 0.36  # while the camera is confirmed all the same
 CLEARLY_MORE_FOUND = 1.1
 ENOUGH_MARKINGS = 5  # to fix the camera better than any edge could
-MOST_DOUBTS = 8  # pictures in a row that nothing bears out: about a second, longer than the blur of a quick pan
+LONGEST_DOUBT_S = 1.0  # of pictures that nothing bears out: longer than the blur of a quick pan
 
 
 def pose_covariance(sigma_px: float, focal_px: float) -> np.ndarray:
@@ -35,9 +36,10 @@ def pose_covariance(sigma_px: float, focal_px: float) -> np.ndarray:
 class CameraFollower:
     """Call `predict`, then `correct`, for each picture, forwards or backwards in time, until `correct` gives up."""
 
-    def __init__(self, rig: Rig, mount_number: int, start: Camera, view: LineImage) -> None:
+    def __init__(self, rig: Rig, mount_number: int, start: Camera, view: LineImage, step_s: float) -> None:
+        """`step_s` is the usual time between its pictures."""
         self._pitch, self._mount, self._mount_number = rig.pitch, rig.mounts[mount_number], mount_number
-        self._margins_m = rig.margins_m
+        self._margins_m, self._step_s = rig.margins_m, step_s
         self._view, self._setting = view, slack.setting_of(self._mount, start.parameters)
         self._covariance = slack.slack_covariance(start) + _widened(pose_covariance(START_PX, start.focal_px))
         self._step: Step | None = None
@@ -57,10 +59,11 @@ class CameraFollower:
         step = flow_step(self._view, view, self._mount, camera.pose, expected)
         self._blind = step is None
         step = step or Step(expected, pose_covariance(BLIND_STEP_PX, camera.focal_px))
-        noise = _widened(step.covariance + pose_covariance(JUDDER_PX, camera.focal_px)) + slack.step_covariance(camera)
+        noise = _widened(step.covariance + pose_covariance(JUDDER_PX, camera.focal_px))
+        noise += slack.step_covariance(camera, self._step_s)
         self._view, self._step = view, Step(step.change, noise)
         self._setting[projection.POSE] += step.change
-        pull = slack.pull_information(camera)
+        pull = slack.pull_information(camera, self._step_s)
         self._covariance = np.linalg.inv(np.linalg.inv(self._covariance + noise) + pull)
         self._setting -= self._covariance @ pull @ self._setting
 
@@ -76,7 +79,8 @@ class CameraFollower:
         verdict = Verdict.PINNED if pinned else self._verdict(support)
         unfounded = verdict == Verdict.CONTRADICTED or self._blind
         self._doubts = 0 if verdict >= Verdict.CONFIRMED else self._doubts + unfounded
-        if not pinned and (self._doubts > MOST_DOUBTS or not is_life_sized(self._view, fit.posterior.state)):
+        is_given_up = self._doubts > steps_in(LONGEST_DOUBT_S, self._step_s)
+        if not pinned and (is_given_up or not is_life_sized(self._view, fit.posterior.state)):
             return None
         record = new_record(verdict)
         if not support.contradicts(self._paint):
@@ -109,7 +113,7 @@ class CameraFollower:
         return fit, model_support(fit.matches, fit.posterior.state)
 
     def _should_look_wider(self, support: Support) -> bool:
-        is_due = support.share < CONTENT_SHARE and self._frames % LOOK_WIDER_EVERY == 0
+        is_due = support.share < CONTENT_SHARE and self._frames % steps_in(LOOK_WIDER_EVERY_S, self._step_s) == 0
         return is_due or not support.confirms(self._paint)
 
     def _match_wider(self, prior: Belief, to_beat: Support) -> tuple[LineFit, Support] | None:

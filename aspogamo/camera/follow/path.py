@@ -16,6 +16,7 @@ from aspogamo.camera.follow.record import Verdict
 from aspogamo.camera.line_image import WIDTH_PX
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount, Rig
+from aspogamo.timing import usual_step_s
 
 STATUSES = np.array(["other", "lost", "tracked"], object)
 OTHER, LOST, TRACKED = range(3)
@@ -62,11 +63,12 @@ def smooth_cameras(
     parameters = np.full((len(frames), projection.PARAMETER_COUNT), np.nan)
     covariances = np.zeros((len(frames), 3, 3))
     view_size_px = (WIDTH_PX, round(size_px[1] * WIDTH_PX / size_px[0]))
+    step_s = usual_step_s(times_s[analysed_frames])
     for run in _runs(records):
         mount_number = int(records["mount"][run[0]])
         mount = rig.mounts[mount_number]
         run_frames = np.asarray(analysed_frames)[run]
-        settings, run_covariances = _smooth(records[run], mount, view_size_px)
+        settings, run_covariances = _smooth(records[run], mount, view_size_px, step_s)
         sure = _is_sure(records["verdict"][run], mount, settings, run_covariances)
         rows = np.arange(np.searchsorted(frames, run_frames[0]), np.searchsorted(frames, run_frames[-1], "right"))
         rows = rows[np.interp(frames[rows], run_frames, ~sure) == 0]
@@ -88,13 +90,16 @@ def _runs(records: np.ndarray) -> list[np.ndarray]:
     return [run for run in np.split(np.arange(len(records)), np.flatnonzero(~continues) + 1) if followed[run[0]]]
 
 
-def _smooth(records: np.ndarray, mount: Mount, size_px: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+def _smooth(
+    records: np.ndarray, mount: Mount, size_px: tuple[int, int], step_s: float
+) -> tuple[np.ndarray, np.ndarray]:
     """The settings of one run, and the covariances of the poses that would err as much."""
     cameras = [Camera.from_parameters(row, size_px) for row in slack.parameters_of(mount, records["setting"])]
     information = records["information"].copy()
     information[:, projection.POSE, projection.POSE] += np.linalg.inv(pose_covariance(VAGUE_PX, WIDTH_PX))
     vectors = information @ records["setting"][:, :, None] + records["pull"][:, :, None]
-    own = np.concatenate([information + [slack.pull_information(camera) for camera in cameras], vectors], axis=2)
+    pulls = [slack.pull_information(camera, step_s) for camera in cameras]
+    own = np.concatenate([information + pulls, vectors], axis=2)
     steps, noises = records["step"][1:], records["step_covariance"][1:]
     total = own + _predictions(own, steps, noises) + _predictions(own[::-1], -steps[::-1], noises[::-1])[::-1]
     covariances = np.linalg.inv(total[:, :, :-1])

@@ -1,0 +1,54 @@
+"""A digest of all the code that a stage can run, and of nothing else."""
+
+import ast
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import resolve_name
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent.parent
+DATA_SUFFIXES = (".json", ".onnx")
+
+
+@cache
+def code_digest(module: str, package: Path = PACKAGE) -> str:
+    """Of a module, the package's modules that it imports at any remove, and the fitted files in their folders.
+
+    Comments, docstrings and layout do not count.
+    """
+    code: dict[Path, str] = {}
+    waiting = {module}
+    while waiting:
+        stem = package.parent.joinpath(*waiting.pop().split("."))
+        for path in (stem.with_suffix(".py"), stem / "__init__.py"):
+            if path.is_relative_to(package) and path not in code and path.is_file():
+                code[path], imports = _read(path, package)
+                waiting |= imports
+    folders = {path.parent for path in code}
+    data = [path for suffix in DATA_SUFFIXES for path in package.rglob(f"*{suffix}") if _owner(path) in folders]
+    contents = {path: text.encode() for path, text in code.items()} | {path: path.read_bytes() for path in data}
+    return hashlib.sha256(b"".join(contents[path] for path in sorted(contents))).hexdigest()
+
+
+@cache
+def _read(path: Path, package: Path) -> tuple[str, frozenset[str]]:
+    """A module's syntax without its docstrings, and the names that it imports."""
+    tree, imports = ast.parse(path.read_bytes()), set[str]()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
+            del node.body[0]
+        imports.update(_imported(node, ".".join(path.parent.relative_to(package.parent).parts)))
+    return ast.dump(tree), frozenset(imports)
+
+
+def _imported(node: ast.AST, importer: str) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield (source := resolve_name("." * node.level + (node.module or ""), importer))
+        yield from (f"{source}.{alias.name}" for alias in node.names)  # each may be a module
+
+
+def _owner(path: Path) -> Path:
+    return next(folder for folder in path.parents if (folder / "__init__.py").exists())

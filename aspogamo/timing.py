@@ -1,0 +1,16 @@
+"""Durations are stated in seconds, since the analysis rate is a setting. Here they become counts of analysed frames."""
+
+import numpy as np
+
+DEFAULT_STEP_S = 0.12  # between analysed frames, at the default rate on 25 fps video
+
+
+def usual_step_s(times_s: np.ndarray) -> float:
+    """The time from one analysed frame to the next. The times may have gaps, and may start again."""
+    steps_s = np.diff(times_s)
+    return round(float(np.median(steps_s[steps_s > 0])), 4) if (steps_s > 0).any() else DEFAULT_STEP_S
+
+
+def steps_in(duration_s: float, step_s: float) -> int:
+    """At least one."""
+    return max(round(duration_s / step_s), 1)
