@@ -18,8 +18,10 @@ from aspogamo.gui.editor import LEAST_DOUBT, Editor
 from aspogamo.gui.widgets import Stage, draw_frame
 from aspogamo.gui.window import Window, require_display
 from aspogamo.pipeline.findings import Findings
+from aspogamo.pipeline.typed_names import adopt_typed_names
 from aspogamo.review.line_up import read_line_up
 from aspogamo.review.roster import Seen, rows_at
+from aspogamo.run.folder import Folder
 from aspogamo.run.run import Run
 from aspogamo.run.tables import BOX
 
@@ -38,6 +40,8 @@ def review(folder: Path, line_up: Path | None = None) -> Run:
     run = Run(folder)
     entries = read_line_up(line_up, run.team_names) if line_up else []
     require_display()
+    with Folder.locked(run.folder) as locked:
+        adopt_typed_names(locked)
     editor = Editor(run, Findings.load(run.folder), entries)
     Window(editor, partial(draw_editor, editor)).run()
     return editor.run

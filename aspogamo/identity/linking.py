@@ -25,6 +25,10 @@ class Linked:
     match: Match  # which now says who each sending-off was
 
     @property
+    def seen_players(self) -> set[str]:
+        return set(map(player_id, self.links["team"], self.links["player"]))
+
+    @property
     def confirmed_players(self) -> set[str]:
         """Those who hold a track on the user's word."""
         confirmed = self.links[self.links["confirmed"]]

@@ -67,7 +67,8 @@ class Findings:
         corrections, constraints, warnings = corrections.applied_to(live.tracks, len(self.times_s))
         match = told(live._match(), self.settings, corrections, self.times_s)
         linked = link_tracks(live.tracks, match, constraints)
-        return replace(linked, match=corrections.with_names(linked.match, linked.confirmed_players)), warnings
+        match = corrections.with_names(linked.match, linked.confirmed_players, linked.seen_players)
+        return replace(linked, match=match), warnings
 
     def _match(self) -> Match:
         """With the periods and the breaks that the video shows."""

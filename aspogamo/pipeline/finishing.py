@@ -17,6 +17,7 @@ from aspogamo.identity.linking import Linked
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.progress import logged_stage
 from aspogamo.pipeline.results import estimate_paths, publish
+from aspogamo.pipeline.typed_names import adopt_typed_names
 from aspogamo.review.corrections import Corrections
 from aspogamo.run.camera_table import camera_table
 from aspogamo.run.folder import Folder
@@ -28,6 +29,7 @@ def apply_corrections(folder: Path | str) -> Run:
     """Write a run's files again with its `corrections.json` as it now stands. The video is not analysed again."""
     findings = Findings.load(Path(folder))
     with Folder.locked(Path(folder)) as locked:
+        adopt_typed_names(locked)
         return finish(locked, findings)
 
 

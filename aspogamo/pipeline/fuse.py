@@ -14,8 +14,9 @@ from aspogamo.football.match import Match
 from aspogamo.football.pitch import Pitch
 from aspogamo.fusion.alignment import Alignment, align
 from aspogamo.fusion.fuse import Witness, attach_nearest, fuse
-from aspogamo.pipeline.results import estimate_paths, publish, result_files
+from aspogamo.pipeline.results import check_results, estimate_paths, publish
 from aspogamo.pipeline.telling import with_stated_sendings_off
+from aspogamo.pipeline.typed_names import with_typed_names
 from aspogamo.run.folder import Folder
 from aspogamo.run.run import Run
 from aspogamo.run.source import Source
@@ -39,7 +40,7 @@ def fuse_runs(
     first = runs[0]
     with Folder.locked(Path(output)) as folder:
         source = Source(folder, SOURCE, [run.folder / "observations.csv" for run in runs])
-        folder.check(result_files(TABLES))
+        check_results(folder, TABLES)
         witnesses, others_s, notes = _align_all(runs, offsets_s)
         times = _output_times(first, pd.concat([first.tracking["time_s"].drop_duplicates(), others_s]))
         observations, views = (_in_periods(table, times) for table in fuse(witnesses))
@@ -48,6 +49,7 @@ def fuse_runs(
         tracking, match = estimate_paths(observations, views, settings, match, times)
         source.record("tracking", tracking)
         facts = replace(first.facts, match=match, videos=[], warnings=notes)
+        facts = with_typed_names(folder, facts, tracking)
         return publish(folder, facts, dict(zip(TABLES, (tracking, observations, views), strict=True)))
 
 

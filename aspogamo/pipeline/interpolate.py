@@ -8,7 +8,8 @@ import interpolation
 from aspogamo.errors import InputError
 from aspogamo.football.match import Match
 from aspogamo.football.pitch import Pitch
-from aspogamo.pipeline.results import RATE_WITHOUT_VIDEO_HZ, back_end_errors, publish, result_files
+from aspogamo.pipeline.results import RATE_WITHOUT_VIDEO_HZ, back_end_errors, check_results, publish
+from aspogamo.pipeline.typed_names import with_typed_names
 from aspogamo.run.facts import Facts
 from aspogamo.run.folder import Folder, folder_for
 from aspogamo.run.run import Run
@@ -52,10 +53,11 @@ def interpolate(
     with Folder.locked(destination) as folder:
         folder.check(texts)
         _claim(folder, source).record("tracking", result.tracking)
+        facts = with_typed_names(folder, facts, result.tracking)
         return publish(folder, facts, {"tracking": result.tracking}, texts)
 
 
 def _claim(folder: Folder, path: Path) -> Source:
     source = Source(folder, SOURCE, [path])
-    folder.check(result_files(["tracking"]))
+    check_results(folder, ["tracking"])
     return source

@@ -15,17 +15,27 @@ from aspogamo.report.page import report_html
 from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.folder import Folder, digest
 from aspogamo.run.motion_model import MotionModels
+from aspogamo.run.names import PLAYERS_FILE
 from aspogamo.run.run import MOTION_MODELS_FILE, Run
 from aspogamo.run.tables import COLUMNS, players_text, write_table
 from aspogamo.settings import Settings
 
-REPORT_FILE, PLAYERS_FILE = "report.html", "players.csv"
+REPORT_FILE = "report.html"
 RATE_WITHOUT_VIDEO_HZ = 10.0
 
 
 def result_files(tables: Sequence[str] = tuple(COLUMNS)) -> list[str]:
     """What `publish` writes, given these tables."""
     return [*(f"{name}.csv" for name in tables), PLAYERS_FILE, MOTION_MODELS_FILE, REPORT_FILE, FACTS_FILE]
+
+
+def check_results(folder: Folder, tables: Sequence[str]) -> None:
+    """Refuse now if `publish` could not write its files. Typed names are no obstacle, if they can be read."""
+    names = result_files(tables)
+    if (folder.path / FACTS_FILE).exists() and not folder.may_write(PLAYERS_FILE):
+        Run(folder.path)
+        names.remove(PLAYERS_FILE)
+    folder.check(names)
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from aspogamo.pipeline.finishing import finish
 from aspogamo.pipeline.following import gather
 from aspogamo.pipeline.progress import OnProgress, quietly
 from aspogamo.pipeline.results import result_files
+from aspogamo.pipeline.typed_names import adopt_typed_names
 from aspogamo.pipeline.workers import Cluster, Cores, core_count
 from aspogamo.review.corrections import Corrections
 from aspogamo.run.folder import CALIBRATION_FILE, Folder, folder_for
@@ -52,6 +53,7 @@ def track(
     _check_times(footage, settings)
     with Folder.locked(folder_for(footage.path, output)) as folder:
         folder.check_source(footage.content_key)
+        adopt_typed_names(folder)
         folder.check(result_files())
         check_covers(folder, frames)
         Corrections.load(folder.path)  # a damaged file is better found now than in an hour
@@ -63,6 +65,7 @@ def track(
         if folder.may_write(CALIBRATION_FILE) and not was_given:
             folder.write_text(CALIBRATION_FILE, surveyed.text())
         on_progress("Estimating players off camera", 0)
+        adopt_typed_names(folder)  # any typed in the meantime
         run = finish(folder, findings)
         findings.save(folder)  # last, so that the editor never starts from settings that failed
         cache.prune()

@@ -163,10 +163,18 @@ class Corrections(_Strict):
                 sendings_off.append(SendingOff(*incident, player_id(gone.team, ordinal)))
         return replace(match, sendings_off=tuple(sendings_off), substitutions=tuple(substitutions))
 
-    def with_names(self, match: Match, confirmed_players: Collection[str]) -> Match:
-        """A name needs a track that the user gave to its player. Without one, the ordinal could be anybody's."""
-        given = {player: name for key, name in self.names.items() if (player := player_id(*key)) in confirmed_players}
-        names = {player: name.name for player, name in given.items()}
+    def with_names(self, match: Match, confirmed_players: Collection[str], seen_players: Collection[str]) -> Match:
+        """A name needs a track that the user gave to its player. Without one, the ordinal could be anybody's.
+
+        One that was given to a player who has no track holds for as long as he has none.
+        """
+        unanchored = {step.name for step in self.steps if not step.claims}
+        given = {
+            player: name
+            for key, name in self.names.items()
+            if (player := player_id(*key)) in confirmed_players or (name in unanchored and player not in seen_players)
+        }
+        names = {player: name.name for player, name in given.items() if name.name}
         numbers = {player: name.number for player, name in given.items() if name.number is not None}
         return replace(match, names=match.names | names, numbers=match.numbers | numbers)
 

@@ -10,13 +10,13 @@ import pandas as pd
 
 import interpolation
 from aspogamo.errors import InputError
+from aspogamo.run.names import LARGEST_NUMBER
 from interpolation.tables import column_names, read_table, refuse_rows
 
 # Headings in lower case, without spaces or full stops.
 NUMBER_HEADING = "(player)?(#|no|nr|n°|nº|№|num|number|nummer|n[uú]m[eé]ro|shirt|jersey)"
 SHIRT_HEADING = f"(shirt|jersey|squad|kit|uniform|back|rug|rücken|trikot){NUMBER_HEADING}|dorsal"
 OTHER_COUNTS = "(^|_)(age|height|weight|caps|goals|assists|apps|appearances|games|matches|minutes|rating|cards)(_|$)"
-LARGEST_NUMBER = 999
 
 
 class Entry(NamedTuple):

@@ -26,6 +26,7 @@ class Facts:
     tables: list[str] = field(default_factory=lambda: list(COLUMNS))  # any other CSV in the folder is the user's
     digests: dict[str, str] = field(default_factory=dict)  # of those tables' files, as written
     video_key: str = ""  # the content key of the videos
+    typed_players: list[str] = field(default_factory=list)  # named in `players.csv`, in a run without corrections
 
     def text(self) -> str:
         return document_text(KIND, VERSION, asdict(self))

@@ -84,8 +84,12 @@ class Folder:
         self.check([name])
         with whole_file(self.path / name) as partial:
             yield partial
-            with self._ledger.open("a") as ledger:  # before the rename, so that a kill leaves no file unclaimed
-                ledger.write(digest(partial) + "\n")
+            self.claim(partial)  # before the rename, so that a kill leaves no file unclaimed
+
+    def claim(self, path: Path) -> None:
+        """From now on, a file with this content may be replaced."""
+        with self._ledger.open("a") as ledger:
+            ledger.write(digest(path) + "\n")
 
     def write_text(self, name: str, text: str) -> None:
         with self.file(name) as partial:

@@ -1,6 +1,7 @@
 """A finished run, opened from its folder."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ import aspogamo
 from aspogamo.errors import InputError
 from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.integrity import read_unchanged
+from aspogamo.run.names import check_players, read_typed, renamed
 from aspogamo.run.tables import COLUMNS, HOMOGRAPHY
 
 if TYPE_CHECKING:
@@ -39,6 +41,11 @@ class Run:
         self.team_names, self.kit_colours = self.match.team_names, self.match.kit_colours
         self.video_path = Path(self.facts.videos[0]) if self.facts.videos else None
         self._tables = dict(tables or {})
+        self.typed = {} if facts else read_typed(self.folder, self.match)
+        if self.typed:
+            check_players(self.folder, self.typed, set(self.tracking["player"].unique()) - {"ball"})
+            self.match = renamed(self.match, self.typed)
+            self.facts = replace(self.facts, match=self.match)
 
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"

@@ -1,8 +1,6 @@
 """No input replaces another's results, and no reader trusts a changed table or another video."""
 
 import shutil
-import tarfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,13 +11,6 @@ from aspogamo.errors import InputError
 from aspogamo.run.folder import Folder
 from aspogamo.run.source import Source, check_covers
 from aspogamo.video.writer import write_video
-
-
-@pytest.fixture
-def released(tmp_path):
-    with tarfile.open(Path(__file__).with_name("run_1.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="data")
-    return tmp_path / "sample_tracking"
 
 
 @pytest.fixture
