@@ -14,7 +14,7 @@ from interpolation.tables import EMPTY_WORDS, read_table, refuse_rows
 
 VIEW_COLUMNS = ("period", "time_s", "x", "y")
 OBSERVATION_COLUMNS = ("period", "time_s", "team", "role", "x", "y")
-OPTIONAL_COLUMNS = ("track", "sigma_m", "player", "visible")
+OPTIONAL_COLUMNS = ("track", "sigma_m", "player", "visible", "z")
 ROLES = {
     "player": ("", "player", "outfield", "outfielder"),
     "goalkeeper": ("goalkeeper", "goal keeper", "keeper", "gk"),
@@ -24,6 +24,7 @@ ROLES = {
 VISIBLE_WORDS = {"": np.nan, "1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
 NO_NAME_WORDS = ("", "NA", "N/A", "#N/A", "nan", "NaN", "null", "NULL", "None")  # by case: Nan and Na are names
 MAX_SEEN_SIGMA_M = 1.5  # a ball that is less sure than this is an estimate, unless `visible` says otherwise
+BALL_HEIGHTS_M = (-5.0, 60.0)  # with room for the noise of a measurement
 MAX_RATE_HZ = 120.0
 MAX_PERIODS = 99
 MAX_PERIOD_S = 4 * 3600.0  # a longer period means a clock in other units, or a mistyped time
@@ -35,7 +36,7 @@ MAX_NAME_LENGTH = 200
 
 
 def read_observations(path: Path, pitch_size_m: tuple[float, float] = STANDARD_PITCH_M) -> pd.DataFrame:
-    table = read_table(path, OBSERVATION_COLUMNS, OPTIONAL_COLUMNS, numbers=(*VIEW_COLUMNS, "sigma_m"))
+    table = read_table(path, OBSERVATION_COLUMNS, OPTIONAL_COLUMNS, numbers=(*VIEW_COLUMNS, "sigma_m", "z"))
     team = table.team.str.lower()
     role = table.role.str.lower().map({word: role for role, words in ROLES.items() for word in words})
     refuse_rows(~team.isin([*TEAMS, "official", "ball"]), table.team, "expected home, away, official or ball", path)
@@ -50,6 +51,9 @@ def read_observations(path: Path, pitch_size_m: tuple[float, float] = STANDARD_P
     check_times(table, path)
     if "sigma_m" in table:
         refuse_rows(table.sigma_m < 0, table.sigma_m, "it cannot be negative", path)
+    if "z" in table:
+        is_odd = (table.team == "ball") & ((table.z < BALL_HEIGHTS_M[0]) | (table.z > BALL_HEIGHTS_M[1]))
+        refuse_rows(is_odd, table.z, "expected the ball's height in metres", path)
     if "visible" in table:
         refuse_rows(~table.visible.str.lower().isin(VISIBLE_WORDS), table.visible, "expected 1 or 0", path)
         table = table.assign(visible=table.visible.str.lower().map(VISIBLE_WORDS))

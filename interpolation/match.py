@@ -53,6 +53,7 @@ class Stretch:
     views: Views
     attack: np.ndarray  # for each team, 1 if it attacks to the right and -1 if to the left
     half_pitch_m: np.ndarray
+    ball_heights_m: np.ndarray  # for each of the ball's sightings; NaN where the input does not say
 
     def grid_s(self, step_s: float) -> np.ndarray:
         """Evenly spaced times that cover the stretch, one of them on the first sighting."""
@@ -78,6 +79,7 @@ class Path:
     velocity: np.ndarray
     error_m: np.ndarray
     sightings: Sightings  # those that the path was drawn through
+    z: np.ndarray | float = np.nan  # the ball's height, where it is known
 
 
 def resample(xy: np.ndarray, from_s: np.ndarray, to_s: np.ndarray) -> np.ndarray:

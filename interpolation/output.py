@@ -12,7 +12,7 @@ from interpolation.names import Roster, Spell
 from interpolation.stretches import Part
 from interpolation.timing import nearest, since_and_until
 
-MEASURES = ("x", "y", "vx", "vy", "visible", "error_m")
+MEASURES = ("x", "y", "vx", "vy", "visible", "error_m", "z")
 TEAM_LABELS = (*TEAMS, "ball")
 ROLE_LABELS = ("player", "goalkeeper", "ball")
 CLOSE_FRAMES = 1.5  # a player stays visible between sightings this many of the input's frame intervals apart,
@@ -61,7 +61,9 @@ class TrackingTable:
         since_s, until_s = since_and_until(seen.time_s, times_s)
         is_close = (since_s + until_s <= self._close_s) | (np.minimum(since_s, until_s) <= self._reach_s)
         visible = is_close & np.r_[seen.visible, False][nearest(seen.time_s, times_s)]
-        return np.c_[path.xy, path.velocity, visible, path.error_m].astype(np.float32)
+        return np.c_[path.xy, path.velocity, visible, path.error_m, np.broadcast_to(path.z, len(visible))].astype(
+            np.float32
+        )
 
     def _name_players(self, part: Part, measures: list[np.ndarray]) -> list[tuple[str, str, list[Spell], np.ndarray]]:
         """Each slot's team, role, names and measures, in the order of the table's rows."""

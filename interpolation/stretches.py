@@ -52,9 +52,12 @@ def split_match(
             outfield, spells = _group(seen[seen.role == "player"], _outfield_counts(gone), is_named)
             keepers, keeper_spells = _keepers(seen[seen.role == "goalkeeper"], attack, is_named)
             all_s = np.r_[seen.time_s, wanted.time_s]
-            ball = _sightings(seen[seen.team == "ball"].drop_duplicates("time_s"))
+            balls = seen[seen.team == "ball"].drop_duplicates("time_s")
+            ball, heights_m = _sightings(balls), balls.z.to_numpy(float)
             outlines = Views(view.time_s.to_numpy(float), view[["x", "y"]].to_numpy(float))
-            stretch = Stretch(all_s.min(), all_s.max(), outfield, keepers, ball, outlines, attack, half_pitch_m)
+            stretch = Stretch(
+                all_s.min(), all_s.max(), outfield, keepers, ball, outlines, attack, half_pitch_m, heights_m
+            )
             follows_on = from_s in cuts_s and from_s not in breaks_s
             yield Part(stretch, wanted, gone, spells + keeper_spells, follows_on)
 

@@ -32,7 +32,7 @@ LEAST_ESTIMATE_SIGMA_M = 0.5
 def track_ball(scans: Iterable[Scan], cameras: "CameraPath", times_s: np.ndarray, pitch: Pitch) -> pd.DataFrame:
     """A row for each of the cameras' frames from a shot's first scan to its last. `times_s` is indexed by frame.
 
-    `sigma_m` is along each axis. The box, in the picture's pixels, is NaN where the ball is not visible.
+    `sigma_m` is along each axis. `z` is NaN where the ball is lost; the box, in pixels, where it is not visible.
     """
     tables = []
     for _, scans_of_shot in groupby(scans, key=lambda scan: scan[2]):
@@ -60,7 +60,8 @@ def _locate(shot: Shot, clock_s: np.ndarray, pitch: Pitch) -> tuple[np.ndarray, 
 
     points_m, sigmas_m, visible, is_known = _follow(course, clock_s)
     trust = np.where(is_known, 0.0, 1 / (1 + (guess_sigmas_m / sigmas_m) ** 2))
-    points_m += trust[:, None] * (np.c_[x, y, np.full(len(x), BALL_RADIUS_M)] - points_m)
+    points_m[:, :2] += trust[:, None] * (np.c_[x, y] - points_m[:, :2])
+    points_m[~is_known, 2] = np.nan
     # The line and the guess rest on the same sightings, so together they are no surer than the better of the two.
     return points_m, np.where(is_known, sigmas_m, np.minimum(sigmas_m, guess_sigmas_m)), visible
 

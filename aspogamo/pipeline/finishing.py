@@ -85,9 +85,9 @@ def _with_ball(people: pd.DataFrame, ball: pd.DataFrame, columns: list[str]) -> 
 def _observations(findings: Findings, linked: Linked) -> pd.DataFrame:
     """The players and the ball in the analysed frames."""
     players = linked.rows[linked.rows["team"] != "official"]
-    players = players.assign(visible=players["detected"].astype(np.int8))
+    players = players.assign(visible=players["detected"].astype(np.int8), z=np.float32(np.nan))
     ball = findings.ball[findings.ball["frame"].isin(findings.views["frame"])]
-    rows = _with_ball(players, ball, ["frame", "team", "role", "x", "y", "track", "sigma_m", "player", "visible"])
+    rows = _with_ball(players, ball, ["frame", "team", "role", "x", "y", "track", "sigma_m", "player", "visible", "z"])
     return _in_a_stretch(rows, findings, linked.match)[COLUMNS["observations"]]
 
 

@@ -14,13 +14,16 @@ from aspogamo.files import file_errors
 HOMOGRAPHY = [f"h{row}{column}" for row in "123" for column in "123"]
 BOX = ["left", "top", "width", "height"]
 COLUMNS = {
-    "tracking": ["period", "frame", "time_s", "team", "player", "role", "x", "y", "vx", "vy", "visible", "error_m"],
+    "tracking": [
+        *("period", "frame", "time_s", "team", "player", "role"),
+        *("x", "y", "vx", "vy", "visible", "error_m", "z"),
+    ],
     "camera": [
         *("frame", "time_s", "shot", "status", "pan_deg", "tilt_deg", "roll_deg", "focal_px", "k1", "x", "y", "z"),
         *("pitch_length_m", "pitch_width_m", *HOMOGRAPHY),
     ],
     "detections": ["frame", "track", "team", "player", "role", *BOX, "x", "y"],
-    "observations": ["period", "time_s", "team", "role", "x", "y", "track", "sigma_m", "player", "visible"],
+    "observations": ["period", "time_s", "team", "role", "x", "y", "track", "sigma_m", "player", "visible", "z"],
     "views": ["period", "time_s", "x", "y"],
     "doubts": ["frame", "time_s", "player", "track", "doubt"],
 }
@@ -76,6 +79,8 @@ def read_table(path: Path) -> pd.DataFrame:
             )
     except pa.ArrowInvalid as error:
         raise InputError(f"{path} is not as aspogamo wrote it: {str(error).splitlines()[0]}") from error
+    if path.stem in ("tracking", "observations") and "z" not in table.column_names:  # version 0.1 wrote no heights
+        table = table.append_column("z", pa.nulls(len(table), pa.float64()))
     if missing := [name for name in COLUMNS.get(path.stem, []) if name not in table.column_names]:
         raise InputError(f"{path} is not as aspogamo wrote it: it has no column {missing[0]}")
     return _with_texts(table.to_pandas(self_destruct=True, split_blocks=True), unguarded)

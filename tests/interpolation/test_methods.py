@@ -38,7 +38,7 @@ def test_best_beats_the_paper_and_its_radii_hold_the_truth(match, clean):
 
 
 def test_the_table_has_everyone_at_every_multiple_of_the_rate(clean):
-    assert ",".join(clean) == "period,frame,time_s,team,player,role,x,y,vx,vy,visible,error_m"
+    assert ",".join(clean) == "period,frame,time_s,team,player,role,x,y,vx,vy,visible,error_m,z"
     assert np.array_equal(clean.time_s.unique(), np.arange(1201) / 10)
     assert np.array_equal(clean.frame.unique(), np.arange(1201))
     assert (squad_sizes(clean) == [11, 11, 1]).all(axis=None)

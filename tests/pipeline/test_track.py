@@ -40,7 +40,8 @@ def test_every_frame_has_two_full_teams_and_a_ball(sample_run):
     }
     assert len(counts.drop_duplicates()) == 1
     assert not tracking.duplicated(["frame", "player"]).any()
-    assert not tracking.isna().any(axis=None)
+    assert not tracking.drop(columns="z").isna().any(axis=None)
+    assert tracking["z"][tracking["team"] != "ball"].isna().all() and 0 < tracking["z"].median() < 0.5
 
 
 def test_the_camera_is_tracked_except_in_the_close_up(sample_run, sample_video):

@@ -58,6 +58,7 @@ def named_rows(folder):
 def test_it_opens(stored, check_names):
     run = aspogamo.Run(stored)
     assert run.team_names == {"home": "Reds", "away": "Whites"}
+    assert run.tracking["z"].isna().all() and run.observations["z"].isna().all()
     assert run.camera_at(30) is not None and len(run.motion_models().sample(5))
     check_names(named_rows(stored))
 
