@@ -30,6 +30,7 @@ class Timeline:
 
     shot_starts: np.ndarray
     not_live: list[range]  # replays, wipes and dissolves
+    transitions: list[range]
     replays: list[range]
     jumps: list[int]  # match time does not run on into these frames
     stretches: list[range]  # unbroken play, its cutaways included
@@ -84,6 +85,7 @@ def build_timeline(
     return Timeline(
         shot_starts=firsts[[shot.start for shot in shots]],
         not_live=[_widest(frames, firsts, part) for part in runs_of(in_replay | in_transition)],
+        transitions=[_widest(frames, firsts, part) for part in runs_of(in_transition)],
         replays=in_frames(runs_of(in_replay)),
         jumps=[stretch.start for stretch in in_frames(stretches[1:])],
         stretches=in_frames(stretches),
@@ -104,6 +106,20 @@ def stretches_without(
             stretches[gap] = -1
             stretches[gap.stop :] += stretches[gap.stop :] >= 0
     return stretches
+
+
+def stretches_with(is_live: np.ndarray, stretches: np.ndarray, is_live_view: np.ndarray) -> np.ndarray:
+    """Each frame's stretch of play, once further frames are known to be live.
+
+    Views become a stretch of their own. A cutaway that fills the gap between two stretches joins them.
+    """
+    starts, inside = np.diff(stretches, prepend=-1) != 0, stretches >= 0
+    for run in runs_of(is_live & ~inside):
+        is_inner = run.start > 0 and run.stop < len(inside) and inside[run.start - 1] and inside[run.stop]
+        is_cutaway = is_inner and not is_live_view[run].any()
+        if is_cutaway or is_live_view[run].any():
+            inside[run], starts[run.start], starts[run.stop : run.stop + 1] = True, not is_cutaway, not is_cutaway
+    return np.where(inside, np.cumsum(starts & inside) - 1, -1)
 
 
 def _widest(frames: np.ndarray, firsts: np.ndarray, rows: range) -> range:

@@ -1,6 +1,7 @@
 """The one record of a match. Each stage adds what it learns, and hands it on."""
 
 from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
 from typing import Self
 
 import numpy as np
@@ -20,6 +21,30 @@ class ClockSpan:
     clock_at_start_s: float
 
 
+class Reason(StrEnum):
+    """Why a part of a video is not taken as play. Only the first two may be bridged with estimates."""
+
+    REPLAY = "replay"
+    REVERSE_ANGLE = "reverse angle"
+    HIGHLIGHTS = "highlights"
+    OTHER_MATCH = "another match"
+    PAUSE = "paused picture"
+    JUMP = "cutaway over a jump in time"
+    BREAK = "studio, adverts or other views"
+    NO_PERIOD = "outside the periods"
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A part of a video that gave no sightings. `Correction.live` with its two frames brings it back."""
+
+    reason: Reason
+    first_frame: int
+    last_frame: int
+    start_s: float
+    end_s: float  # of its last frame
+
+
 @dataclass(frozen=True)
 class Match(Course):
     """The back end's `Course` (periods and ends, breaks, sendings-off, substitutions), and who plays where."""
@@ -30,6 +55,7 @@ class Match(Course):
     names: dict[str, str] = field(default_factory=dict)  # by `player`
     numbers: dict[str, int] = field(default_factory=dict)  # on the shirts, by `player`
     clock: tuple[ClockSpan, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()  # in order
 
     def following(self, course: Course) -> Self:
         """With what the back end made of the match's course."""

@@ -9,10 +9,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from aspogamo.broadcast.timeline import stretches_without
+from aspogamo.broadcast.left_out import CODES, KEPT, codes_of, parts_of
+from aspogamo.broadcast.timeline import stretches_with, stretches_without
 from aspogamo.errors import InputError
 from aspogamo.files import whole_file
-from aspogamo.football.match import Match
+from aspogamo.football.match import Match, Reason
 from aspogamo.identity.linking import Linked, link_tracks
 from aspogamo.identity.periods import find_periods
 from aspogamo.pipeline.telling import told
@@ -47,19 +48,24 @@ class Findings:
     stretches: np.ndarray  # the number of each frame's unbroken stretch of play; -1 outside them
 
     period_starts: np.ndarray  # frames; empty unless the user said
-    tracks: pd.DataFrame
+    tracks: pd.DataFrame  # these three also cover the views that are left out, which a correction may bring back
     ball: pd.DataFrame
     views: pd.DataFrame  # frame, x, y, for the analysed frames
 
     def without_replays(self, corrections: Corrections) -> Self:
-        """As if the replays that the user marked had been found."""
+        """Live play alone, as if what the user marked as a replay or as live had been found so."""
+        match, is_live = self.facts.match, corrections.is_live(self.frames)
+        codes = codes_of(match.left_out, self.frames)
+        is_restored = is_live & (codes != KEPT) & np.isfinite(self.parameters[:, 0])
         is_replay = corrections.in_replay(self.frames) & (self.status != "other")
-        if not is_replay.any():
-            return self
-        tables = {name: (table := getattr(self, name))[~corrections.in_replay(table["frame"])] for name in TABLES}
-        status = np.where(is_replay, "other", self.status)
-        stretches = stretches_without(is_replay, self.stretches, status == "tracked", self.times_s[self.frames])
-        return replace(self, status=status, stretches=stretches, **tables)
+        status = np.where(is_replay, "other", np.where(is_restored, "tracked", self.status))
+        stretches = stretches_with(is_live, self.stretches, status == "tracked")
+        stretches = stretches_without(is_replay, stretches, status == "tracked", self.times_s[self.frames])
+        codes[is_replay], codes[is_live & (stretches >= 0)] = CODES[Reason.REPLAY], KEPT
+        facts = replace(self.facts, match=replace(match, left_out=parts_of(codes, self.frames, self.times_s)))
+        kept = {name: (status == "tracked")[getattr(self, name)["frame"] - self.frames[0]] for name in TABLES}
+        tables = {name: getattr(self, name)[rows] for name, rows in kept.items() if not rows.all()}
+        return replace(self, facts=facts, status=status, stretches=stretches, **tables)
 
     def link(self, corrections: Corrections) -> tuple[Linked, list[str]]:
         """Give the tracks their identities. Also returns a warning for each correction that could not be applied."""

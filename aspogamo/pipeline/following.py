@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.ball.path import track_ball
+from aspogamo.broadcast.left_out import CODES, KEPT, parts_of
 from aspogamo.broadcast.timeline import Timeline, build_timeline
 from aspogamo.camera.follow.path import CameraPath, smooth_cameras
 from aspogamo.camera.model import Camera
 from aspogamo.errors import NoPitchError
-from aspogamo.football.match import Match
+from aspogamo.football.match import Match, Reason
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
@@ -48,9 +49,10 @@ def gather(
     cameras = smooth_cameras(analyses.cameras, analyses.frames, all_frames, video.times_s, rig, video.size_px)
     timeline = _timeline(video, analyses, cameras, settings)
     status = np.where(timeline.is_live(all_frames), cameras.status.astype(str), "other")
-    is_usable = status[analyses.frames - frames.start] == "tracked"
+    has_camera = (cameras.status == "tracked") & (_numbered(timeline.transitions, frames) < 0)
+    is_usable = has_camera[analyses.frames - frames.start]
     log.info("%.0f%% is live play with a camera; jumps in time: %d", 100 * is_usable.mean(), len(timeline.jumps))
-    if not is_usable.any():
+    if "tracked" not in status:
         raise NoPitchError(f"{video.path} shows no live play from a camera that could be calibrated")
     shots = np.where(is_usable, timeline.shots(analyses.frames), -1)
     jobs = [
@@ -62,10 +64,13 @@ def gather(
         raise NoPitchError(f"{video.path} shows a pitch, but no player who could be followed")
 
     kit_colours, is_swapped = _kit_colours(calibration, settings)
+    codes = np.where(_numbered(timeline.breaks, frames) < 0, KEPT, CODES[Reason.BREAK])
+    codes[(_numbered(timeline.replays, frames) >= 0) | (has_camera & (status == "other"))] = CODES[Reason.REPLAY]
+    left_out = parts_of(codes, all_frames, video.times_s)
     facts = Facts(
         name=video.path.stem,
         frame_rate_hz=video.frame_rate_hz,
-        match=Match(pitch=rig.pitch, team_names=settings.team_names, kit_colours=kit_colours),
+        match=Match(pitch=rig.pitch, team_names=settings.team_names, kit_colours=kit_colours, left_out=left_out),
         videos=[str(path.resolve()) for path in video.paths],
         video_key=video.content_key,
         size_px=video.size_px,
@@ -79,12 +84,12 @@ def gather(
         frames=all_frames,
         shots=timeline.shots(all_frames),
         status=status,
-        parameters=cameras.parameters,
+        parameters=np.where(has_camera[:, None], cameras.parameters, np.nan),
         homographies=cameras.homographies(),
         stretches=_numbered(timeline.stretches, frames),
         period_starts=_period_starts(video, settings),
         tracks=tracks.rename(columns={"p_home": "p_away", "p_away": "p_home"}) if is_swapped else tracks,
-        ball=ball[status[ball["frame"] - frames.start] == "tracked"],
+        ball=ball[has_camera[ball["frame"] - frames.start]],
         views=views,
     )
 

@@ -83,6 +83,7 @@ class Correction(_Strict):
     name: Name | None = None
     leaving: Leaving | None = None
     replay: tuple[int, int] | None = None  # first and last frame
+    live: tuple[int, int] | None = None  # likewise, of play that was wrongly left out
 
 
 @dataclass(frozen=True)
@@ -123,10 +124,19 @@ class Corrections(_Strict):
 
     def in_replay(self, frames: np.ndarray | pd.Series) -> np.ndarray:
         """Which frames the user marked as a replay."""
-        marked = np.zeros(len(frames), bool)
-        for first, last in self.replays:
-            marked |= np.asarray((frames >= first) & (frames <= last))
-        return marked
+        return self._liveness(frames) < 0
+
+    def is_live(self, frames: np.ndarray | pd.Series) -> np.ndarray:
+        """Which frames the user marked as live play."""
+        return self._liveness(frames) > 0
+
+    def _liveness(self, frames: np.ndarray | pd.Series) -> np.ndarray:
+        marks = np.zeros(len(frames), np.int8)
+        for step in self.steps:
+            for part, mark in ((step.replay, -1), (step.live, 1)):
+                if part:
+                    marks[np.asarray((frames >= part[0]) & (frames <= part[1]))] = mark
+        return marks
 
     @property
     def names(self) -> dict[tuple[str, int], Name]:

@@ -8,6 +8,7 @@ import pytest
 
 import aspogamo
 from aspogamo.broadcast.timeline import stretches_without
+from aspogamo.football.match import LeftOut, Reason
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.finishing import finish
 from aspogamo.review.corrections import Anchor, Claim, Correction, Corrections, Leaving, Name
@@ -102,3 +103,21 @@ def test_the_match_is_saved_with_its_ends_and_a_stated_kick_off_starts_the_clock
     corrected(sample_folder, kick_offs=(0.0,))
     match = aspogamo.Run(sample_folder).match
     assert match.home_attacks == {1: 1} and match.clock_s(np.array([5.0])).tolist() == [5.0]
+
+
+def test_what_was_left_out_comes_back_when_marked_live_and_the_later_mark_holds(sample_run, sample_folder):
+    findings = Findings.load(sample_folder)
+    is_out, part = (findings.frames >= 60) & (findings.frames < 100), LeftOut(Reason.OTHER_MATCH, 60, 99, 2.4, 3.96)
+    replace(
+        findings,
+        facts=replace(findings.facts, match=replace(findings.facts.match, left_out=(part,))),
+        status=np.where(is_out, "other", findings.status),
+        stretches=np.where(is_out, -1, findings.frames >= 100),
+    ).save(Folder(sample_folder))
+    run = corrected(sample_folder)
+    assert aspogamo.Run(sample_folder).match.left_out == (part,) and 80 not in set(run.tracking["frame"])
+    run = corrected(sample_folder, Correction("", replay=(60, 99)), Correction("", live=(60, 99)))
+    assert not run.match.left_out and run.tracking.query("frame == 80")["visible"].sum() > 10
+    run = corrected(sample_folder, Correction("", live=(60, 99)), Correction("", replay=(70, 89)))
+    assert run.match.left_out == (LeftOut(Reason.OTHER_MATCH, 70, 89, 2.8, 3.56),)
+    assert run.tracking.query("frame == 80")["visible"].sum() == 0
