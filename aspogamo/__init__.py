@@ -17,6 +17,7 @@ _MODULE_OF = {
     "fuse_runs": "pipeline.fuse",
     "calibrate": "gui.interactive",
     "track_interactively": "gui.interactive",
+    "track_many_interactively": "gui.interactive",
     "review": "gui.review",
     "export": "exports.export",
     "to_kloppy": "exports.export",

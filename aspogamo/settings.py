@@ -54,6 +54,8 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     replays: bool
+    joined: bool = False
+    true_fps: Annotated[float, Field(ge=1, le=1000)] | None = None
     analysis_rate_hz: Annotated[Rate, Field(ge=2)]  # slower, and a sprinter cannot be followed from frame to frame
     rate_hz: Rate | None = None
     method: Literal["best", "paper"]
@@ -75,6 +77,17 @@ class Settings(BaseModel):
         if list(self.kick_offs) != sorted(set(self.kick_offs)):
             raise ValueError("each kick-off must come after the one before")
         return self
+
+    def in_true_seconds(self, speed: float) -> Self:
+        """The user reads times off a player. `speed` is that at which the file plays."""
+        return self.model_copy(
+            update={
+                "start": self.start and self.start * speed,
+                "end": self.end and self.end * speed,
+                "kick_offs": tuple(time_s * speed for time_s in self.kick_offs),
+                "sendings_off": tuple((team, period, time_s * speed) for team, period, time_s in self.sendings_off),
+            }
+        )
 
     @property
     def team_names(self) -> dict[str, str]:

@@ -19,6 +19,8 @@ from aspogamo.errors import InputError
 @click.option("--calibration", type=PATH, metavar="FILE", help="A calibration from this stand, saved earlier.")
 @click.option("--interactive", is_flag=True, help="Open the calibration window first, and where the camera is lost.")
 @click.option("--halves", is_flag=True, help="The videos are the periods of one match, in order.")
+@click.option("--joined", is_flag=True, default=None, help="The videos are the chapters of one recording, in order.")
+@click.option("--true-fps", metavar="HZ", help="The rate at which it was filmed, if it plays too slowly or too fast.")
 @PART_OPTIONS
 @repeated("--kick-off", "kick_offs", metavar="TIME", help="When a period starts; once for each [found unaided].")
 @click.option("--home-colour", metavar="COLOUR", help="The home team's shirts, such as red or '#c8102e'.")
@@ -31,11 +33,13 @@ def track(videos: tuple[Path, ...], output: Path | None, interactive: bool, halv
     The same command resumes a run that was stopped. Several videos are tracked in turn, each into its own folder.
     """
     from aspogamo.commands.console import ProgressBar, summary
+    from aspogamo.settings import load_settings
 
-    if len(videos) > 1 and not halves:
-        if interactive:
-            raise InputError("--interactive takes one match at a time")
-        return _track_season(videos, output, options)
+    joined = load_settings(options["config"], joined=options["joined"]).joined
+    if halves and joined:
+        raise InputError("The videos are either periods (--halves) or chapters (--joined), not both")
+    if len(videos) > 1 and not (halves or joined):
+        return _track_season(videos, output, interactive, options)
     with ProgressBar() as bar:
         run = (aspogamo.track_interactively if interactive else aspogamo.track)(
             videos, output, on_progress=bar, **options
@@ -44,12 +48,12 @@ def track(videos: tuple[Path, ...], output: Path | None, interactive: bool, halv
     return 0
 
 
-def _track_season(videos: Sequence[Path], output: Path | None, options: dict[str, Any]) -> int:
+def _track_season(videos: Sequence[Path], output: Path | None, interactive: bool, options: dict[str, Any]) -> int:
     from aspogamo.commands.console import ProgressBar, summary
 
-    exit_codes = []
+    exit_codes, track_many = [], aspogamo.track_many_interactively if interactive else aspogamo.track_many
     with ProgressBar() as bar:
-        for video, outcome in aspogamo.track_many(videos, output, on_progress=bar, **options):
+        for video, outcome in track_many(videos, output, on_progress=bar, **options):
             bar.clear()
             if isinstance(outcome, Exception):
                 exit_codes.append(report_error(outcome))

@@ -33,7 +33,7 @@ PAINT_OPACITY = 0.6
 
 
 def calibrate(
-    video: Path,
+    videos: Sequence[Path],
     destination: Path,
     calibration: Path | None = None,
     pitch: Pitch | None = None,
@@ -41,7 +41,7 @@ def calibrate(
     on_progress: Callable[[float], None] = lambda _: None,
 ) -> bool:
     """Open the window on a saved calibration, or else on the survey's. Says whether `destination` was saved."""
-    footage, given = Video(video), Calibration.load(calibration) if calibration else None
+    footage, given = Video(*videos), Calibration.load(calibration) if calibration else None
     if calibration and given and given.video_key != footage.content_key and calibration == destination:
         raise InputError(f"{destination} belongs to another video: give it with --calibration, and save to a new file")
     require_display()

@@ -1,6 +1,6 @@
 """The calibration window as a step of its own, and in turn with tracking."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,15 +11,16 @@ from aspogamo.errors import InputError
 from aspogamo.football.pitch import Pitch
 from aspogamo.gui.calibrate import calibrate as open_window
 from aspogamo.pipeline.progress import OnProgress, quietly
-from aspogamo.pipeline.track import PathLike, track
+from aspogamo.pipeline.track import PathLike, name_among, paths_of, track, track_many
 from aspogamo.run.run import Run
 from aspogamo.settings import load_settings
 
 SHORTEST_LOSS_S = 1.0  # a briefer one is bridged well enough, and not worth the user's clicks
+CALIBRATION_ENDING = "_calibration.json"
 
 
 def calibrate(
-    video: PathLike,
+    video: PathLike | Sequence[PathLike],
     output: PathLike | None = None,
     *,
     calibration: PathLike | None = None,
@@ -41,7 +42,7 @@ def calibrate(
         raise InputError(f"Cannot write {destination}: its folder does not exist")
     size_m = load_settings(pitch=pitch).pitch
     surveying = partial(on_progress, "Surveying")
-    was_saved = open_window(Path(video), destination, start, size_m and Pitch(*size_m), frames_to_check, surveying)
+    was_saved = open_window(paths_of(video), destination, start, size_m and Pitch(*size_m), frames_to_check, surveying)
     return destination if was_saved else None
 
 
@@ -50,23 +51,36 @@ def track_interactively(
     output: PathLike | None = None,
     *,
     calibration: PathLike | None = None,
+    clicks: PathLike | None = None,
     config: PathLike | None = None,
     on_progress: OnProgress = quietly,
     **options: Any,
 ) -> Run:
-    """`track`, with the calibration window first, and again where the camera is lost until the user saves no more."""
-    first, *more = [video] if isinstance(video, PathLike) else video
-    if more:
-        raise InputError("The window shows one file: calibrate the first half, and give that with --calibration")
-    window = partial(calibrate, first, pitch=load_settings(config, **options).pitch, on_progress=on_progress)
-    own = _own_calibration(first)
+    """`track`, with the calibration window first, and again where the camera is lost until the user saves no more.
+
+    The window saves to `clicks`, by default NAME_calibration.json.
+    """
+    own = Path(clicks or _own_calibration(video))
+    window = partial(calibrate, video, own, pitch=load_settings(config, **options).pitch, on_progress=on_progress)
     window(calibration=calibration)
     while True:
         calibration = own if own.exists() else calibration
-        run = track(first, output, calibration=calibration, config=config, on_progress=on_progress, **options)
+        run = track(video, output, calibration=calibration, config=config, on_progress=on_progress, **options)
         lost = lost_frames(run.camera)
         if not lost or not window(calibration=calibration, frames_to_check=lost):
             return run
+
+
+def track_many_interactively(
+    videos: Sequence[PathLike], output: PathLike | None = None, **options: Any
+) -> Iterator[tuple[Path, Run | Exception]]:
+    """`track_many`, with the calibration window for each video in turn."""
+
+    def track_one(path: Path, folder: Path, **given: Any) -> Run:
+        clicks = f"{name_among(path, paths_of(videos))}{CALIBRATION_ENDING}"
+        return track_interactively(path, folder, clicks=clicks, **given)
+
+    return track_many(videos, output, track_one=track_one, **options)
 
 
 def lost_frames(cameras: pd.DataFrame) -> list[int]:
@@ -77,5 +91,7 @@ def lost_frames(cameras: pd.DataFrame) -> list[int]:
     return stretches["frame"].median()[lengths_s >= SHORTEST_LOSS_S].astype(int).tolist()
 
 
-def _own_calibration(video: PathLike) -> Path:
-    return Path(f"{Path(video).stem}_calibration.json")
+def _own_calibration(video: PathLike | Sequence[PathLike]) -> Path:
+    """Several files count their frames together, so their clicks are kept apart from those of the first alone."""
+    first, *more = paths_of(video)
+    return Path(first.stem + (f"_to_{more[-1].stem}" if more else "") + CALIBRATION_ENDING)

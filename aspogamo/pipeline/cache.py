@@ -97,7 +97,7 @@ class Cache:
     def _path(self, name: str, stage: Callable[..., object], *inputs: object) -> Path:
         with file_errors("write to", self.folder):
             self.folder.mkdir(exist_ok=True)
-        key = repr((code_digest(stage.__module__), self.video.content_key, *inputs))
+        key = repr((code_digest(stage.__module__), self.video.content_key, self.video.times_s[-1], *inputs))
         path = self.folder / name.format(hashlib.sha256(key.encode()).hexdigest()[:20])
         self._used.add(path)
         return path

@@ -99,7 +99,7 @@ def _output_times(findings: Findings, match: Match) -> pd.DataFrame:
         first_s, last_s = findings.times_s[findings.frames[[0, -1]]]
         times_s = np.arange(np.ceil(first_s * rate_hz), np.floor(last_s * rate_hz) + 1) / rate_hz
         nearest = pd.Series(times_s, np.searchsorted(findings.times_s, times_s - half_frame_s), name="time_s")
-        times = times.drop(columns="time_s").join(nearest[~nearest.index.duplicated()], on="frame", how="inner")
+        times = times.drop(columns="time_s").join(nearest[~nearest.index.duplicated("last")], on="frame", how="inner")
     return times[["period", "frame", "time_s"]].reset_index(drop=True)
 
 

@@ -73,6 +73,8 @@ def gather(
         match=Match(pitch=rig.pitch, team_names=settings.team_names, kit_colours=kit_colours, left_out=left_out),
         videos=[str(path.resolve()) for path in video.paths],
         video_key=video.content_key,
+        joined=settings.joined,
+        video_speed=video.speed,
         size_px=video.size_px,
         warnings=[*video.damage, *timeline.warnings, *_kit_warnings(calibration)],
     )
@@ -102,7 +104,7 @@ def _timeline(video: Video, analyses: Analyses, cameras: CameraPath, settings: S
         analyses.signatures,
         mounts,
         settings.replays,
-        video.part_starts,
+        video.restarts,
         video.pictures,
     )
 

@@ -2,7 +2,7 @@
 
 import ctypes
 import platform
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -39,16 +39,17 @@ def track(
     on_progress: OnProgress = quietly,
     **options: Any,
 ) -> Run:
-    """Track one match, given as a file or as a list with one file a half. A second call resumes the first.
+    """Track one match, given as a file or as a list: one file a period, or the chapters of one `joined` recording.
 
-    The results go to `output`, or to NAME_tracking. `options` are the settings of `configs/default.toml`, and beat
-    those of `config`, a TOML file or a preset.
+    The results go to `output`, or to NAME_tracking, and a second call resumes the first. `options` are the settings of
+    `configs/default.toml`, and beat those of `config`, a TOML file or a preset.
     """
     settings = load_settings(config, **options)
     if settings.home_colour:
         parse_colour(settings.home_colour)
     given = None if calibration is None else Calibration.load(Path(calibration))
-    footage = Video(video) if isinstance(video, PathLike) else Video(*video)
+    footage = Video(*paths_of(video), joined=settings.joined, true_fps=settings.true_fps)
+    settings = settings.in_true_seconds(footage.speed)
     frames = frames_between(footage, settings.start, settings.end)
     _check_times(footage, settings)
     with Folder.locked(folder_for(footage.path, output)) as folder:
@@ -79,20 +80,29 @@ def track_many(
     calibration: PathLike | None = None,
     config: PathLike | None = None,
     on_progress: OnProgress = quietly,
+    track_one: Callable[..., Run] = track,
     **options: Any,
 ) -> Iterator[tuple[Path, Run | Exception]]:
     """Track each video into its own NAME_tracking under `output`. A failure is yielded in place of its run."""
     load_settings(config, **options)  # a bad setting is no fault of any one video
     paths = [Path(video) for video in videos]
-    names = [folder_for(path) for path in paths]
-    for path, name in zip(paths, names, strict=True):
-        if names.count(name) > 1:  # as in round1/match.mp4 and round2/match.mp4
-            name = Path(f"{path.absolute().parent.name}_{path.stem}_{path.suffix[1:]}_tracking")
+    for path in paths:
         try:
-            folder = Path(output or ".") / name
-            yield path, track(path, folder, calibration=calibration, config=config, on_progress=on_progress, **options)
+            folder = Path(output or ".") / f"{name_among(path, paths)}_tracking"
+            run = track_one(path, folder, calibration=calibration, config=config, on_progress=on_progress, **options)
+            yield path, run
         except Exception as error:
             yield path, error
+
+
+def name_among(path: Path, paths: Sequence[Path]) -> str:
+    """A video's stem, with more where another shares it, as round1/match.mp4 and round2/match.mp4 do."""
+    is_shared = sum(other.stem == path.stem for other in paths) > 1
+    return f"{path.absolute().parent.name}_{path.stem}_{path.suffix[1:]}" if is_shared else path.stem
+
+
+def paths_of(video: PathLike | Sequence[PathLike]) -> list[Path]:
+    return [Path(video)] if isinstance(video, PathLike) else [Path(each) for each in video]
 
 
 def _analyse(

@@ -20,13 +20,15 @@ class Facts:
     name: str  # of the input, without its suffix
     frame_rate_hz: float  # at which `frame` counts: the video's, or the output's where there is no video
     match: Match = field(default_factory=Match)
-    videos: list[str] = field(default_factory=list)  # one file, or one a half
+    videos: list[str] = field(default_factory=list)  # one file, one a period, or the chapters of one recording
     size_px: tuple[int, int] = (0, 0)  # of the upright picture with square pixels
     warnings: list[str] = field(default_factory=list)
     tables: list[str] = field(default_factory=lambda: list(COLUMNS))  # any other CSV in the folder is the user's
     digests: dict[str, str] = field(default_factory=dict)  # of those tables' files, as written
     video_key: str = ""  # the content key of the videos
     typed_players: list[str] = field(default_factory=list)  # named in `players.csv`, in a run without corrections
+    joined: bool = False  # the videos are chapters
+    video_speed: float = 1.0  # at which they play: `time_s` over this is the time that a player shows
 
     def text(self) -> str:
         return document_text(KIND, VERSION, asdict(self))

@@ -1,21 +1,24 @@
 """Finding the video that a run was made from, and no other."""
 
 import json
-from collections.abc import Sequence
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path, PureWindowsPath
 
 from aspogamo.errors import InputError
+from aspogamo.run.facts import Facts
 from aspogamo.run.folder import CALIBRATION_FILE, Folder
 from aspogamo.video.reader import Video
 
 
-def find_video(folder: Path, paths: Sequence[str], content_key: str) -> Video:
+def find_video(folder: Path, facts: Facts) -> Video:
     """Each file is looked for where it was, then under its name beside the run's folder, then in that folder."""
-    keys = (content_key or _key_kept_elsewhere(folder)).split("+")
+    paths, keys = facts.videos, (facts.video_key or _key_kept_elsewhere(folder)).split("+")
     parts = [_find_part(folder, path, key) for path, key in zip_longest(paths, keys[: len(paths)], fillvalue="")]
-    return parts[0] if len(parts) == 1 else Video(*(part.path for part in parts))
+    true_fps = None if facts.video_speed == 1 else facts.frame_rate_hz
+    if len(parts) == 1 and not true_fps:
+        return parts[0]
+    return Video(*(part.path for part in parts), joined=facts.joined, true_fps=true_fps)
 
 
 def _find_part(folder: Path, path: str, content_key: str) -> Video:

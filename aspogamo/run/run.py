@@ -98,7 +98,7 @@ class Run:
 
         if not self.facts.videos:
             raise InputError(f"{self.folder} was not made from a video")
-        return find_video(self.folder, self.facts.videos, self.facts.video_key)
+        return find_video(self.folder, self.facts)
 
     def camera_at(self, frame: int) -> "Camera | None":
         """The camera of a tracked frame."""

@@ -12,7 +12,7 @@ from av.container import InputContainer
 
 from aspogamo.errors import InputError
 from aspogamo.video.index import NOT_SHOWN, build_index, has_loose_clock
-from aspogamo.video.planes import quarter_turns
+from aspogamo.video.planes import is_lone_field, quarter_turns
 
 LARGEST_SIDE_PX = 8192  # 8K
 # Left to itself, FFmpeg also plays text files and follows playlists to other files.
@@ -20,6 +20,7 @@ CONTAINERS = "mov,matroska,mpegts,mpeg,avi,flv,mxf,asf,ogg,ivf,wtv,dv,yuv4mpegpi
 # These know which frames no other depends on. HEVC's flag speaks only for one layer, and AV1's decoder is told once.
 SKIPPING_DECODERS = {"h264", "mpeg2video", "mpeg4"}
 KEYS_TO_TRY = 5  # for a first picture, before the file counts as unreadable
+NARROWEST_PIXEL = 0.75  # of any frame; a narrower one already allows for a field's missing rows
 
 
 class VideoFile:
@@ -32,16 +33,20 @@ class VideoFile:
         with self._open() as container:
             stream = self._stream(container)
             check_size(self.path, stream.width, stream.height)
-            pixel_aspect = float(stream.sample_aspect_ratio or 1)
+            pixel_aspect, codec = float(stream.sample_aspect_ratio or 1), stream.codec_context.name
             self._index = build_index(container, stream, str(self.path))
-        self.times_s = self._index.times_s
+        self.start_s, self.times_s = self._index.start_s, self._index.times_s
         self.frame_count = len(self.times_s)
         self.key_frames = np.unique(self._index.key_frames[self._index.key_frames < self.frame_count])
         self.damage = self._index.damage
 
         first = self._first_decoded()
-        check_size(self.path, round(first.width * pixel_aspect), first.height)
-        stored, square = (first.width, first.height), (round(first.width * pixel_aspect), first.height)
+        self.has_lone_fields = is_lone_field(first, codec, pixel_aspect)
+        if self.has_lone_fields and pixel_aspect < NARROWEST_PIXEL:
+            pixel_aspect *= 2
+        stored = first.width, first.height
+        square = round(first.width * pixel_aspect), first.height * (2 if self.has_lone_fields else 1)
+        check_size(self.path, *square)
         if quarter_turns(first) % 2:
             stored, square = stored[::-1], square[::-1]
         self.size_px: tuple[int, int] = square
@@ -165,7 +170,7 @@ def _decode_counted(
 
     def counted() -> Iterator[av.Packet]:
         for frame, packet in packets:
-            if frame != NOT_SHOWN:
+            if frame != NOT_SHOWN and frame not in waiting:  # a frame's two fields give one picture
                 waiting.append(frame)
             yield packet
 

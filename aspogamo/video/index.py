@@ -11,25 +11,29 @@ from av.container import InputContainer
 from av.format import Flags
 
 from aspogamo.errors import InputError
+from aspogamo.video.h264 import Coding, Headers
 
 LONGEST_H = 6  # a final with extra time, penalties and its studio hours takes about four
 MOST_FRAMES = LONGEST_H * 3600 * 60
-CLOCK_RESET_S = 60.0  # in a transport stream, a longer leap is a new clock; a shorter one is lost signal
+CLOCK_RESET_S = 3600.0  # in a transport stream, a longer leap is a new clock; a shorter one is lost signal
+GLITCH_PACKETS = 25  # a leap that is taken back within this many is a damaged timestamp
 SHORTEST_STEP_S = 1e-3  # frames stamped alike are set this far apart, so that time always moves on
 USUAL_STEP_RATIO = 2.5  # longer steps than this many median steps are gaps, and do not count towards the frame rate
 FALLBACK_RATE_HZ = 25.0  # of a single frame
 MISSING_S = 1.0  # headers overstate, and recorders drop, a few frames; more is worth telling
 NOT_SHOWN = -1
 
-_PACKET = np.dtype([("pts", float), ("dts", float), ("byte", np.int64), ("key", bool), ("hidden", bool), ("bad", bool)])
+_FLAGS = [(name, bool) for name in ("key", "hidden", "bad", "second_field", "reference")]
+_PACKET = np.dtype([("pts", float), ("dts", float), ("byte", np.int64), *_FLAGS, ("refresh_frames", float)])
 
 
 @dataclass(frozen=True, eq=False)
 class Index:
     """Packets count in the order of the file, frames in the order of showing."""
 
+    start_s: float  # on the file's own clock
     times_s: np.ndarray  # by frame, from 0
-    packet_of_frame: np.ndarray
+    packet_of_frame: np.ndarray  # the later, where each of its fields has one
     frame_of_packet: np.ndarray  # NOT_SHOWN where an edit list hides it, or it precedes the first key frame
     key_packets: np.ndarray
     key_frames: np.ndarray  # for each key packet, the first frame that can be decoded from it
@@ -41,13 +45,17 @@ class Index:
 
     def key_before(self, frames: np.ndarray) -> np.ndarray:
         """For each frame, the place in `key_packets` from which to decode it."""
-        return np.searchsorted(self.key_frames, frames, side="right") - 1
+        return np.maximum(np.searchsorted(self.key_frames, frames, side="right") - 1, 0)
 
 
 def build_index(container: InputContainer, stream: av.VideoStream, name: str) -> Index:
     stated_s = _stated_length_s(container, stream)
     _check_length(name, stated_s)
-    packets, content_key = _scan(container, stream, name)
+    all_packets, content_key = _scan(container, stream, name)
+    # From here on, a frame's first field stands for both.
+    firsts = np.flatnonzero(~all_packets["second_field"])
+    packets, packet_counts = all_packets[firsts], np.diff(firsts, append=len(all_packets))
+    packets["bad"] |= all_packets["bad"][firsts + packet_counts - 1]
     if not packets["key"].any():
         raise InputError(f"{name} holds no picture that can be decoded")
     stamps = np.where(np.isnan(packets["pts"]), packets["dts"], packets["pts"])
@@ -69,11 +77,12 @@ def build_index(container: InputContainer, stream: av.VideoStream, name: str) ->
 
     key_packets = np.flatnonzero(packets["key"])
     return Index(
+        start_s=float(shown_s[0]),
         times_s=times_s,
-        packet_of_frame=packet_of_frame,
-        frame_of_packet=frame_of_packet,
-        key_packets=key_packets,
-        key_frames=np.maximum.accumulate(np.searchsorted(shown_s, stamps_s[key_packets])),
+        packet_of_frame=(firsts + packet_counts - 1)[packet_of_frame],
+        frame_of_packet=np.repeat(frame_of_packet, packet_counts),
+        key_packets=firsts[key_packets],
+        key_frames=np.maximum.accumulate(np.searchsorted(shown_s, _whole_from_s(packets, stamps_s))),
         key_stamps=_filled(stamps, name)[key_packets].astype(np.int64),
         key_bytes=packets["byte"][key_packets],
         order_is_known=not stream.codec_context.has_b_frames or bool((np.diff(stamps_s) < 0).any()),
@@ -102,17 +111,29 @@ def clock(time_s: float) -> str:
 
 def _scan(container: InputContainer, stream: av.VideoStream, name: str) -> tuple[np.ndarray, str]:
     rows, digest = [], hashlib.sha256()
+    headers = Headers(stream.codec_context.extradata or b"") if stream.codec_context.name == "h264" else None
     with suppress(av.FFmpegError):  # what precedes an unreadable part is kept; `_damage` tells of the rest
         for packet in container.demux(stream):
             if packet.size:
                 digest.update(packet)
                 flags = packet.is_keyframe, packet.is_discard, packet.is_corrupt
-                rows.append((packet.pts, packet.dts, packet.pos or 0, *flags))
+                coding = headers.read(memoryview(packet)) if headers else Coding()
+                rows.append((packet.pts, packet.dts, packet.pos or 0, *flags, *coding))
             if len(rows) > MOST_FRAMES:
                 raise InputError(f"{name} has over {MOST_FRAMES:,} frames, the most that is read; split it")
     packets = np.array(rows, _PACKET)
     digest.update(packets["pts"].tobytes() + packets["hidden"].tobytes())
+    digest.update(np.flatnonzero(packets["second_field"]).tobytes())
     return packets, digest.hexdigest()
+
+
+def _whole_from_s(packets: np.ndarray, stamps_s: np.ndarray) -> np.ndarray:
+    """For each key packet, when decoding from it first gives a whole picture: later, if it only starts a refresh."""
+    refresh_frames, references = packets["refresh_frames"][packets["key"]], np.cumsum(packets["reference"])
+    refreshed = np.searchsorted(references, references[packets["key"]] + refresh_frames)
+    # A picture shown after all that are decoded by then is also decoded after them.
+    after_s = np.append(np.maximum.accumulate(stamps_s), np.inf) + SHORTEST_STEP_S
+    return np.where(refresh_frames > 0, after_s[refreshed], stamps_s[packets["key"]])
 
 
 def _stated_length_s(container: InputContainer, stream: av.VideoStream) -> float:
@@ -144,7 +165,9 @@ def _filled(stamps: np.ndarray, name: str) -> np.ndarray:
 def _one_clock(shown_s: np.ndarray, decoded_s: np.ndarray) -> np.ndarray:
     """Join the pieces of a stream whose clock starts again, each a frame after the one before."""
     steps_s = np.diff(decoded_s)
-    pieces = np.split(shown_s, np.flatnonzero((steps_s < 0) | (steps_s > CLOCK_RESET_S)) + 1)
+    soon_s = decoded_s[np.minimum(np.arange(len(steps_s)) + GLITCH_PACKETS, len(steps_s))] - decoded_s[:-1]
+    is_glitch = (steps_s > MISSING_S) & (soon_s < steps_s)
+    pieces = np.split(shown_s, np.flatnonzero((steps_s < 0) | (steps_s > CLOCK_RESET_S) | is_glitch) + 1)
     for number in range(1, len(pieces)):
         pieces[number] = pieces[number] - pieces[number].min() + pieces[number - 1].max() + np.median(steps_s)
     return np.concatenate(pieces)

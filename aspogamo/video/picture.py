@@ -6,6 +6,8 @@ from typing import Self
 import cv2
 import numpy as np
 
+from aspogamo.video.hdr import ToneMap
+
 # Shrinking by less than this, bilinear weights give a thin line the brightness that area weights do, far sooner.
 BILINEAR_SHRINK_LIMIT = 1.5
 
@@ -23,6 +25,7 @@ class Picture:
     size_px: tuple[int, int]  # width, height
     _planes: tuple[np.ndarray, ...]
     _to_bgr: np.ndarray | None = None
+    _tone_map: ToneMap | None = None  # follows the matrix, in HDR
     readable: bool = True  # False for the black stand-in of a frame that is too damaged to decode
     _resized: dict[tuple[int, int, int], np.ndarray] = field(default_factory=dict)  # by plane, width and height
     _bgr: dict[tuple[int, int], np.ndarray] = field(default_factory=dict)
@@ -81,13 +84,17 @@ class Picture:
         return replace(self, _planes=planes, _resized={}, _bgr={}, _grey={})
 
     def _combine(self, planes: list[np.ndarray]) -> np.ndarray:
-        return planes[0] if self._to_bgr is None else cv2.transform(cv2.merge(planes), self._to_bgr)
+        if self._to_bgr is None:
+            return planes[0]
+        coded = cv2.transform(cv2.merge(planes), self._to_bgr)
+        return self._tone_map.bgr(coded) if self._tone_map else coded
 
     def _brightness(self, plane: np.ndarray) -> np.ndarray:
         if self._to_bgr is None:
             return cv2.cvtColor(plane, cv2.COLOR_BGR2GRAY)
         gain, offset = self._to_bgr[0, 0], self._to_bgr[0] @ (0, 128, 128, 1)
-        return cv2.addWeighted(plane, float(gain), plane, 0.0, float(offset))
+        coded = cv2.addWeighted(plane, float(gain), plane, 0.0, float(offset))
+        return self._tone_map.grey(coded) if self._tone_map else coded
 
     def _plane(self, index: int, size: tuple[int, int]) -> np.ndarray:
         """A plane at a size, averaged down from the smallest of its halvings that is large enough."""

@@ -130,6 +130,22 @@ def test_stills_are_numbered_as_given(command, sample_video, sample_run, tmp_pat
     assert len(detections) == pytest.approx((sample_run.detections["frame"] == 60).sum(), abs=3)
 
 
+@pytest.mark.parametrize(
+    ("options", "windows"),
+    [
+        (["--halves"], [(2, "match_to_match_calibration.json")]),
+        (["--joined"], [(2, "match_to_match_calibration.json")]),
+        ([], [(1, "a_match_mp4_calibration.json"), (1, "b_match_mp4_calibration.json")]),
+    ],
+)
+def test_interactive_tracking_takes_several_files(command, monkeypatch, options, windows):
+    opened = []
+    monkeypatch.setattr(interactive, "open_window", lambda videos, saved, *_: opened.append((len(videos), saved.name)))
+    *_, errors = command("track", "a/match.mp4", "b/match.mp4", "--interactive", *options)
+    assert opened == windows
+    assert len(errors) == len(windows) and all("match.mp4 does not exist" in error for error in errors)
+
+
 def test_interactive_tracking_offers_each_long_loss_until_nothing_more_is_saved(monkeypatch, tmp_path):
     status = np.repeat(["tracked", "lost", "tracked", "lost", "other", "lost"], [10, 5, 10, 51, 10, 41])
     cameras = pd.DataFrame({"frame": range(len(status)), "time_s": np.arange(len(status)) / 25, "status": status})

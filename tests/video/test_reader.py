@@ -1,6 +1,8 @@
 """Awkward files, made on the spot. Each frame shows its own number as a bar code."""
 
 import pickle
+import shutil
+import subprocess
 import tracemalloc
 import wave
 from fractions import Fraction
@@ -11,6 +13,7 @@ import numpy as np
 import pytest
 
 from aspogamo.errors import InputError
+from aspogamo.video.h264 import Headers
 from aspogamo.video.reader import Video, read_still
 from aspogamo.video.writer import write_video
 
@@ -314,3 +317,133 @@ def test_sizes_and_lengths_past_the_limits_are_refused(tmp_path):
         Video(encode(tmp_path / "wide.mp4", [bar_code(0, (8200, 16))]))
     with pytest.raises(InputError, match=r"lasts 7\.0 hours and the limit is 6"):
         Video(encode(tmp_path / "long.mkv", 8, rate=1, stamps=3600 * np.arange(8)))
+
+
+def h264_unit(first_byte, *parts):
+    """Text is bits, a number an exponential Golomb code, and bytes start at the next whole byte."""
+    bits = ""
+    for part in parts:
+        if isinstance(part, bytes):
+            bits += "0" * (-len(bits) % 8) + "".join(f"{byte:08b}" for byte in part)
+        else:
+            bits += part if isinstance(part, str) else f"{part + 1:b}".zfill(2 * (part + 1).bit_length() - 1)
+    bits += "1".ljust(8 - len(bits) % 8, "0")
+    return b"\0\0\1" + bytes([first_byte, *(int(bits[at : at + 8], 2) for at in range(0, len(bits), 8))])
+
+
+def encode_fields(path, frames, is_whole):
+    """H.264 with a packet a field, but for the whole frames. Each bar is one uncompressed macroblock wide."""
+    one_scaling_list = "11", *[0] * 16, "0" * 7
+    sequence = h264_unit(0x67, f"{100:08b}{30:016b}", 0, 1, 0, 0, "0", *one_scaling_list, 1, 2, 2, "0", 7, 0, "00100")
+    parameters = sequence + h264_unit(0x68, 0, 0, "00", 0, 0, 0, "000", 0, 0, 0, "000")
+    with av.open(str(path), "w") as container:
+        stream = container.add_mux_stream("h264", 25, width=128, height=32, time_base=Fraction(1, 90_000))
+        for number in range(frames):
+            bars = [(25, bytes([level] * 256 + [128] * 128)) for level in bar_code(number, (BITS, 1))[0, :, 0]]
+            for half, structure in enumerate(["0"] if is_whole(number) else ["10", "11"]):
+                is_key = number % 10 == half == 0
+                header = 0, 7, 0, f"{number % 10:05b}", structure, *((number // 10, "00") if is_key else "0"), 0
+                blocks = [part for bar in bars * (3 - len(structure)) for part in bar]
+                coded = h264_unit(0x65 if is_key else 0x41, *header, *blocks)
+                packet = av.Packet(parameters * is_key + coded)
+                packet.stream, packet.time_base, packet.is_keyframe = stream, Fraction(1, 50), is_key
+                packet.pts = packet.dts = 2 * number + half
+                container.mux(packet)
+    return path
+
+
+@pytest.mark.parametrize("name", ["a.ts", "a.mp4", "a.mkv"])
+@pytest.mark.parametrize("whole_frames", [(), (0, 10, 20), (3, 4, 17, 29)])
+def test_h264_fields_are_paired_into_frames(tmp_path, name, whole_frames):
+    path = encode_fields(tmp_path / "fields.ts", 30, whole_frames.__contains__)
+    video = Video(remux(path, tmp_path / name, lambda *_: True))
+    assert_shows(video, range(30))
+    assert (video.frame_rate_hz, video.size_px) == (25, (128, 32))
+
+
+@pytest.mark.parametrize(("rows", "pixel_aspect"), [(36, 1), (36, Fraction(1, 2)), (72, 1)])
+def test_hevc_fields_get_their_full_height(tmp_path, rows, pixel_aspect):
+    def stretch(stream):
+        stream.codec_context.sample_aspect_ratio = Fraction(pixel_aspect)
+
+    options = {"x265-params": "interlace=tff:keyint=12:log-level=none:pools=none"}
+    fields = [bar_code(number, (128, rows)) for number in range(20)]
+    video = Video(encode(tmp_path / "a.ts", fields, "libx265", 50, options=options, prepare=stretch))
+    assert_shows(video, range(20))
+    assert video.picture(3).bgr().shape == (72, 128, 3)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.ts"])
+@pytest.mark.parametrize("b_frames", [0, 3])
+def test_a_gradual_refresh_loses_no_frame_to_a_seek(tmp_path, name, b_frames):
+    options = {"x264-params": f"intra-refresh=1:keyint=12:scenecut=0:bframes={b_frames}:b-adapt=0"}
+    video = Video(encode(tmp_path / name, 60, options=options))
+    assert_shows(video, range(60))
+    assert [number_in(video.picture(frame)) for frame in range(60)] == list(range(60))
+    assert len(video.key_frames) > 2
+
+
+def test_damaged_h264_headers_raise_nothing():
+    random = np.random.default_rng(0)
+    for extradata in (b"", b"\1\0\0\0\3"):
+        headers = Headers(extradata)
+        for kind in random.choice([1, 5, 6, 7], 2000).tolist():
+            unit = bytes([kind]) + (random.integers(0, 256, 40, np.uint8) >> random.integers(9)).astype("B").tobytes()
+            packet = (len(unit).to_bytes(4) if extradata else b"\0\0\1") + unit[: random.integers(60)]
+            assert headers.read(memoryview(packet)).refresh_frames >= 0
+
+
+def spliced(folder, delays_s):
+    """A transport stream of 12 frames for each delay."""
+    whole, parts = encode(folder / "whole.ts", 12 * len(delays_s)), []
+    for number, delay_s in enumerate(delays_s):
+
+        def change(place, packet, number=number, delay_s=delay_s):
+            shift = round((10 + delay_s) / packet.time_base)
+            packet.pts, packet.dts = packet.pts + shift, packet.dts + shift
+            return place // 12 == number
+
+        parts.append(remux(whole, folder / f"{number}.ts", change))
+    (folder / "all.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    return folder / "all.ts", parts
+
+
+@pytest.mark.parametrize(
+    ("delays_s", "gap_s", "restarts"),
+    [((0, 90, 90), 90, [0, 12]), ((0, 5, 5), 5, [0]), ((0, 30_000, 30_000), 0, [0]), ((0, 900, 0), 0, [0])],
+)
+def test_a_leap_of_the_clock_is_a_gap_unless_it_is_huge_or_taken_back(tmp_path, delays_s, gap_s, restarts):
+    video = Video(spliced(tmp_path, delays_s)[0])
+    assert_shows(video, range(36))
+    assert video.times_s == pytest.approx(np.arange(36) / 25 + gap_s * (np.arange(36) >= 12))
+    assert video.restarts.tolist() == restarts
+
+
+def test_chapters_run_on_and_keep_the_time_of_one_that_is_missing(tmp_path):
+    chapters = spliced(tmp_path, (0, 0, 20))[1]
+    video = Video(*chapters, joined=True)
+    assert_shows(video, range(36))
+    assert video.times_s == pytest.approx(np.arange(36) / 25 + 20 * (np.arange(36) >= 24))
+    assert (video.part_starts.tolist(), video.restarts.tolist()) == ([0], [0, 24])
+    assert video.damage == ["20 s of pictures are missing before 2.ts"]
+    assert Video(*chapters).restarts.tolist() == [0, 12, 24]
+
+
+def test_the_true_frame_rate_sets_the_times(tmp_path):
+    video = Video(encode(tmp_path / "a.mp4"), true_fps=50)
+    assert (video.frame_rate_hz, video.speed, video.picture(10).time_s) == (50, 0.5, pytest.approx(0.2))
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+@pytest.mark.parametrize(("transfer", "white_cd_m2"), [("smpte2084", 150), ("arib-std-b67", 150)])
+def test_hdr_has_the_colours_of_the_ordinary_video_that_it_was_made_from(tmp_path, transfer, white_cd_m2):
+    colours = np.array([[(50, 130, 70), (40, 40, 190), (170, 70, 40), (30, 30, 30), (128,) * 3, (255,) * 3]], np.uint8)
+    write_video(tmp_path / "sdr.mp4", [colours.repeat(64, axis=0).repeat(32, axis=1)], 25, crf=1)
+    to_hdr = f"zscale=p=bt2020:m=bt2020nc:t={transfer}:npl={white_cd_m2},format=yuv420p10le"
+    tags = ["-color_trc", transfer, "-color_primaries", "bt2020", "-colorspace", "bt2020nc"]
+    subprocess.run(["ffmpeg", "-i", "sdr.mp4", "-vf", to_hdr, *tags, "-qp", "0", "hdr.mp4"], cwd=tmp_path, check=True)
+    picture = Video(tmp_path / "hdr.mp4").picture(0).kept()
+    bgr, grey = picture.bgr()[32, 16::32], picture.grey()[32, 16::32]
+    assert np.abs(bgr[:5] - colours[0, :5].astype(int)).max() <= 12
+    assert grey[3:5].tolist() == pytest.approx([30, 128], abs=4)
+    assert min(*bgr[5], grey[5]) > 225
