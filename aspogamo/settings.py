@@ -10,9 +10,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt,
 
 from aspogamo.errors import InputError
 from aspogamo.files import file_errors
+from aspogamo.football.speed_bands import SpeedBands
 
 CONFIGS = Path(__file__).with_name("configs")
 HIGHEST_RATE_HZ = 120  # no broadcast is faster, and a slip of the finger should not fill the disk
+FASTEST_KM_H = 40  # no footballer has been timed at this
 LAWFUL_LENGTHS_M, LAWFUL_WIDTHS_M = (90, 120), (45, 90)  # Law 1
 
 
@@ -47,6 +49,7 @@ def _team_period_time(sending_off: Any) -> Any:
 
 Seconds = Annotated[float, BeforeValidator(_seconds), Field(ge=0)]
 Rate = Annotated[float, Field(gt=0, le=HIGHEST_RATE_HZ)]
+Speed = Annotated[float, Field(gt=0, le=FASTEST_KM_H)]
 SendingOff = Annotated[tuple[Literal["home", "away"], PositiveInt | None, Seconds], BeforeValidator(_team_period_time)]
 
 
@@ -67,6 +70,10 @@ class Settings(BaseModel):
     away_name: Annotated[str, Field(min_length=1)]
     home_colour: str | None = None
     sendings_off: tuple[SendingOff, ...]
+    jog_km_h: Speed = SpeedBands.jog_km_h
+    run_km_h: Speed = SpeedBands.run_km_h
+    fast_km_h: Speed = SpeedBands.fast_km_h
+    sprint_km_h: Speed = SpeedBands.sprint_km_h
     workers: Annotated[int, Field(ge=0)]
     scheduler: str | None = None
 
@@ -88,6 +95,19 @@ class Settings(BaseModel):
                 "sendings_off": tuple((team, period, time_s * speed) for team, period, time_s in self.sendings_off),
             }
         )
+
+    @model_validator(mode="after")
+    def _speeds_are_in_order(self) -> Self:
+        for slower, faster in (("jog_km_h", "run_km_h"), ("fast_km_h", "sprint_km_h")):
+            if getattr(self, slower) >= getattr(self, faster):
+                raise ValueError(
+                    f"{faster} ({getattr(self, faster):g}) must be above {slower} ({getattr(self, slower):g})"
+                )
+        return self
+
+    @property
+    def speed_bands(self) -> SpeedBands:
+        return SpeedBands(self.jog_km_h, self.run_km_h, self.fast_km_h, self.sprint_km_h)
 
     @property
     def team_names(self) -> dict[str, str]:

@@ -34,6 +34,8 @@ PART_OPTIONS = _together(
 BACK_END_OPTIONS = _together(
     click.option("--method", metavar="best|paper", help="How players off camera are estimated [best]."),
     repeated("--sent-off", "sendings_off", metavar="TEAM,[PERIOD,]TIME", help="A sending-off, such as away,2,63:10."),
+    click.option("--fast", "fast_km_h", metavar="KM/H", help="Where fast running begins [20]."),
+    click.option("--sprint", "sprint_km_h", metavar="KM/H", help="Where sprinting begins [25]."),
 )
 MATCH_OPTIONS = _together(
     PITCH,

@@ -76,6 +76,7 @@ def gather(
         joined=settings.joined,
         video_speed=video.speed,
         size_px=video.size_px,
+        speed_bands=settings.speed_bands,
         warnings=[*video.damage, *timeline.warnings, *_kit_warnings(calibration)],
     )
     return Findings(

@@ -48,7 +48,7 @@ def fuse_runs(
         match = with_stated_sendings_off(_fused_match(first.match, times, others_s), settings)
         tracking, match = estimate_paths(observations, views, settings, match, times)
         source.record("tracking", tracking)
-        facts = replace(first.facts, match=match, videos=[], warnings=notes)
+        facts = replace(first.facts, match=match, videos=[], warnings=notes, speed_bands=settings.speed_bands)
         facts = with_typed_names(folder, facts, tracking)
         return publish(folder, facts, dict(zip(TABLES, (tracking, observations, views), strict=True)))
 

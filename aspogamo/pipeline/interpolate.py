@@ -48,7 +48,7 @@ def interpolate(
             ],
         )
     match = Match(pitch=pitch, team_names=settings.team_names).following(result.course)
-    facts = Facts(source.stem, rate_hz, match, warnings=list(result.notes))
+    facts = Facts(source.stem, rate_hz, match, warnings=list(result.notes), speed_bands=settings.speed_bands)
     texts = {name: json.dumps(document) for name, document in result.documents.items()}
     with Folder.locked(destination) as folder:
         folder.check(texts)

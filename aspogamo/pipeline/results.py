@@ -14,10 +14,9 @@ from aspogamo.football.match import Match
 from aspogamo.report.page import report_html
 from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.folder import Folder, digest
-from aspogamo.run.motion_model import MotionModels
 from aspogamo.run.names import PLAYERS_FILE
 from aspogamo.run.run import MOTION_MODELS_FILE, Run
-from aspogamo.run.tables import COLUMNS, players_text, write_table
+from aspogamo.run.tables import COLUMNS, GAME_COLUMNS, players_text, write_table
 from aspogamo.settings import Settings
 
 REPORT_FILE = "report.html"
@@ -26,7 +25,8 @@ RATE_WITHOUT_VIDEO_HZ = 10.0
 
 def result_files(tables: Sequence[str] = tuple(COLUMNS)) -> list[str]:
     """What `publish` writes, given these tables."""
-    return [*(f"{name}.csv" for name in tables), PLAYERS_FILE, MOTION_MODELS_FILE, REPORT_FILE, FACTS_FILE]
+    names = [*tables, *GAME_COLUMNS]
+    return [*(f"{name}.csv" for name in names), PLAYERS_FILE, MOTION_MODELS_FILE, REPORT_FILE, FACTS_FILE]
 
 
 def check_results(folder: Folder, tables: Sequence[str]) -> None:
@@ -67,7 +67,7 @@ def publish(
     folder: Folder, facts: Facts, tables: Mapping[str, pd.DataFrame], texts: Mapping[str, str] | None = None
 ) -> Run:
     """Write the tables and all that follows from them. No file replaces its old self until all are written."""
-    facts = replace(facts, tables=list(tables))
+    facts = replace(facts, tables=[*tables, *GAME_COLUMNS])
     run = Run(folder.path, facts, tables)
     with ExitStack() as staged:
         partials = {
@@ -76,9 +76,8 @@ def publish(
         }
         with file_errors("write to", folder.path), ThreadPoolExecutor(1) as writer:  # Arrow writes without the GIL
             written = [writer.submit(write_table, table, partials[f"{name}.csv"]) for name, table in tables.items()]
-            partials[MOTION_MODELS_FILE].write_bytes(
-                MotionModels.fit(run.tracking, breaks_s=run.match.breaks_s).to_bytes()
-            )
+            partials[MOTION_MODELS_FILE].write_bytes(run.motion_models().to_bytes())
+            written += [writer.submit(write_table, run.table(name), partials[f"{name}.csv"]) for name in GAME_COLUMNS]
             own_texts = {
                 PLAYERS_FILE: players_text(run.players),
                 REPORT_FILE: report_html(run),
@@ -87,6 +86,6 @@ def publish(
                 partials[name].write_bytes(text.encode(errors="replace"))
             for table in written:
                 table.result()
-            run.facts = replace(facts, digests={name: digest(partials[f"{name}.csv"]) for name in tables})
+            run.facts = replace(facts, digests={name: digest(partials[f"{name}.csv"]) for name in facts.tables})
             partials[FACTS_FILE].write_text(run.facts.text(), encoding="utf-8")
     return run

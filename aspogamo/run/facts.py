@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from aspogamo.files import document_text, read_document
 from aspogamo.football.match import Match
+from aspogamo.football.speed_bands import SpeedBands
 from aspogamo.run.migration import match_of_run_1, nested_match
 from aspogamo.run.tables import COLUMNS, read_table
 
@@ -29,6 +30,7 @@ class Facts:
     typed_players: list[str] = field(default_factory=list)  # named in `players.csv`, in a run without corrections
     joined: bool = False  # the videos are chapters
     video_speed: float = 1.0  # at which they play: `time_s` over this is the time that a player shows
+    speed_bands: SpeedBands = field(default_factory=SpeedBands)  # of `running.csv`
 
     def text(self) -> str:
         return document_text(KIND, VERSION, asdict(self))

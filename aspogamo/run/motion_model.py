@@ -7,7 +7,7 @@ row lies further than the tolerance from the curve is halved, until none does. T
 import io
 import math
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -26,6 +26,8 @@ FIRST_SPAN_S = 2.0  # few players hold a course for longer
 FAR_OFF = 8.0  # in tolerances; one halving would not do, so such a span is quartered
 LEAST_GAP_S, LEAST_GAP_STEPS = 0.5, 3  # a path without rows for longer than both is broken there
 TICKS_PER_S, UNITS_PER_M = 1000, 1000  # the file holds whole milliseconds and millimetres
+SPEED_SPAN_S = 0.8  # two strides: over less, a speed is the sway of the body and the noise of the box
+TOP_SPEED_M_S, HARDEST_M_S2 = 10.5, 8.0  # the most that footballers are timed at
 LABELS = ["period", "team", "player", "role"]
 
 
@@ -46,12 +48,33 @@ class Curve:
         """From `time_s` to (x, y) in metres."""
         return BSpline(self.knots_ms / TICKS_PER_S, self.coefficients_mm / UNITS_PER_M, DEGREE)
 
+    @property
+    def span_s(self) -> np.ndarray:
+        return (self.knots_ms[[0, -1]] + (-0.5, 0.5)) / TICKS_PER_S
+
+    def velocities_m_s(self, times_s: np.ndarray) -> np.ndarray:
+        """Means over `SPEED_SPAN_S`. A person's are held to a person's top speed."""
+        velocities = self._rate(self.spline, times_s)
+        return velocities if self.team == "ball" else _at_most(velocities, TOP_SPEED_M_S)
+
+    def accelerations_m_s2(self, times_s: np.ndarray) -> np.ndarray:
+        """As `velocities_m_s`, and from them."""
+        accelerations = self._rate(self.velocities_m_s, times_s)
+        return accelerations if self.team == "ball" else _at_most(accelerations, HARDEST_M_S2)
+
+    def _rate(self, function: Callable[[np.ndarray], np.ndarray], times_s: np.ndarray) -> np.ndarray:
+        earlier_s, later_s = (np.clip(times_s + way * SPEED_SPAN_S / 2, *self.span_s) for way in (-1, 1))
+        return (function(later_s) - function(earlier_s)) / (later_s - earlier_s)[:, None]
+
     def sample(self, rate_hz: float) -> pd.DataFrame:
-        first_s, last_s = (self.knots_ms[[0, -1]] + (-0.5, 0.5)) / TICKS_PER_S
+        first_s, last_s = self.span_s
         times_s = np.arange(math.ceil(first_s * rate_hz), math.floor(last_s * rate_hz) + 1) / rate_hz
         (x, y), (vx, vy) = self.spline(times_s).T, self.spline(times_s, nu=1).T
         visible = np.searchsorted(self.toggles_ms, _milliseconds(times_s), "right") % 2
-        return pd.DataFrame({"time_s": times_s, "x": x, "y": y, "vx": vx, "vy": vy, "visible": visible.astype(np.int8)})
+        table = {"time_s": times_s, "x": x, "y": y, "vx": vx, "vy": vy, "visible": visible.astype(np.int8)}
+        table["speed_m_s"] = np.hypot(*self.velocities_m_s(times_s).T)
+        table["acceleration_m_s2"] = np.hypot(*self.accelerations_m_s2(times_s).T)
+        return pd.DataFrame(table)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +99,7 @@ class MotionModels:
         return cls(curves, tolerance_m)
 
     def sample(self, rate_hz: float) -> pd.DataFrame:
-        """Everyone's position, velocity and `visible` at each multiple of 1 / rate that their curves cover."""
+        """Everyone's place, `visible` and motion at each multiple of 1 / rate that their curves cover."""
         if not 0 < rate_hz <= TICKS_PER_S:
             raise InputError(f"The rate must be above 0 and at most {TICKS_PER_S} Hz, not {rate_hz}")
         parts = [curve.sample(rate_hz) for curve in self.curves]
@@ -114,6 +137,10 @@ class MotionModels:
 
     def _labels(self) -> pd.DataFrame:
         return pd.DataFrame({name: [getattr(curve, name) for curve in self.curves] for name in LABELS})
+
+
+def _at_most(vectors: np.ndarray, limit: float) -> np.ndarray:
+    return vectors * (limit / np.maximum(np.hypot(*vectors.T), limit))[:, None]
 
 
 def _milliseconds(times_s: np.ndarray) -> np.ndarray:

@@ -32,6 +32,7 @@ class Positions:
     speeds_m_s: np.ndarray
     errors_m: np.ndarray
     visible: np.ndarray
+    ball_heights_m: np.ndarray  # NaN where unknown
 
     @classmethod
     def of(cls, run: Run, most_rate_hz: float = np.inf) -> Self:
@@ -56,9 +57,8 @@ class Positions:
 
         periods, frames, times_s = (table[name].to_numpy()[firsts] for name in ("period", "frame", "time_s"))
         places, speeds = np.dstack([spread("x"), spread("y")]), np.hypot(spread("vx"), spread("vy"))
-        return cls(
-            run.match, players, periods, frames, times_s, places, speeds, spread("error_m"), spread("visible") == 1
-        )
+        errors, visible, heights = spread("error_m"), spread("visible") == 1, spread("z")[:, BALL].copy()
+        return cls(run.match, players, periods, frames, times_s, places, speeds, errors, visible, heights)
 
     def __len__(self) -> int:
         return len(self.times_s)
@@ -102,6 +102,15 @@ class Positions:
     def columns_of(self, team: str, role: str | None = None) -> np.ndarray:
         return np.flatnonzero((self.players["team"] == team) & ((self.players["role"] == role) | (role is None)))
 
+    def column_of(self, team: str, player: str) -> int | None:
+        """For a player as `tracking` labels him."""
+        return self._columns_by_label.get((team, player), self._columns_by_label.get((team, f"{team}_{player}")))
+
+    @cached_property
+    def _columns_by_label(self) -> dict[tuple[str, str], int]:
+        labels = zip(self.players["team"], self.players["player"], strict=True)
+        return {label: column for column, label in enumerate(labels)}
+
     def at_rate(self, rate_hz: int) -> Self:
         """At each multiple of 1/rate on `clock_s`, linearly between rows. `frames` then counts those multiples."""
         ticks = np.arange(round(self.clock_s[0] * rate_hz), round(self.clock_s[-1] * rate_hz) + 1)
@@ -115,7 +124,14 @@ class Positions:
         blended *= (where - before)[kept, None, None]
         blended += self.places_m[start]
         np.copyto(copied["places_m"], blended, where=np.isfinite(blended))
-        return replace(self, **copied | {"frames": ticks[kept], "times_s": ticks[kept] / rate_hz})
+        times_s = ticks[kept] / rate_hz - (self.clock_s - self.times_s)[nearest[kept]]
+        return replace(self, **copied | {"frames": ticks[kept], "times_s": times_s.round(3)})
+
+    def play(self, run: Run) -> pd.DataFrame:
+        """The row of `run.play` nearest to each time."""
+        known = _moments(run.play["period"].to_numpy(), run.play["time_s"].to_numpy())
+        nearest = np.interp(_moments(self.periods, self.times_s), known, np.arange(len(known))).round().astype(int)
+        return run.play.iloc[nearest].reset_index(drop=True)
 
     def views_m(self, views: pd.DataFrame) -> np.ndarray:
         """The (times, corners, 2) ground in view, NaN where unknown. Shorter polygons repeat their last corner."""

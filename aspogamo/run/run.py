@@ -14,7 +14,7 @@ from aspogamo.errors import InputError
 from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.integrity import read_unchanged
 from aspogamo.run.names import check_players, read_typed, renamed
-from aspogamo.run.tables import COLUMNS, HOMOGRAPHY
+from aspogamo.run.tables import COLUMNS, GAME_COLUMNS, HOMOGRAPHY
 
 if TYPE_CHECKING:
     from aspogamo.camera.model import Camera
@@ -25,7 +25,10 @@ MOTION_MODELS_FILE = "motion_models.npz"
 
 
 class Run:
-    """The results in a folder. Each table is read on first use, and has no rows if the run wrote no such file."""
+    """The results in a folder. Each table is read on first use, and has no rows if the run wrote no such file.
+
+    `play`, `events` and `running` follow from the paths, so they are worked out where their files are lacking.
+    """
 
     def __init__(
         self, folder: Path | str, facts: Facts | None = None, tables: Mapping[str, pd.DataFrame] | None = None
@@ -41,6 +44,8 @@ class Run:
         self.team_names, self.kit_colours = self.match.team_names, self.match.kit_colours
         self.video_path = Path(self.facts.videos[0]) if self.facts.videos else None
         self._tables = dict(tables or {})
+        self._motion_models: MotionModels | None = None
+        self._has_own_paths = "tracking" in self._tables
         self.typed = {} if facts else read_typed(self.folder, self.match)
         if self.typed:
             check_players(self.folder, self.typed, set(self.tracking["player"].unique()) - {"ball"})
@@ -54,8 +59,12 @@ class Run:
         if name not in self._tables:
             path = self.folder / f"{name}.csv"
             is_absent = name != "tracking" and not (name in self.facts.tables and path.exists())
-            digest = self.facts.digests.get(name)
-            self._tables[name] = pd.DataFrame(columns=COLUMNS[name]) if is_absent else read_unchanged(path, digest)
+            if name in GAME_COLUMNS and (is_absent or self._has_own_paths):
+                self._tables = aspogamo.game_tables(self) | self._tables
+            elif is_absent:
+                self._tables[name] = pd.DataFrame(columns=COLUMNS[name])
+            else:
+                self._tables[name] = read_unchanged(path, self.facts.digests.get(name))
         return self._tables[name]
 
     @property
@@ -82,6 +91,18 @@ class Run:
     def doubts(self) -> pd.DataFrame:
         """Where each track starts, and the chance that it is not the player that it was linked to."""
         return self.table("doubts")
+
+    @property
+    def play(self) -> pd.DataFrame:
+        return self.table("play")
+
+    @property
+    def events(self) -> pd.DataFrame:
+        return self.table("events")
+
+    @property
+    def running(self) -> pd.DataFrame:
+        return self.table("running")
 
     @cached_property
     def players(self) -> pd.DataFrame:
@@ -124,7 +145,12 @@ class Run:
         """Every path as a compact curve, from which any rate can be sampled."""
         from aspogamo.run.motion_model import MotionModels
 
-        return MotionModels.load(self.folder / MOTION_MODELS_FILE)
+        if self._motion_models is None:
+            if self._has_own_paths or not (path := self.folder / MOTION_MODELS_FILE).exists():
+                self._motion_models = MotionModels.fit(self.tracking, breaks_s=self.match.breaks_s)
+            else:
+                self._motion_models = MotionModels.load(path)
+        return self._motion_models
 
     def to_kloppy(self, rate_hz: float = np.inf) -> Any:
         """The run as a kloppy `TrackingDataset`, with at most `rate_hz` frames a second."""

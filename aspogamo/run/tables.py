@@ -27,16 +27,34 @@ COLUMNS = {
     "views": ["period", "time_s", "x", "y"],
     "doubts": ["frame", "time_s", "player", "track", "doubt"],
 }
+GAME_COLUMNS = {  # of the tables that follow from `tracking`
+    "play": ["period", "frame", "time_s", "clock_s", "in_play", "possession", "holder", "confidence"],
+    "events": [
+        *("period", "time_s", "end_time_s", "type", "team", "player", "to_player"),
+        *("x", "y", "end_x", "end_y", "outcome", "confidence", "inferred"),
+    ],
+    "running": [
+        *("player", "team", "period", "seconds", "seen_share", "distance_m", "fast_m", "sprint_m", "sprints"),
+        *("top_speed_m_s", "walk_m", "jog_m", "run_m", "accelerations", "decelerations"),
+        *(
+            form.format(total)
+            for total in ("distance_m", "fast_m", "sprint_m", "sprints")
+            for form in ("{}_low", "{}_high", "{}_per_90", "seen_{}")
+        ),
+    ],
+}
 TEAMS = pd.CategoricalDtype(["home", "away", "official", "ball"])
 ROLES = pd.CategoricalDtype(["player", "goalkeeper", "referee", "ball"])
 BALL_TRACK = -1
-LABELS = ("team", "player", "role", "status")
+LABELS = ("team", "player", "role", "status", "possession", "holder")
+WORDS = ("type", "to_player", "outcome")
 # Centimetres, milliseconds and tenths of a pixel are finer than anything measured. Other numbers keep every digit.
 DECIMALS = (
     dict.fromkeys(["x", "y", "z", "vx", "vy", "error_m", "sigma_m", "pitch_length_m", "pitch_width_m", "focal_px"], 2)
     | dict.fromkeys(BOX, 1)
     | dict.fromkeys(["pan_deg", "tilt_deg", "roll_deg", "k1"], 4)
-    | {"time_s": 3, "doubt": 3}
+    | dict.fromkeys(["time_s", "end_time_s", "clock_s", "doubt"], 3)
+    | dict.fromkeys(["end_x", "end_y", "confidence", "top_speed_m_s"], 2)
 )
 FORMULA_START = re.compile(r"'*(\s*[=+\-@]|[\t\r])")  # with any apostrophes before it, so that a guard can be undone
 NEEDS_QUOTES = re.compile(r'[,"\r\n]')
@@ -71,6 +89,7 @@ def players_text(players: pd.DataFrame) -> str:
 def read_table(path: Path) -> pd.DataFrame:
     """Read back a CSV that `write_table` wrote; labels become categories."""
     types = dict.fromkeys(LABELS, pa.dictionary(pa.int32(), pa.string()))
+    types |= dict.fromkeys(WORDS, pa.string())
     types |= dict.fromkeys([*DECIMALS, *HOMOGRAPHY], pa.float64())
     try:
         with file_errors("read", path), path.open("rb") as file:
@@ -81,7 +100,7 @@ def read_table(path: Path) -> pd.DataFrame:
         raise InputError(f"{path} is not as aspogamo wrote it: {str(error).splitlines()[0]}") from error
     if path.stem in ("tracking", "observations") and "z" not in table.column_names:  # version 0.1 wrote no heights
         table = table.append_column("z", pa.nulls(len(table), pa.float64()))
-    if missing := [name for name in COLUMNS.get(path.stem, []) if name not in table.column_names]:
+    if missing := [name for name in (COLUMNS | GAME_COLUMNS).get(path.stem, []) if name not in table.column_names]:
         raise InputError(f"{path} is not as aspogamo wrote it: it has no column {missing[0]}")
     return _with_texts(table.to_pandas(self_destruct=True, split_blocks=True), unguarded)
 

@@ -1,0 +1,76 @@
+"""Which team has the ball, and the turnovers.
+
+A team keeps it until an opponent plays it, or keeps it at his feet. A tackle or a block alone changes nothing.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from aspogamo.game.ball_motion import BallMotion
+from aspogamo.game.control import Spell
+from aspogamo.game.event import RESTARTS, SHOT_OUTCOMES, Event, place_of
+from aspogamo.game.scene import NOBODY, Scene, rows_in
+from aspogamo.game.signals import last_true, spans
+
+SETTLED_S = 2.0  # on the ball for this long, a player has it, whatever he then does
+SURE_KICK = 0.6  # a less sure kick that goes straight back to the other team was a block
+LONGEST_LOST_S = 4.0  # from the nearest sighting of a ball in play: beyond that, nobody knows
+FIRST_TOUCH_S = 3.0  # a stretch that opens with the ball on its way goes to whoever gets it this soon
+
+
+def controlled_spells(spells: Sequence[Spell], kicks: Sequence[Event]) -> list[tuple[Spell, Event | None]]:
+    """The spells that give their team the ball, each with the kick that ends it."""
+    by_row = {kick.row: kick for kick in kicks}
+    controlled = []
+    for spell in spells:
+        kick = next((by_row[row] for row in range(spell.last, spell.first - 1, -1) if row in by_row), None)
+        is_played = kick and (kick.outcome != "intercepted" or kick.confidence >= SURE_KICK)
+        if is_played or spell.seconds >= SETTLED_S:
+            controlled.append((spell, kick))
+    return controlled
+
+
+def possession(
+    scene: Scene, ball: BallMotion, spells: Sequence[Spell], kicks: Sequence[Event], in_play: np.ndarray
+) -> np.ndarray:
+    """The team of each row, or NOBODY. A dead ball is with the team that restarts."""
+    teams, is_told = np.full(len(scene), NOBODY), scene.is_blank.copy()
+    for spell, _ in controlled_spells(spells, kicks):
+        teams[spell.first], is_told[spell.first] = scene.teams[spell.player], True
+    restart_teams = {kick.row: kick.team for kick in kicks if kick.type in RESTARTS}
+    for first, end in spans(~in_play):
+        teams[first:end], is_told[first:end] = restart_teams.get(end, NOBODY), True
+    for row, team in restart_teams.items():
+        teams[row], is_told[row] = team, True
+    teams = teams[last_true(is_told)]
+    for first, end in spans((teams == NOBODY) & in_play & ~scene.is_blank):
+        if end - first <= rows_in(FIRST_TOUCH_S) and in_play[end]:
+            teams[first:end] = teams[end]
+    return np.where((in_play & (ball.unseen_s > LONGEST_LOST_S)) | scene.is_blank, NOBODY, teams)
+
+
+def turnovers(
+    scene: Scene,
+    ball: BallMotion,
+    spells: Sequence[Spell],
+    kicks: Sequence[Event],
+    teams: np.ndarray,
+    in_play: np.ndarray,
+) -> Iterator[Event]:
+    """Each time that the ball changes teams in open play, other than by a shot. Its team is the one that lost it."""
+    for (lost, kick), (won, next_kick) in pairwise(controlled_spells(spells, kicks)):
+        team, between = int(scene.teams[lost.player]), slice(lost.last, won.first)
+        is_open = in_play[between].all() and (teams[between] == team).all()
+        if scene.teams[won.player] == team or not is_open or (kick and kick.outcome in SHOT_OUTCOMES):
+            continue
+        outcome = "interception" if kick and kick.outcome == "intercepted" else "tackle"
+        trust = ball.trust[lost.last : won.first + 1]
+        confidence = float(trust.mean()) * min(each.confidence if each else SURE_KICK for each in (kick, next_kick))
+        place_m, is_inferred = place_of(ball.places_m[won.first]), bool(trust.min() < 0.5)
+        yield Event(
+            *("turnover", won.first, won.first, team, lost.player, place_m, confidence, won.player),
+            outcome=outcome,
+            is_inferred=is_inferred,
+        )
