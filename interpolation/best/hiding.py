@@ -24,7 +24,7 @@ def unseen(edges: np.ndarray, bounds: np.ndarray, miss: float, guess: np.ndarray
     For each axis, `bounds` holds the least and the greatest place to hide, `guess` a mean and a variance, and `site`
     a value and a noise. The view is taken as the half-plane behind one edge.
     """
-    edge, distance = _way_out(edges, bounds, guess[0, 0], guess[1, 0])
+    edge, distance = way_out(edges, bounds, guess[0, 0], guess[1, 0])
     spread = math.sqrt(edges[edge, 0] ** 2 * guess[0, 1] + edges[edge, 1] ** 2 * guess[1, 1]) + 1e-9
     chance, push, narrowing = _cut(distance / spread, miss)
     for axis in range(2):
@@ -52,7 +52,7 @@ def _cut(z: float, miss: float) -> tuple[float, float, float]:
 
 
 @kernel
-def _way_out(edges: np.ndarray, bounds: np.ndarray, x: float, y: float) -> tuple[int, float]:
+def way_out(edges: np.ndarray, bounds: np.ndarray, x: float, y: float) -> tuple[int, float]:
     """The edge that a point is furthest outside, or else its nearest way out in bounds; and how far outside it."""
     x_in, y_in = (
         min(max(x, bounds[0, 0] + 0.1), bounds[0, 1] - 0.1),

@@ -1,0 +1,166 @@
+"""The steps of linking one team, in order.
+
+Several chains settle, the first of them finding the substitutions and cards. Their draws give the chance of every
+slot for every tracklet, and the answer is the possible dealing that agrees best with those chances.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from interpolation.linking.cards import emptied_slot, find_card
+from interpolation.linking.chain import Chain, Clues
+from interpolation.linking.evidence import Change, Evidence, Orders
+from interpolation.linking.scene import Scene
+from interpolation.linking.shirts import Shirts
+from interpolation.linking.spells import Spells
+from interpolation.linking.substitutions import Substitute, find_substitutes
+from interpolation.linking.tracklets import Tracklets
+from interpolation.match import NOBODY
+
+SETTLING_ROUNDS, FIRST_TEMPERATURE = 12, 2.0
+ROUNDS_BETWEEN_SEARCHES = 3  # for substitutions
+DRAWS = 12  # of each chain
+TEMPERATURE = 1.0
+CHAIN_TRACKLETS, MOST_CHAINS = 2500, 6  # shorter input gets more chains, up to this many tracklets in all
+RELINKING_ROUNDS, RELINKING_DRAWS = 2, 24  # after a correction; long input gets fewer draws
+AGREEMENT = 8.0  # log ratio in the last dealing for the slot that every draw gave
+LOYALTY = 6.0  # and for the slot that the user saw, so that a correction changes only what it must
+COLD = 0.01
+SURE_NUMBER = 0.9
+
+
+@dataclass(frozen=True)
+class Links:
+    """Who is who in one team. A tracklet is a run of rows that is one person."""
+
+    of_row: np.ndarray  # the tracklet
+    slots: np.ndarray  # of each tracklet; NOBODY for one that is no player of this team
+    draws: np.ndarray  # (draws, tracklets): other likely answers, with the slots numbered alike
+    changes: list[Change]  # those that were stated, now with their slots, and those that were found
+    numbers: dict[int, int]  # where sure, by spell as `Spells` counts them
+
+    @property
+    def confidence(self) -> np.ndarray:
+        """The chance that each tracklet is the player that its slot mostly stands for."""
+        return calibrated((self.draws == self.slots).mean(axis=0))
+
+    def same_chance(self, ones: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """That pairs of tracklets are one person."""
+        return calibrated(((self.draws[:, ones] == self.draws[:, others]) & (self.draws[:, ones] != NOBODY)).mean(axis=0))
+
+
+def calibrated(shares: np.ndarray) -> np.ndarray:
+    return shares
+
+
+def link_outfield(scene: Scene, evidence: Evidence, size: int, cards: Sequence[Change] = ()) -> Links:
+    """Unaided, but for any sendings-off that are known."""
+    clues = Clues(scene, evidence, size, None)
+    chains = [Chain(clues, Spells(size), seed) for seed in range(_share(len(clues.tracklets), MOST_CHAINS))]
+    _settle(chains[0], finds_substitutes=True)
+    _close_slots(chains[0], cards)
+    while card := find_card(chains[0]):
+        _close_slots(chains[0], [card])
+    for chain in chains[1:]:
+        _settle(chain, finds_substitutes=False, like=chains[0])
+    return _answer(chains[0], np.concatenate([_draw(chain, DRAWS) for chain in chains]))
+
+
+def relink_outfield(scene: Scene, evidence: Evidence, size: int, changes: Sequence[Change], orders: Orders) -> Links:
+    """From an answer that the user has seen, with all the changes given."""
+    clues = Clues(scene, evidence, size, orders)
+    shown = orders.shown[clues.tracklets.first_rows]
+    chain = Chain(clues, Spells(size, [change for change in changes if change.slot != NOBODY]), 0)
+    chain.restart(shown, chain.spells)
+    loyalty = LOYALTY * np.eye(size + 1)[shown] * (shown != NOBODY)[:, None]
+    chain.deal(COLD, loyalty, at_once=True)
+    _close_slots(chain, [change for change in changes if change.slot == NOBODY])
+    _draw(chain, RELINKING_ROUNDS)
+    draws = _draw(chain, max(_share(len(shown), MOST_CHAINS) * RELINKING_DRAWS // MOST_CHAINS, DRAWS // 2))
+    return _answer(chain, draws, shown, loyalty)
+
+
+def link_keepers(evidence: Evidence, changes: Sequence[Change] | None = None) -> Links:
+    """A team has one, so there is only his number to tell, and his substitute unless the `changes` are given."""
+    tracklets = Tracklets(evidence, may_cut=False)
+    shirts, slots = Shirts(evidence, tracklets), np.zeros(len(tracklets), int)
+    if changes is None:
+        changes = [found.change for found in find_substitutes(shirts, tracklets.times_s, slots)]
+    spells = Spells(1, changes)
+    chances = shirts.chances(spells.at(tracklets.times_s[shirts.read, 0])[:, 0], len(spells), {})
+    return Links(tracklets.of_row, slots, slots[None], spells.changes, _sure_numbers(chances))
+
+
+def _share(tracklets: int, most: int) -> int:
+    return int(np.clip(CHAIN_TRACKLETS // tracklets, 1, most))
+
+
+def _settle(chain: Chain, finds_substitutes: bool, like: Chain | None = None) -> None:
+    """Cool from a first pass in which the players are only the stock formation."""
+    chain.deal(TEMPERATURE, at_once=True)
+    for turn, temperature in enumerate(np.linspace(FIRST_TEMPERATURE, TEMPERATURE, SETTLING_ROUNDS), start=1):
+        chain.learn()
+        chain.deal(temperature)
+        if finds_substitutes and turn % ROUNDS_BETWEEN_SEARCHES == 0:
+            _bring_on(chain, find_substitutes(chain.clues.shirts, chain.clues.tracklets.times_s, chain.slots))
+        if like and like.spells.changes and turn == SETTLING_ROUNDS // 2:
+            chain.restart(_aligned(chain.slots, like.slots, like), like.spells)
+            chain.known_numbers = like.known_numbers
+
+
+def _bring_on(chain: Chain, substitutes: list[Substitute]) -> None:
+    chain.spells, chain.known_numbers = Spells(chain.spells.size, [found.change for found in substitutes]), {}
+    for spell, (change, old_number, new_number) in enumerate(substitutes, start=chain.spells.size):
+        before = int(chain.spells.at(np.array([change.clock_s - 1e-3]))[0, change.slot])
+        chain.known_numbers |= {before: old_number, spell: new_number}
+
+
+def _close_slots(chain: Chain, cards: Sequence[Change]) -> None:
+    for card in sorted(cards):
+        if card.slot == NOBODY:
+            card = card._replace(slot=emptied_slot(chain, card.clock_s))
+        chain.spells = Spells(chain.spells.size, [*chain.spells.changes, card])
+        chain.deal(TEMPERATURE, at_once=True)
+        _draw(chain, RELINKING_ROUNDS)
+
+
+def _draw(chain: Chain, count: int) -> np.ndarray:
+    draws = np.empty((count, len(chain.slots)), np.int8)
+    for draw in draws:
+        chain.learn()
+        chain.deal(TEMPERATURE)
+        draw[:] = chain.slots
+    return draws
+
+
+def _aligned(slots: np.ndarray, reference: np.ndarray, chain: Chain, fixed: Sequence[int] = ()) -> np.ndarray:
+    """With the slots renumbered to agree with `reference`: either another answer, or (tracklets, slots + 1) shares."""
+    size = chain.spells.size
+    shares = np.eye(size + 1)[reference] if reference.ndim == 1 else reference
+    overlaps_s = (np.eye(size + 1)[slots].T * chain.clues.tracklets.durations_s @ shares)[:size, :size]
+    overlaps_s[fixed, fixed] += overlaps_s.sum() + 1
+    return np.r_[linear_sum_assignment(overlaps_s, maximize=True)[1], NOBODY][slots]
+
+
+def _answer(chain: Chain, draws: np.ndarray, shown: np.ndarray | None = None, loyalty: np.ndarray | float = 0) -> Links:
+    size = chain.spells.size
+    fixed = sorted({*(change.slot for change in chain.spells.changes), *chain.clues.pinned.tolist()} - {NOBODY})
+    shares = np.eye(size + 1)[chain.slots if shown is None else shown]
+    for _ in range(2 if shown is None else 1):
+        draws = np.array([_aligned(draw, shares, chain, fixed) for draw in draws], np.int8)
+        shares = np.stack([(draws == slot).mean(axis=0) for slot in (*range(size), NOBODY)], axis=1)
+    leaning = AGREEMENT * shares + loyalty
+    chain.restart(draws[np.argmax([leaning[np.arange(len(shares)), draw].sum() for draw in draws])], chain.spells)
+    for at_once in (True, False):
+        chain.deal(COLD, leaning, at_once)
+    shirts, count = chain.clues.shirts, len(chain.spells)
+    some = draws[:: max(len(draws) // DRAWS, 1)]
+    chances = np.mean([shirts.chances(chain.holders(draw)[shirts.read], count, {}) for draw in some], axis=0)
+    return Links(chain.clues.tracklets.of_row, chain.slots, draws, chain.spells.changes, _sure_numbers(chances))
+
+
+def _sure_numbers(chances: np.ndarray) -> dict[int, int]:
+    return {spell: int(own.argmax()) for spell, own in enumerate(chances) if own.max() >= SURE_NUMBER}

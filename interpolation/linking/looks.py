@@ -1,0 +1,40 @@
+"""How well each tracklet's look suits each spell's player, as his other tracklets show him."""
+
+import numpy as np
+
+from interpolation.linking.evidence import Looks
+from interpolation.linking.tracklets import Tracklets
+from interpolation.match import NOBODY
+
+CLEAR_S = 1.0  # a tracklet with this much of the usual weight tells half of what a long one does
+LEAST_VARIANCE = 0.01  # between people, along a direction that does not tell them apart
+WEIGHT = 0.5  # the directions are far from independent
+LIMIT = 4.0  # log ratio either way: light changes looks more than a Gaussian allows
+
+
+class Likeness:
+    def __init__(self, looks: Looks, tracklets: Tracklets) -> None:
+        weights = tracklets.sum(looks.weights[:, None]) + 1e-9
+        means = tracklets.sum(looks.vectors * looks.weights[:, None]) / weights
+        clear_s = weights * tracklets.step_s / np.quantile(looks.weights + 1e-9, 0.75)
+        self._precisions = clear_s / (clear_s + CLEAR_S)
+        self._means = means - np.average(means, axis=0, weights=self._precisions[:, 0])
+        spreads = np.average(self._means**2, axis=0, weights=self._precisions[:, 0])
+        self._between = np.maximum(spreads - 1 / np.average(self._precisions, weights=self._precisions), LEAST_VARIANCE)
+
+    def fits(self, spells: np.ndarray, count: int) -> np.ndarray:
+        """(tracklets, count): log ratios against a stranger."""
+        members = (spells == np.arange(count)[:, None]).astype(float)
+        precisions = members @ self._precisions + 1 / self._between
+        pulls = members @ (self._precisions * self._means)
+        fits = np.stack([self._log_density(*known) for known in zip(precisions, pulls, strict=True)], axis=1)
+        held = np.flatnonzero(spells != NOBODY)
+        without = precisions[spells] - self._precisions, pulls[spells] - self._precisions * self._means
+        with np.errstate(invalid="ignore", divide="ignore"):  # those left out are not used
+            fits[held, spells[held]] = self._log_density(*without)[held]
+        fits -= self._log_density(1 / self._between, np.zeros(1))[:, None]
+        return LIMIT * np.tanh(WEIGHT * fits / LIMIT)
+
+    def _log_density(self, precisions: np.ndarray, pulls: np.ndarray) -> np.ndarray:
+        variances = 1 / precisions + 1 / self._precisions
+        return -((self._means - pulls / precisions) ** 2 / variances + np.log(variances)).sum(axis=1) / 2

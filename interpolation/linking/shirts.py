@@ -1,0 +1,72 @@
+"""Which number each spell's player wears, and so how well each tracklet's readings suit him."""
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.special import logsumexp, softmax
+
+from interpolation.linking.evidence import NUMBERS, Evidence, Readings
+from interpolation.linking.tracklets import Tracklets
+from interpolation.match import NOBODY
+
+MISREAD = 1 / 6  # of the numbers in a table of observations
+ONE_DIGIT = 1 / 3  # of those, the share that are one digit of the right number
+READING_S = 1.0  # one track's readings within this time count as one
+ALL_WRONG = 1e-4  # the chance that a tracklet's readings say nothing of its player
+HIGH_NUMBER, HIGH_SHARE = 40, 0.2  # numbers from here on are this much as common
+NOT_IN_LINE_UP = 1e-3  # as common as one that is in it
+
+
+def table_readings(numbers: np.ndarray, clock_s: np.ndarray, track: np.ndarray) -> Readings:
+    """From a column that holds single readings, and NaN."""
+    rows = np.flatnonzero((numbers >= 0) & (numbers < NUMBERS))
+    chances = (1 - MISREAD) * np.eye(NUMBERS) + MISREAD * (1 - ONE_DIGIT) * _usual_shares()[:, None]
+    for worn in range(NUMBERS):
+        for digit in str(worn):
+            chances[int(digit), worn] += MISREAD * ONE_DIGIT / len(str(worn))
+    log_ratios = np.log(chances / (chances @ _usual_shares())[:, None])[numbers[rows].astype(int)]
+    keys = np.c_[np.where(track[rows] == NOBODY, -1 - numbers[rows], track[rows]), clock_s[rows] // READING_S]
+    _, groups, counts = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
+    return Readings(rows, log_ratios / counts[groups, None])
+
+
+def _usual_shares() -> np.ndarray:
+    shares = np.where((np.arange(NUMBERS) < HIGH_NUMBER) & (np.arange(NUMBERS) > 0), 1, HIGH_SHARE)
+    return shares / shares.sum()
+
+
+class Shirts:
+    """The readings of one team. Only the tracklets in `read` have any."""
+
+    def __init__(self, evidence: Evidence, tracklets: Tracklets) -> None:
+        prior = _usual_shares()
+        if evidence.squad_numbers:
+            prior = np.where(np.isin(np.arange(NUMBERS), evidence.squad_numbers), 1, NOT_IN_LINE_UP)
+        self.log_prior = np.log(prior / prior.sum())
+        self.read = np.unique(tracklets.of_row[evidence.readings.rows])
+        sums = tracklets.sum(evidence.readings.log_ratios, evidence.readings.rows)[self.read]
+        self._ratios = np.exp(sums - logsumexp(sums + self.log_prior, axis=1, keepdims=True)) + ALL_WRONG
+        self.log_ratios = np.log(self._ratios)  # (read, NUMBERS), against a number that is not known
+
+    def fits(self, spells: np.ndarray, count: int, known: dict[int, int]) -> np.ndarray:
+        """(read, count): log ratios for each spell. `spells` are the read tracklets'; none vouches for itself."""
+        beliefs = self._beliefs(spells, count, known)
+        fits = np.log(self._ratios @ softmax(beliefs, axis=1).T)
+        held = np.flatnonzero(spells != NOBODY)
+        without = softmax(beliefs[spells[held]] - self.log_ratios[held], axis=1)
+        fits[held, spells[held]] = np.log((without * self._ratios[held]).sum(axis=1))
+        return fits
+
+    def chances(self, spells: np.ndarray, count: int, known: dict[int, int]) -> np.ndarray:
+        """(count, NUMBERS)"""
+        return softmax(self._beliefs(spells, count, known), axis=1)
+
+    def _beliefs(self, spells: np.ndarray, count: int, known: dict[int, int]) -> np.ndarray:
+        """Log odds of each spell's numbers. Taking another's number costs what he would lose by giving it up."""
+        totals = (spells == np.arange(count)[:, None]) @ self.log_ratios + self.log_prior
+        for spell, number in known.items():
+            totals[spell, number] = totals[spell].max() - 2 * np.log(ALL_WRONG)
+        owners, worn = linear_sum_assignment(totals, maximize=True)
+        unworn = logsumexp(np.delete(totals, worn, axis=1), axis=1)
+        losses = np.logaddexp(totals[owners, worn] - unworn, 0)
+        totals[:, worn] -= losses * (1 - np.eye(count))
+        return totals
