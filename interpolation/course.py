@@ -4,7 +4,7 @@ Whoever knows one of these facts writes it here, and nobody guesses it again. Ti
 which may start again with each period.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -61,6 +61,7 @@ class Course:
     breaks_s: tuple[float, ...] = ()  # a time within each break or jump; play is unbroken between them
     sendings_off: tuple[SendingOff, ...] = ()
     substitutions: tuple[Substitution, ...] = ()
+    numbers: dict[str, int] = field(default_factory=dict)  # on the shirts, by `player`
 
     @property
     def home_attacks(self) -> dict[int, int]:

@@ -14,7 +14,9 @@ from interpolation.tables import EMPTY_WORDS, read_table, refuse_rows
 
 VIEW_COLUMNS = ("period", "time_s", "x", "y")
 OBSERVATION_COLUMNS = ("period", "time_s", "team", "role", "x", "y")
-OPTIONAL_COLUMNS = ("track", "sigma_m", "player", "visible", "z")
+OPTIONAL_COLUMNS = ("track", "sigma_m", "player", "visible", "z", "number", "name_confidence")
+NUMBER_COLUMNS = (*VIEW_COLUMNS, "sigma_m", "z", "number", "name_confidence")
+LARGEST_NUMBER = 999
 ROLES = {
     "player": ("", "player", "outfield", "outfielder"),
     "goalkeeper": ("goalkeeper", "goal keeper", "keeper", "gk"),
@@ -36,7 +38,7 @@ MAX_NAME_LENGTH = 200
 
 
 def read_observations(path: Path, pitch_size_m: tuple[float, float] = STANDARD_PITCH_M) -> pd.DataFrame:
-    table = read_table(path, OBSERVATION_COLUMNS, OPTIONAL_COLUMNS, numbers=(*VIEW_COLUMNS, "sigma_m", "z"))
+    table = read_table(path, OBSERVATION_COLUMNS, OPTIONAL_COLUMNS, numbers=NUMBER_COLUMNS)
     team = table.team.str.lower()
     role = table.role.str.lower().map({word: role for role, words in ROLES.items() for word in words})
     refuse_rows(~team.isin([*TEAMS, "official", "ball"]), table.team, "expected home, away, official or ball", path)
@@ -54,6 +56,13 @@ def read_observations(path: Path, pitch_size_m: tuple[float, float] = STANDARD_P
     if "z" in table:
         is_odd = (table.team == "ball") & ((table.z < BALL_HEIGHTS_M[0]) | (table.z > BALL_HEIGHTS_M[1]))
         refuse_rows(is_odd, table.z, "expected the ball's height in metres", path)
+    if "number" in table:
+        is_odd = table.number.notna() & ~table.number.isin(range(-1, LARGEST_NUMBER + 1))
+        refuse_rows(is_odd, table.number, "expected a whole shirt number, or nothing", path)
+    if "name_confidence" in table:
+        refuse_rows(
+            (table.name_confidence < 0) | (table.name_confidence > 1), table.name_confidence, "expected 0 to 1", path
+        )
     if "visible" in table:
         refuse_rows(~table.visible.str.lower().isin(VISIBLE_WORDS), table.visible, "expected 1 or 0", path)
         table = table.assign(visible=table.visible.str.lower().map(VISIBLE_WORDS))

@@ -39,6 +39,7 @@ class Group:
     teams: np.ndarray  # of each slot
     sightings: Sightings
     identified: bool  # whether the sightings' slots are given
+    rivals: tuple[Sightings, ...] = ()  # other answers to who is who, where the players are only a set
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,10 @@ NEWTON_STEPS = 6
 def with_mistakes(tracking: pd.DataFrame, observations: pd.DataFrame) -> pd.DataFrame:
     """Both tables are in order of time, and name the players alike."""
     keys = ["period", "team", "player"]
-    if not (observations.confidence < 1).any():
+    if not (observations.name_confidence < 1).any():
         return tracking
     sightings = observations.groupby(keys, observed=True).indices
-    seen_s, doubts = observations.time_s.to_numpy(float), 1 - observations.confidence.fillna(1).to_numpy(float)
+    seen_s, doubts = observations.time_s.to_numpy(float), 1 - observations.name_confidence.fillna(1).to_numpy(float)
     times_s, error_m = tracking.time_s.to_numpy(), tracking.error_m.to_numpy().copy()
     for key, rows in tracking.groupby(keys, observed=True).indices.items():
         if (own := sightings.get(key)) is not None:

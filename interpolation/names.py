@@ -10,9 +10,9 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from interpolation.match import NOBODY, OUTFIELD_PLAYERS
+from interpolation.match import NOBODY
 
-KEEPER_NUMBER = 1  # outfield players are numbered from the next
+KEEPER_NUMBER, FIRST_OUTFIELD, FIRST_SUBSTITUTE = 1, 2, 12  # the ordinals in names like home_7
 GAP_COST_M_S = 1.0  # a substitute appears soon after the player whom he replaces; where each plays settles a tie
 IMPOSSIBLE = 1e7
 
@@ -108,10 +108,9 @@ def _spare_names(team: str, is_keeper: bool, own: Sequence[str], others: Sequenc
     """
     given = [*own, *others]
     prefix = "" if given and all(name.isdecimal() for name in given) else f"{team}_"
-    first_spare = KEEPER_NUMBER + OUTFIELD_PLAYERS + 1
-    usual = [KEEPER_NUMBER] if is_keeper else range(KEEPER_NUMBER + 1, first_spare)
+    usual = [KEEPER_NUMBER] if is_keeper else range(FIRST_OUTFIELD, FIRST_SUBSTITUTE)
     # Keepers and outfield players take spare numbers in turn, so that they never share one.
-    spare = (name for number in count(first_spare + is_keeper, 2) if (name := f"{prefix}{number}") not in own)
+    spare = (name for number in count(FIRST_SUBSTITUTE + is_keeper, 2) if (name := f"{prefix}{number}") not in own)
     starters = [f"{prefix}{number}" for number in usual]
     later = [name for name in own if name in starters or not re.fullmatch(rf"{team}_\d+", name)]
     return chain(later, starters, spare)

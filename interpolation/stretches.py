@@ -1,7 +1,7 @@
 """Cut a match into stretches that can each be solved alone: at periods, jumps in time and sendings-off."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +15,7 @@ from interpolation.views import Views
 
 KEEPER_WEIGHT = 5.0  # in telling the ends, one sighting of a keeper counts for this many frames of outfield players
 NAMED_SHARE = 0.5  # identities are taken as given when more than this share of the outfield rows has one
+RIVAL_COLUMNS = [f"rival_{index}" for index in range(8)]  # each row's slot in other answers to who is who
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def split_match(
     course: Course,
 ) -> Iterator[Part]:
     """The parts that hold output times, in order. Each table is sorted by period and time."""
-    is_named = observations.player[observations.role == "player"].notna().mean() > NAMED_SHARE
+    is_named = has_names(observations)
     half_pitch_m = np.array(pitch_size_m, float) / 2
     sendings_off, breaks_s = course.sendings_off, course.breaks_s
     for period in times.period.unique():
@@ -60,6 +61,11 @@ def split_match(
             )
             follows_on = from_s in cuts_s and from_s not in breaks_s
             yield Part(stretch, wanted, gone, spells + keeper_spells, follows_on)
+
+
+def has_names(observations: pd.DataFrame) -> bool:
+    is_named = observations.player[observations.role == "player"].notna()
+    return bool(is_named.mean() > NAMED_SHARE)
 
 
 def periods_in(observations: pd.DataFrame) -> tuple[Period, ...]:
@@ -102,8 +108,24 @@ def _group(seen: pd.DataFrame, counts: Sequence[int], is_named: bool) -> tuple[G
         slots_of_rows, team_spells = assign_slots(seen.iloc[rows], count)
         sightings.slot[rows] = np.where(slots_of_rows == NOBODY, NOBODY, slots_of_rows + len(spells))
         spells += team_spells
-    repeated = pd.DataFrame({"time_s": sightings.time_s, "slot": sightings.slot}).duplicated().to_numpy()
-    return Group(teams, sightings[(sightings.slot != NOBODY) & ~repeated], identified=True), spells
+    rivals = tuple(
+        _with_slots(sightings, _rival_slots(seen[name], sightings.team, teams)) for name in seen.filter(RIVAL_COLUMNS)
+    )
+    return Group(teams, _with_slots(sightings, sightings.slot), identified=True, rivals=rivals), spells
+
+
+def _rival_slots(given: pd.Series, teams_of_rows: np.ndarray, teams: np.ndarray) -> np.ndarray:
+    """In any order: a rival answer counts as a set."""
+    slots = np.full(len(given), NOBODY)
+    for team in range(len(TEAMS)):
+        rows, own = np.flatnonzero((teams_of_rows == team) & (given != NOBODY)), np.flatnonzero(teams == team)
+        slots[rows] = np.r_[own, NOBODY][pd.factorize(given.iloc[rows])[0].clip(max=len(own))]
+    return slots
+
+
+def _with_slots(sightings: Sightings, slots: np.ndarray) -> Sightings:
+    repeated = pd.DataFrame({"time_s": sightings.time_s, "slot": slots}).duplicated().to_numpy()
+    return replace(sightings, slot=slots)[(slots != NOBODY) & ~repeated]
 
 
 def _keepers(seen: pd.DataFrame, attack: np.ndarray, is_named: bool) -> tuple[Group, list[list[Spell]]]:

@@ -12,8 +12,9 @@ from interpolation.errors import InputError
 from interpolation.handovers import as_starters, substitutions_in, with_substitutes
 from interpolation.inputs import even_times, in_order, tidy_observations, tidy_views
 from interpolation.match import STANDARD_PITCH_M
+from interpolation.mistakes import with_mistakes
 from interpolation.output import TrackingTable
-from interpolation.stretches import periods_in, split_match
+from interpolation.stretches import has_names, periods_in, split_match
 
 METHODS = ("best", "paper")  # each is a subpackage, imported only when it is asked for
 DEFAULT_RATE_HZ = 10.0
@@ -32,7 +33,8 @@ def interpolate(
 ) -> pd.DataFrame:
     """Continuous tracking data from sightings of some of the players, with the columns of `tracking.csv`.
 
-    `observations` has period, time_s, team, role, x and y, and optionally track, sigma_m, player and visible.
+    `observations` has period, time_s, team, role, x and y, and optionally track, sigma_m, number, player,
+    name_confidence and visible.
     `views` has period, time_s, x and y: the corners of the ground in view. Rows are given at `times` (period, frame,
     time_s), or else at every multiple of 1 / `rate_hz` from each period's first observation to its last. Nothing is
     carried across a change of period or one of `breaks_s`.
@@ -62,10 +64,18 @@ def solve(
         raise InputError("no output time lies between the first observation and the last; raise the rate")
 
     course = replace(course, periods=course.periods or periods_in(observations))
+    views = tidy_views(views)
+    if method == "best":  # the paper has an assignment of its own
+        from interpolation.linking.naming import name_players, numbers_worn  # slow to import
+
+        if has_names(observations):
+            course = replace(course, numbers=course.numbers or numbers_worn(observations))
+        else:
+            observations, course = name_players(observations, views, course, pitch_size_m)
     observations, of_starters = as_starters(observations, course)
     table = TrackingTable(observations)
-    for part in split_match(observations, tidy_views(views), times, pitch_size_m, of_starters):
+    for part in split_match(observations, views, times, pitch_size_m, of_starters):
         times_s = part.times.time_s.to_numpy(float)
         table.add(part, find_paths(part.stretch, times_s), ball_path(part.stretch, times_s))
-    tracking = with_substitutes(table.finish(), course)
+    tracking = with_substitutes(with_mistakes(table.finish(), observations), course)
     return tracking, course if course.handovers else replace(course, substitutions=substitutions_in(tracking))

@@ -47,13 +47,12 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Match(Course):
-    """The back end's `Course` (periods and ends, breaks, sendings-off, substitutions), and who plays where."""
+    """The back end's `Course` (periods and ends, breaks, sendings-off, substitutions, numbers), and who plays where."""
 
     pitch: Pitch = field(default_factory=Pitch)
     team_names: dict[str, str] = field(default_factory=lambda: {"home": "Home", "away": "Away"})
     kit_colours: dict[str, tuple[int, int, int]] = field(default_factory=dict)  # BGR
     names: dict[str, str] = field(default_factory=dict)  # by `player`
-    numbers: dict[str, int] = field(default_factory=dict)  # on the shirts, by `player`
     clock: tuple[ClockSpan, ...] = ()
     left_out: tuple[LeftOut, ...] = ()  # in order
 

@@ -28,13 +28,6 @@ class Grid:
         else:
             self.edges = edges_around(seen.time_s, seen.xy, self.frames_s, SAME_VIEW_S)
 
-    def rows_of_frames(self, seen: Sightings, team: int, most: int) -> np.ndarray:
-        """(steps, most): one team's rows in each step's frame, padded with NOBODY."""
-        own = np.flatnonzero(seen.team == team)
-        first, end = (np.searchsorted(seen.time_s[own], self.frames_s, side=side) for side in ("left", "right"))
-        index = first[:, None] + np.arange(most)
-        return np.r_[own, NOBODY][np.where(index < end[:, None], index, -1)]
-
     def rows_of_slots(self, group: Group) -> np.ndarray:
         """(steps, slots): the row of each identified player's sighting nearest to each step, or NOBODY."""
         seen = group.sightings

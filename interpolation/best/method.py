@@ -6,12 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from interpolation.best.consensus import agree
-from interpolation.best.detail import draw_path, jitter_m
+from interpolation.best.detail import jitter_m
 from interpolation.best.estimate import Estimate, estimate
 from interpolation.best.grid import Grid
-from interpolation.best.hypotheses import draw_hypotheses
-from interpolation.best.labelling import label_sightings
-from interpolation.best.leaps import reaching, without_leaps
+from interpolation.best.leaps import draw_broken_path, is_near_a_leap, without_slips
 from interpolation.best.model import Model, load_model
 from interpolation.best.motion import STEP_S
 from interpolation.match import NOBODY, Group, Path, Stretch
@@ -44,25 +42,21 @@ def estimate_identified(grid: Grid, group: Group, model: Model) -> Estimate:
 
 
 def _paths_of(stretch: Stretch, grid: Grid, group: Group, model: Model, times_s: np.ndarray) -> Iterator[Path]:
-    if group.identified:
-        seen, set_aside = without_leaps(group.sightings)
-        found = estimate_identified(grid, replace(group, sightings=seen), model)
-        xy, variance = found.xy, found.variance.mean(axis=-1) * IDENTIFIED_WIDENING
-    else:
-        hypotheses = draw_hypotheses(grid, group, model)
-        found = hypotheses[-1]
-        xy, variance = agree(hypotheses, group.teams)
-        seen = replace(group.sightings, slot=label_sightings(grid, group, found.rows, xy, variance))
+    seen = without_slips(group.sightings)
+    found = estimate_identified(grid, replace(group, sightings=seen[~is_near_a_leap(seen)]), model)
+    xy, variance = found.xy, found.variance.mean(axis=-1) * IDENTIFIED_WIDENING
+    if group.rivals:
+        rivals = (replace(group, sightings=rival) for rival in group.rivals)
+        hypotheses = [estimate(grid, rival, model, grid.rows_of_slots(rival), found) for rival in rivals]
+        xy, variance = agree([*hypotheses, found], group.teams)
         blind_share = 1 - np.isin(grid.frames_s, seen.time_s).mean()
         variance = variance * (ANONYMOUS_WIDENING + BLIND_WIDENING * blind_share)
-        seen, set_aside = seen[seen.slot != NOBODY], seen[:0]
     variance = variance * found.surprise + _cutaway_m2(stretch, grid.times_s)[:, None]
     xy = _within_human_limits(xy, found.rows == NOBODY, grid.half_pitch_m)
     noise_m = jitter_m(seen)
     for slot in range(len(group.teams)):
         own = seen.slot == slot
-        path = draw_path(grid.times_s, xy[:, slot], variance[:, slot], seen[own], noise_m[own], times_s)
-        yield reaching(path, set_aside[set_aside.slot == slot], times_s)
+        yield draw_broken_path(grid.times_s, xy[:, slot], variance[:, slot], seen[own], noise_m[own], times_s)
 
 
 def _cutaway_m2(stretch: Stretch, steps_s: np.ndarray) -> np.ndarray:

@@ -43,7 +43,12 @@ def deal(
     members, count = np.zeros(len(slots), np.int64), 0
     pasts = np.zeros((len(slots), width + 1), np.int16)  # the hypothesis before, times (size + 1), plus the choice
     lasts, next_lasts = np.full((width + 1, size), -1), np.full((width + 1, size), -1)
-    totals, reached, edges, keys = np.zeros(width + 1), np.zeros(room), np.zeros(room, np.int64), np.zeros(room, np.int64)
+    totals, reached, edges, keys = (
+        np.zeros(width + 1),
+        np.zeros(room),
+        np.zeros(room, np.int64),
+        np.zeros(room, np.int64),
+    )
     links, linked_at = np.zeros((len(slots) + 1, size)), np.full((len(slots) + 1, size), -1)
     live, standing, now, log_likelihood = 1, 0, 0, 0.0
     ends = np.zeros(len(slots) + 1, np.int64)  # the step after each tracklet; the last is for none

@@ -14,7 +14,7 @@ from interpolation.linking.cards import emptied_slot, find_card
 from interpolation.linking.chain import Chain, Clues
 from interpolation.linking.evidence import Change, Evidence, Orders
 from interpolation.linking.scene import Scene
-from interpolation.linking.shirts import Shirts
+from interpolation.linking.shirts import Shirts, sure_numbers
 from interpolation.linking.spells import Spells
 from interpolation.linking.substitutions import Substitute, find_substitutes
 from interpolation.linking.tracklets import Tracklets
@@ -29,7 +29,6 @@ RELINKING_ROUNDS, RELINKING_DRAWS = 2, 24  # after a correction; long input gets
 AGREEMENT = 8.0  # log ratio in the last dealing for the slot that every draw gave
 LOYALTY = 6.0  # and for the slot that the user saw, so that a correction changes only what it must
 COLD = 0.01
-SURE_NUMBER = 0.9
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,9 @@ class Links:
 
     def same_chance(self, ones: np.ndarray, others: np.ndarray) -> np.ndarray:
         """That pairs of tracklets are one person."""
-        return calibrated(((self.draws[:, ones] == self.draws[:, others]) & (self.draws[:, ones] != NOBODY)).mean(axis=0))
+        return calibrated(
+            ((self.draws[:, ones] == self.draws[:, others]) & (self.draws[:, ones] != NOBODY)).mean(axis=0)
+        )
 
 
 def calibrated(shares: np.ndarray) -> np.ndarray:
@@ -91,7 +92,7 @@ def link_keepers(evidence: Evidence, changes: Sequence[Change] | None = None) ->
         changes = [found.change for found in find_substitutes(shirts, tracklets.times_s, slots)]
     spells = Spells(1, changes)
     chances = shirts.chances(spells.at(tracklets.times_s[shirts.read, 0])[:, 0], len(spells), {})
-    return Links(tracklets.of_row, slots, slots[None], spells.changes, _sure_numbers(chances))
+    return Links(tracklets.of_row, slots, slots[None], spells.changes, sure_numbers(chances))
 
 
 def _share(tracklets: int, most: int) -> int:
@@ -159,8 +160,4 @@ def _answer(chain: Chain, draws: np.ndarray, shown: np.ndarray | None = None, lo
     shirts, count = chain.clues.shirts, len(chain.spells)
     some = draws[:: max(len(draws) // DRAWS, 1)]
     chances = np.mean([shirts.chances(chain.holders(draw)[shirts.read], count, {}) for draw in some], axis=0)
-    return Links(chain.clues.tracklets.of_row, chain.slots, draws, chain.spells.changes, _sure_numbers(chances))
-
-
-def _sure_numbers(chances: np.ndarray) -> dict[int, int]:
-    return {spell: int(own.argmax()) for spell, own in enumerate(chances) if own.max() >= SURE_NUMBER}
+    return Links(chain.clues.tracklets.of_row, chain.slots, draws, chain.spells.changes, sure_numbers(chances))

@@ -10,7 +10,7 @@ from interpolation.course import TEAMS, Course, SendingOff, Substitution
 from interpolation.linking.evidence import Change, Evidence
 from interpolation.linking.linker import Links, link_keepers, link_outfield
 from interpolation.linking.scene import Stage
-from interpolation.linking.shirts import table_readings
+from interpolation.linking.shirts import sure_numbers, table_readings, worn_chances
 from interpolation.linking.spells import Spells
 from interpolation.match import NOBODY, OUTFIELD_PLAYERS
 from interpolation.names import FIRST_OUTFIELD, FIRST_SUBSTITUTE, KEEPER_NUMBER
@@ -24,7 +24,7 @@ def name_players(
 ) -> tuple[pd.DataFrame, Course]:
     """With each row's `player`, who is the starter of his slot, and the course with its changes and numbers.
 
-    Where the input tells people apart, rows get their `confidence`. Otherwise they get the slots of rival answers.
+    Where the input tells people apart, rows get their `name_confidence`. Otherwise they get the slots of rival answers.
     """
     is_outfield = (observations.role == "player").to_numpy()
     outfield = observations[is_outfield]
@@ -37,7 +37,7 @@ def name_players(
     for team in TEAMS:
         squads: dict[int, Links] = {}
         own = [off for off in stated if off.team == team]
-        cards = {Change(stage.clock_at(off.period, off.time_s), _slot_of(off), True): off for off in own}
+        cards = [Change(stage.clock_at(off.period, off.time_s), _slot_of(off), closes=True) for off in own]
         for role, first in (("player", FIRST_OUTFIELD), ("goalkeeper", KEEPER_NUMBER)):
             rows = np.flatnonzero((observations.team == team) & (observations.role == role))
             if len(rows):
@@ -45,7 +45,7 @@ def name_players(
                 links = squads[first] = (
                     link_keepers(evidence)
                     if role == "goalkeeper"
-                    else link_outfield(stage.scene(team), evidence, OUTFIELD_PLAYERS, list(cards))
+                    else link_outfield(stage.scene(team), evidence, OUTFIELD_PLAYERS, cards)
                 )
                 names = np.array([*(f"{team}_{first + slot}" for slot in range(OUTFIELD_PLAYERS)), None])
                 players[rows], confidence[rows] = names[links.slots][links.of_row], links.confidence[links.of_row]
@@ -54,8 +54,19 @@ def name_players(
         course = _with_team(course, team, squads, stage, own)
     named = observations.assign(player=pd.Categorical(players))
     if outfield.track.notna().mean() >= TRACKED_SHARE or outfield.number.notna().any():
-        return named.assign(confidence=confidence), course
+        return named.assign(name_confidence=confidence), course
     return named.assign(**dict(zip(RIVAL_COLUMNS, rivals.T, strict=True))), course
+
+
+def numbers_worn(observations: pd.DataFrame) -> dict[str, int]:
+    """Of players who have names already."""
+    numbers = {}
+    for _, rows in observations.dropna(subset=["number", "player"]).groupby("team", observed=True):
+        players, names = pd.factorize(rows.player)
+        read, log_ratios = table_readings(rows.number.to_numpy(float), rows.time_s.to_numpy(float), players)
+        totals = (players[read] == np.arange(len(names))[:, None]) @ log_ratios
+        numbers |= {str(names[player]): number for player, number in sure_numbers(worn_chances(totals)).items()}
+    return numbers
 
 
 def _evidence(stage: Stage, team: str, rows: pd.DataFrame) -> Evidence:
@@ -89,7 +100,9 @@ def _with_team(course: Course, team: str, squads: dict[int, Links], stage: Stage
             sendings_off.append(replace(waiting.pop(0), player=player))
         else:
             sendings_off.append(SendingOff(team, *stage.moment(change.clock_s), player))
-    numbers = {names[first][spell]: number for first, links in squads.items() for spell, number in links.numbers.items()}
+    numbers = {
+        names[first][spell]: number for first, links in squads.items() for spell, number in links.numbers.items()
+    }
     return replace(
         course,
         sendings_off=(*course.sendings_off, *sendings_off, *waiting),

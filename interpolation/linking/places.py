@@ -45,7 +45,7 @@ class Places:
         self._settle()
 
     def fits(self) -> np.ndarray:
-        """(tracklets, slots): the log likelihood of each tracklet's path given its start, less that in its best slot."""
+        """(tracklets, slots): the log likelihood of each path given its start, less that in its best slot."""
         tracklets = self._tracklets
         along = self._log_density(tracklets.sample_xy, tracklets.sample_steps)
         counts = np.diff(self._sample_starts, append=len(along))
@@ -73,7 +73,9 @@ class Places:
         weights *= holders != NOBODY
         self._learn_spreads(targets_m - self.expected, weights * is_seen)
         offsets_m = targets_m - self._scene.play[:, None]
-        self._shift_m, self._stretch = _team_shape(offsets_m - self._places_m, self._places_m, weights, self._spreads_m2)
+        self._shift_m, self._stretch = _team_shape(
+            offsets_m - self._places_m, self._places_m, weights, self._spreads_m2
+        )
         turns = np.abs(np.diff(is_seen.astype(int), axis=0, prepend=0, append=0))
         weights = weights * (1 / MEMORY_S + is_seen * (turns[1:] + turns[:-1]) / 4)
         self._learn_places(offsets_m - self._shift_m, weights, holders, spells, random)

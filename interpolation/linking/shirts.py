@@ -13,6 +13,7 @@ ONE_DIGIT = 1 / 3  # of those, the share that are one digit of the right number
 READING_S = 1.0  # one track's readings within this time count as one
 ALL_WRONG = 1e-4  # the chance that a tracklet's readings say nothing of its player
 HIGH_NUMBER, HIGH_SHARE = 40, 0.2  # numbers from here on are this much as common
+SURE = 0.9  # the chance from which a number is given
 NOT_IN_LINE_UP = 1e-3  # as common as one that is in it
 
 
@@ -61,12 +62,26 @@ class Shirts:
         return softmax(self._beliefs(spells, count, known), axis=1)
 
     def _beliefs(self, spells: np.ndarray, count: int, known: dict[int, int]) -> np.ndarray:
-        """Log odds of each spell's numbers. Taking another's number costs what he would lose by giving it up."""
+        """Log odds of each spell's numbers."""
         totals = (spells == np.arange(count)[:, None]) @ self.log_ratios + self.log_prior
         for spell, number in known.items():
             totals[spell, number] = totals[spell].max() - 2 * np.log(ALL_WRONG)
-        owners, worn = linear_sum_assignment(totals, maximize=True)
-        unworn = logsumexp(np.delete(totals, worn, axis=1), axis=1)
-        losses = np.logaddexp(totals[owners, worn] - unworn, 0)
-        totals[:, worn] -= losses * (1 - np.eye(count))
-        return totals
+        return _shared_out(totals)
+
+
+def worn_chances(log_ratios: np.ndarray) -> np.ndarray:
+    """Of each team-mate's number, from the summed log ratios of his readings."""
+    return softmax(_shared_out(log_ratios + np.log(_usual_shares())), axis=1)
+
+
+def sure_numbers(chances: np.ndarray) -> dict[int, int]:
+    return {player: int(own.argmax()) for player, own in enumerate(chances) if own.max() >= SURE}
+
+
+def _shared_out(log_odds: np.ndarray) -> np.ndarray:
+    """No two team-mates share a number, so taking another's costs what he would lose by giving it up."""
+    owners, worn = linear_sum_assignment(log_odds, maximize=True)
+    unworn = logsumexp(np.delete(log_odds[owners], worn, axis=1), axis=1)
+    losses = np.logaddexp(log_odds[owners, worn] - unworn, 0).clip(max=1e6)
+    log_odds[:, worn] -= losses * (np.arange(len(log_odds))[:, None] != owners)
+    return log_odds

@@ -150,14 +150,13 @@ def test_unusable_input_is_refused(match, change, options, message):
         interpolate(change(match.broadcast()[0]), **options)
 
 
-def test_a_name_that_leaps_to_another_player_is_run_across_with_a_wide_radius(match):
+def test_a_name_that_leaps_to_another_player_keeps_its_sightings_with_a_wide_radius(match):
     rows = match.truth[(match.truth.time_s <= 30) & (match.truth.time_s * 10 % 2 == 0)].copy()
     late = rows.time_s >= 15
     rows.loc[late, "player"] = rows.player[late].replace({"home_2": "home_5", "home_5": "home_2"})
     tracking = interpolate(rows)
-    assert speeds(tracking).max() < 12
+    assert (speeds(tracking) > 12).sum() == 2
     both = rows[rows.player == "home_2"].merge(tracking, on=["time_s", "player"], suffixes=("_given", ""))
     off_m = np.hypot(both.x - both.x_given, both.y - both.y_given)
-    assert off_m.max() > 10
-    assert (off_m <= both.error_m).all()
-    assert not both.visible[off_m > 1].any()
+    assert off_m.max() < 0.3 and both.visible.all()
+    assert both.error_m[both.time_s.between(14.5, 15.5)].min() > 15 > 1 > both.error_m[both.time_s < 5].max()
