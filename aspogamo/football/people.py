@@ -1,15 +1,17 @@
 """The people found in one picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
+from aspogamo.football.shirts import READING_SIZE
 from aspogamo.rows import Rows
 
 CLASSES = ("home", "away", "official", "goalkeeper")
 HOME, AWAY, OFFICIAL, GOALKEEPER = range(len(CLASSES))
 APPEARANCE_SIZE = 12  # CIELAB (L 0 to 100) of head, shirt, shorts and socks
+PORTRAIT_SIZE = 81  # see `detection/portraits.py`
 
 
 class Score:
@@ -33,6 +35,14 @@ class People(Rows):
     scores: np.ndarray  # (n,) the probability that this is a person
     class_scores: np.ndarray  # (n, len(CLASSES)) probabilities; flat where no kits are known
     appearance: np.ndarray  # (n, APPEARANCE_SIZE)
+    # Bytes that tell team-mates apart. Left out, they are zeros: nobody has looked closely.
+    shirt_readings: np.ndarray = field(default_factory=lambda: np.empty(0))  # (n, READING_SIZE)
+    portraits: np.ndarray = field(default_factory=lambda: np.empty(0))  # (n, PORTRAIT_SIZE)
+
+    def __post_init__(self) -> None:
+        for name, size in (("shirt_readings", READING_SIZE), ("portraits", PORTRAIT_SIZE)):
+            if not getattr(self, name).size:
+                object.__setattr__(self, name, np.zeros((len(self.boxes), size), np.uint8))
 
     @classmethod
     def nobody(cls) -> Self:

@@ -60,6 +60,7 @@ class _Shot:
             return None
         camera = self.follower.camera.scaled_to(picture.size_px)
         self._tracker.step(clock_s, camera, people)
+        people = self._vision.look_closely(picture, people)
         return replace(blank, camera=record, people=people, balls=self._vision.find_balls(picture, camera, people))
 
 

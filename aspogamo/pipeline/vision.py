@@ -1,5 +1,7 @@
 """The vision stages, set up with one match's colours and graphics."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from aspogamo.ball.candidates import BallCandidates, find_ball_candidates
@@ -7,6 +9,8 @@ from aspogamo.camera.line_image import COARSE_WIDTH_PX, LineImage
 from aspogamo.camera.model import Camera
 from aspogamo.detection.detector import VIDEO_PIXELS
 from aspogamo.detection.interface import new_detector
+from aspogamo.detection.portraits import portraits
+from aspogamo.detection.shirts.reading import read_shirts
 from aspogamo.football.people import People
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.video.picture import Picture
@@ -30,6 +34,10 @@ class Vision:
         people = self._detector.detect(picture, camera, self.rig.pitch if camera else None, predicted_boxes)
         view.hide_people(people)
         return people
+
+    def look_closely(self, picture: Picture, people: People) -> People:
+        """The same people, with what tells team-mates apart."""
+        return replace(people, shirt_readings=read_shirts(picture, people), portraits=portraits(picture, people.boxes))
 
     def find_balls(self, picture: Picture, camera: Camera | None, people: People) -> BallCandidates:
         return find_ball_candidates(picture, camera, people, self._known.graphics_mask)

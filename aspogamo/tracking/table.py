@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from aspogamo.football.people import APPEARANCE_SIZE, CLASSES
+from aspogamo.football.people import APPEARANCE_SIZE, CLASSES, PORTRAIT_SIZE
+from aspogamo.football.shirts import READING_SIZE
 from aspogamo.tracking.boxes import BOX_COLUMNS
 
 KIT_COLUMNS = [f"p_{name}" for name in CLASSES]
 LOOK_COLUMNS = [f"look_{index}" for index in range(APPEARANCE_SIZE)]
+READING_COLUMNS = [f"reading_{index}" for index in range(READING_SIZE)]
+PORTRAIT_COLUMNS = [f"portrait_{index}" for index in range(PORTRAIT_SIZE)]
 TRACK_COLUMNS = {
     "frame": np.int32,
     "time_s": np.float64,
@@ -17,6 +20,7 @@ TRACK_COLUMNS = {
     "overlapped": np.bool_,
     "at_edge": np.bool_,
     **dict.fromkeys([*KIT_COLUMNS, *LOOK_COLUMNS], np.float32),
+    **dict.fromkeys([*READING_COLUMNS, *PORTRAIT_COLUMNS], np.uint8),  # zeros where the track is bridged
 }
 
 

@@ -14,7 +14,14 @@ from aspogamo.tracking import kalman
 from aspogamo.tracking.boxes import BOX_COLUMNS, clearance_px, runs, silhouettes, to_boxes, to_postures
 from aspogamo.tracking.measurements import Measurements
 from aspogamo.tracking.mht import HYPOTHESES, Tracker
-from aspogamo.tracking.table import KIT_COLUMNS, LOOK_COLUMNS, TRACK_COLUMNS, first_rows
+from aspogamo.tracking.table import (
+    KIT_COLUMNS,
+    LOOK_COLUMNS,
+    PORTRAIT_COLUMNS,
+    READING_COLUMNS,
+    TRACK_COLUMNS,
+    first_rows,
+)
 
 Scan = tuple[int, float, int, Camera, People]  # frame, time_s, shot, and what was found in it
 
@@ -33,6 +40,7 @@ DETECTION = np.dtype(
         ("overlapped", np.bool_),
         ("at_edge", np.bool_),
         ("colours", np.float32, len(KIT_COLUMNS) + len(LOOK_COLUMNS)),
+        ("marks", np.uint8, len(READING_COLUMNS) + len(PORTRAIT_COLUMNS)),
     ]
 )
 
@@ -67,6 +75,7 @@ def _records(scan: int, seen: Measurements) -> np.ndarray:
     records["box"], records["score"] = people.boxes, people.scores
     records["overlapped"], records["at_edge"] = seen.is_overlapped, seen.is_at_edge
     records["colours"] = np.hstack([people.class_scores, people.appearance])
+    records["marks"] = np.hstack([people.shirt_readings, people.portraits])
     return records
 
 
@@ -110,4 +119,5 @@ def _bridge(
         overlapped=rows["overlapped"],
         at_edge=rows["at_edge"],
     )
-    return table[is_seen | (clearance_px(boxes, size_px) > 0)]
+    marks = pd.DataFrame(rows["marks"] * is_seen[:, None], columns=[*READING_COLUMNS, *PORTRAIT_COLUMNS])
+    return table.join(marks)[is_seen | (clearance_px(boxes, size_px) > 0)]

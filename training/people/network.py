@@ -11,7 +11,7 @@ from training.people.scenes import HEIGHT_PX, WIDTH_PX
 PEAK_SPREAD = (0.055, 0.085)  # of the target around a centre, across and down, in heights
 
 
-def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
+def layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
@@ -21,11 +21,11 @@ class CentreNet(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.detail = nn.Sequential(_layer(3, 16, 4, 2), _layer(16, 32, 3, 2), _layer(32, 32))
-        self.down = _layer(32, 48, 3, 2)
-        self.context = nn.Sequential(_layer(48, 48), _layer(48, 48), _layer(48, 48))
-        self.up = nn.Sequential(_layer(48, 32, 1), nn.Upsample(scale_factor=2))
-        self.merge = _layer(32, 32)
+        self.detail = nn.Sequential(layer(3, 16, 4, 2), layer(16, 32, 3, 2), layer(32, 32))
+        self.down = layer(32, 48, 3, 2)
+        self.context = nn.Sequential(layer(48, 48), layer(48, 48), layer(48, 48))
+        self.up = nn.Sequential(layer(48, 32, 1), nn.Upsample(scale_factor=2))
+        self.merge = layer(32, 32)
         self.head = nn.Conv2d(32, OUTPUTS * 4, 1)
         assert self.head.bias is not None
         nn.init.constant_(self.head.bias[:4], -4.0)  # nearly every cell is empty

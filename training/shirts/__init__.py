@@ -1,0 +1,1 @@
+"""Drawn shirts, and the networks that learn to read them."""
