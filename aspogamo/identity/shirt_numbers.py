@@ -1,15 +1,25 @@
-"""What the readings of shirts say of each track's number."""
+"""What the readings of shirts say of each track's number.
+
+A reading x is of the person's number n, or with chance e it is a misreading: of stripes, a sponsor or a team-mate.
+Misreadings follow the spread j of all that was read on that kit, so a number that is read on everybody says little:
+
+    p(x | n) = (1 - e) r(n) + e sum_m j(m) r(m),    where r(n) is the reader's chance of n over the share it was taught.
+"""
 
 import numpy as np
 import pandas as pd
 
 from aspogamo.football.shirts import SHOWN, TAUGHT_SHARES, TENS, UNITS, Shown, unpacked
-from aspogamo.tracking.table import READING_COLUMNS
+from aspogamo.tracking.table import KIT_COLUMNS, READING_COLUMNS
 
-MISREAD = 0.03  # the chance that a reading has nothing to do with this shirt, however sure it is
-ALIKE_S = 1.0  # readings this close in time see the same folds from the same side
-ALIKE_SHARE = 0.3  # of what one such reading says, the share that another only repeats
-OVERLAPPED_WEIGHT = 0.5
+MISREAD = 0.15
+PRIOR_READINGS = 30.0  # a kit's spread of misreadings starts from so many of the taught numbers
+LEAST_CHANCE = 0.25  # of a reading's likeliest number; vaguer ones share their errors, and add up to false certainty
+# Readings of one track repeat each other: within a second they see the same folds, and later still the same print.
+REPEATS = ((1.0, 0.3), (30.0, 0.02))  # seconds apart, and the share of a reading that each such other one repeats
+TRACK_GAP_S = 1e6  # puts all tracks on one clock, far apart
+
+_TAUGHT = TAUGHT_SHARES.astype(np.float32)
 
 
 def number_readings(tracks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -21,29 +31,37 @@ def number_readings(tracks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         return np.empty(0, int), np.empty((0, 100), np.float32)
     readings = tracks[READING_COLUMNS].to_numpy()
     rows = np.flatnonzero(readings.any(axis=1))
-    ratios = (1 - MISREAD) * _posteriors(unpacked(readings[rows])) / TAUGHT_SHARES.astype(np.float32) + MISREAD
-    log_ratios = np.log(ratios)
-    strengths = np.clip(log_ratios.max(axis=1, initial=0) / 3, 0, 1)
-    clock_s = tracks.time_s.to_numpy()[rows] + 1e6 * tracks.track.to_numpy()[rows]
-    totals = np.r_[0, np.cumsum(strengths)]
-    others = totals[np.searchsorted(clock_s, clock_s + ALIKE_S)] - totals[np.searchsorted(clock_s, clock_s - ALIKE_S)]
-    weights = np.where(tracks.overlapped.to_numpy()[rows], OVERLAPPED_WEIGHT, 1) / (
-        1 + ALIKE_SHARE * (others - strengths)
-    )
-    return rows, log_ratios * weights[:, None].astype(np.float32)
+    chances = _number_chances(unpacked(readings[rows]))
+    is_legible = chances.max(axis=1) >= LEAST_CHANCE
+    rows, chances = rows[is_legible], chances[is_legible]
+    read = tracks[["track", "time_s", *KIT_COLUMNS]].iloc[rows]
+    weights = _weights(read, chances.max(axis=1))
+    ratios, kits = chances / _TAUGHT, read[KIT_COLUMNS].to_numpy().argmax(axis=1)
+    misreadings = np.zeros((len(rows), 1), np.float32)
+    for kit in np.unique(kits):
+        worn = kits == kit
+        spread = (weights[worn] @ chances[worn] + PRIOR_READINGS * _TAUGHT) / (weights[worn].sum() + PRIOR_READINGS)
+        misreadings[worn, 0] = MISREAD * ratios[worn] @ spread
+    return rows, weights[:, None] * np.log(((1 - MISREAD) * ratios + misreadings) / (1 - MISREAD + misreadings))
 
 
-def _posteriors(chances: np.ndarray) -> np.ndarray:
+def _weights(read: pd.DataFrame, sureness: np.ndarray) -> np.ndarray:
+    """The share of each reading that counts."""
+    clock_s = read.time_s.to_numpy() + TRACK_GAP_S * read.track.to_numpy()
+    totals, repeats = np.r_[0, np.cumsum(sureness, dtype=float)], np.ones(len(read))
+    for span_s, share in REPEATS:
+        first, last = np.searchsorted(clock_s, [clock_s - span_s, clock_s + span_s])
+        repeats += share * (totals[last] - totals[first] - sureness)
+    return (sureness / repeats).astype(np.float32)
+
+
+def _number_chances(chances: np.ndarray) -> np.ndarray:
     """(n, 100) chances of each number, among numbers as common as those that the reader was taught."""
     shown, tens, units = chances[:, SHOWN, None, None], chances[:, TENS, None], chances[:, None, UNITS]
-    taught = TAUGHT_SHARES.reshape(10, 10).astype(np.float32)
-    is_single = np.arange(10)[:, None] == 0
-    taught_tens = np.where(is_single, 0, taught) / taught[1:].sum(axis=0)
-    posteriors = (
-        shown[:, Shown.NOTHING] * taught
-        + shown[:, Shown.ONLY_DIGIT] * is_single * units
-        + shown[:, Shown.BOTH_DIGITS] * tens * units
-        + shown[:, Shown.TENS] * tens / 10
-        + shown[:, Shown.UNITS] * taught_tens * units
-    )
-    return posteriors.reshape(-1, 100)
+    taught = _TAUGHT.reshape(10, 10)
+    # The greater of the two, and not their sum: half of a number, on either side, says no more for 66 than for 16.
+    halves = np.maximum(shown[:, Shown.TENS] * tens, shown[:, Shown.UNITS] * units) * (taught / taught[1:].sum(axis=0))
+    numbers = halves + shown[:, Shown.BOTH_DIGITS] * tens * units
+    numbers[:, :1] = shown[:, Shown.ONLY_DIGIT] * units
+    numbers = (numbers + shown[:, Shown.NOTHING] * taught).reshape(-1, 100)
+    return numbers / numbers.sum(axis=1, keepdims=True)
