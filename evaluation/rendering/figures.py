@@ -1,10 +1,13 @@
 """People as jointed bodies of tapered limbs, in metres."""
 
+from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 
 import numpy as np
+from scipy.special import ndtr
 
 from evaluation.rendering.look import Look
+from evaluation.rendering.shirt_numbers import number_on_back
 
 SHIRT, SHORTS, SOCKS, SKIN, HAIR, BOOTS = range(6)
 SKIN_BGR = np.array([(140, 165, 215), (110, 140, 195), (75, 100, 150), (50, 65, 100)])
@@ -14,6 +17,9 @@ THIGH_M, SHIN_M, TRUNK_M, UPPER_ARM_M, FOREARM_M = 0.46, 0.44, 0.5, 0.29, 0.3
 HIP_REACH_M, SHOULDER_REACH_M, ANKLE_HEIGHT_M = 0.095, 0.195, 0.07
 FULL_STRIDE_M_S = 6.0  # from this speed on, the limbs swing as far as they go
 BALL_RADIUS_M = 0.11
+HEIGHT_SPREAD, TONE_SPREAD = 0.035, 12.0  # between people: as a share, and in grey levels
+TRUNK = slice(3, 5)  # of the limbs
+LEAST_FACING = 0.2  # cloth that is turned further from the camera than this cosine is round the back
 FORWARD, LEFT, UP = np.eye(3)
 
 
@@ -28,6 +34,7 @@ class Scene:
     speeds_m_s: np.ndarray
     gait_rad: np.ndarray  # a full turn is a step with each foot
     ball_m: np.ndarray | None = None  # x, y and the height of its underside
+    numbers: np.ndarray | None = None  # on the shirts, 0 for none; each also gives its wearer a look of his own
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +42,8 @@ class Bodies:
     ends_m: np.ndarray  # (people, limbs, 2, 3)
     radii_m: np.ndarray  # (people, limbs, 2)
     colours: np.ndarray  # (people, limbs, 3)
+    hips_m: np.ndarray  # (people, 3)
+    leans_rad: np.ndarray
 
 
 Limb = tuple[np.ndarray, np.ndarray, float, float, int]  # two ends, their radii, and what covers it
@@ -43,17 +52,38 @@ Limb = tuple[np.ndarray, np.ndarray, float, float, int]  # two ends, their radii
 def pose_bodies(scene: Scene, look: Look) -> Bodies:
     """Everyone about 1.8 m tall, with the lower foot on the ground and the hips over their position."""
     effort = np.sqrt(np.clip(scene.speeds_m_s / FULL_STRIDE_M_S, 0, 1))
-    spine = -_hanging(-0.04 - 0.22 * effort**2)
+    leans_rad = 0.04 + 0.22 * effort**2
+    spine = -_hanging(-leans_rad)
     limbs = _trunk_and_head(spine)
     for side in (1, -1):
         gait = scene.gait_rad + (side < 0) * np.pi
         limbs += _leg(side, gait, effort) + _arm(side, gait, effort, spine)
     ends = np.stack([np.stack(np.broadcast_arrays(start, end, spine)[:2], axis=1) for start, end, *_ in limbs], axis=1)
-    ends[..., 2] += ANKLE_HEIGHT_M / 2 - ends[..., 2].min(axis=(1, 2), keepdims=True)
+    if scene.numbers is not None:
+        ends *= 1 + HEIGHT_SPREAD * _traits(scene)[:, 0, None, None, None]
+    hips_m = np.c_[scene.positions_m, ANKLE_HEIGHT_M / 2 - ends[..., 2].min(axis=(1, 2))]
+    ends[..., 2] += hips_m[:, 2, None, None]
     turned = (ends[..., 0] + 1j * ends[..., 1]) * np.exp(1j * scene.headings_rad)[:, None, None]
     ends[..., :2] = np.stack([turned.real, turned.imag], axis=-1) + scene.positions_m[:, None, None]
     radii = np.broadcast_to(np.array([limb[2:4] for limb in limbs]), ends.shape[:3])
-    return Bodies(ends, radii, _palettes(scene, look)[:, [limb[4] for limb in limbs]])
+    return Bodies(ends, radii, _palettes(scene, look)[:, [limb[4] for limb in limbs]], hips_m, leans_rad)
+
+
+def facing_numbers(scene: Scene, bodies: Bodies, camera_m: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    """Each wearer's row, and the (strokes, 2, 3) parts of his number that face a camera."""
+    for row, number in enumerate([] if scene.numbers is None else scene.numbers.tolist()):
+        if number:
+            ends, normals = number_on_back(number, bodies.leans_rad[row], scene.gait_rad[row])
+            cos, sin = np.cos(scene.headings_rad[row]), np.sin(scene.headings_rad[row])
+            turn, to_camera = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]), camera_m - bodies.hips_m[row]
+            facing = normals @ turn @ to_camera / np.linalg.norm(normals, axis=1) / np.linalg.norm(to_camera)
+            yield row, ends[facing > LEAST_FACING] @ turn + bodies.hips_m[row]
+
+
+def _traits(scene: Scene) -> np.ndarray:
+    """Seven standard normal numbers a person, which go by his team and shirt number."""
+    wearers = zip(scene.teams == "home", np.asarray(scene.numbers), strict=True)
+    return np.array([np.random.default_rng([int(is_home), number]).normal(size=7) for is_home, number in wearers])
 
 
 def _hanging(swing_rad: np.ndarray) -> np.ndarray:
@@ -105,7 +135,13 @@ def _arm(side: int, gait: np.ndarray, effort: np.ndarray, spine: np.ndarray) -> 
 
 
 def _palettes(scene: Scene, look: Look) -> np.ndarray:
-    """(people, 6, 3) colours. Skin, hair and boots go by a person's row, so they last from frame to frame."""
+    """(people, 6, 3) colours. Skin, hair and boots go by a person's number or else his row, so they last."""
     kits = np.array([astuple(look.kit(team, role)) for team, role in zip(scene.teams, scene.roles, strict=True)], float)
     own = [table[np.arange(len(kits)) % len(table), None] for table in (SKIN_BGR, HAIR_BGR, BOOTS_BGR)]
+    if scene.numbers is not None:
+        traits = _traits(scene)
+        own = [
+            (table[(ndtr(choice) * len(table)).astype(int)] + TONE_SPREAD * tone[:, None]).clip(0, 255)[:, None]
+            for table, choice, tone in zip((SKIN_BGR, HAIR_BGR, BOOTS_BGR), traits.T[1:4], traits.T[4:], strict=True)
+        ]
     return np.concatenate([kits.reshape(-1, 3, 3), *own], axis=1)

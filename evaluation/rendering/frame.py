@@ -7,8 +7,9 @@ import numpy as np
 
 from aspogamo.camera.model import Camera
 from aspogamo.football.pitch import GOAL_HALF_WIDTH_M, GOAL_HEIGHT_M, LINE_WIDTH_M, Pitch
-from evaluation.rendering.figures import BALL_RADIUS_M, Scene, pose_bodies
+from evaluation.rendering.figures import BALL_RADIUS_M, TRUNK, Bodies, Scene, facing_numbers, pose_bodies
 from evaluation.rendering.look import Look
+from evaluation.rendering.shirt_numbers import STROKE_RADIUS_M
 from evaluation.rendering.stadium import draw_stadium
 from evaluation.rendering.strokes import paint_solids, tint
 
@@ -18,6 +19,7 @@ SPOT_RADIUS_M = 0.11
 POST_RADIUS_M = 0.06
 NET_DEPTH_M, NET_MESH_M, NET_CORD_RADIUS_M = 2.0, 0.25, 0.008
 SHADOW_SOFTNESS_M = 0.12
+LIGHT_SHIRT = 150  # grey level
 DEFAULT_LOOK = Look()
 
 
@@ -28,11 +30,15 @@ def render(camera: Camera, pitch: Pitch, scene: Scene | None = None, look: Look 
     tint(bgr, _in_front(_strokes(camera, _net_cords(pitch), NET_CORD_RADIUS_M)), WHITE, 0.9, 1.5)
     posts = np.concatenate([_steps(frame) for frame in pitch.goals.values()])
     solids = [(posts, np.full((len(posts), 2), POST_RADIUS_M), np.tile(WHITE, (len(posts), 1)))]
+    prints = []
     if scene is not None:
-        solids += _scene_solids(scene, look)
+        bodies = pose_bodies(scene, look)
+        solids += _scene_solids(scene, bodies)
+        prints = _shirt_prints(camera, scene, bodies)
     ends, radii, colours = map(np.concatenate, zip(*solids, strict=True))
     _cast_shadows(bgr, camera, ends, radii, look)
-    _paint_far_to_near(bgr, camera, ends, radii, colours)
+    layers = [(ends, radii, colours, _nearness_m(camera, ends, radii)), *prints]
+    _paint_far_to_near(bgr, camera, *map(np.concatenate, zip(*layers, strict=True)))
     return _through_the_lens(bgr, camera, look)
 
 
@@ -87,13 +93,26 @@ def _net_cords(pitch: Pitch) -> np.ndarray:
     return np.concatenate([_steps(np.array(cord)) for cord in cords])
 
 
-def _scene_solids(scene: Scene, look: Look) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    bodies = pose_bodies(scene, look)
+def _scene_solids(scene: Scene, bodies: Bodies) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     solids = [(bodies.ends_m.reshape(-1, 2, 3), bodies.radii_m.reshape(-1, 2), bodies.colours.reshape(-1, 3))]
     if scene.ball_m is not None:
         centre = np.add(scene.ball_m, (0, 0, BALL_RADIUS_M))
         solids.append((np.tile(centre, (1, 2, 1)), np.full((1, 2), BALL_RADIUS_M), np.full((1, 3), 255.0)))
     return solids
+
+
+def _shirt_prints(camera: Camera, scene: Scene, bodies: Bodies) -> list[tuple[np.ndarray, ...]]:
+    """The numbers, each just in front of its wearer's trunk, in whichever of black and white shows on it."""
+    prints: list[tuple[np.ndarray, ...]] = []
+    for row, ends in facing_numbers(scene, bodies, np.array(camera.position_m)):
+        ink = np.full((len(ends), 3), 35.0 if bodies.colours[row, TRUNK].mean() > LIGHT_SHIRT else 235.0)
+        nearness_m = _nearness_m(camera, bodies.ends_m[row, TRUNK], bodies.radii_m[row, TRUNK]).max() + 1e-4
+        prints.append((ends, np.full((len(ends), 2), STROKE_RADIUS_M), ink, np.full(len(ends), nearness_m)))
+    return prints
+
+
+def _nearness_m(camera: Camera, ends_m: np.ndarray, radii_m: np.ndarray) -> np.ndarray:
+    return radii_m.max(axis=1) - np.linalg.norm(ends_m.mean(axis=1) - camera.position_m, axis=1)
 
 
 def _cast_shadows(bgr: np.ndarray, camera: Camera, ends_m: np.ndarray, radii_m: np.ndarray, look: Look) -> None:
@@ -104,10 +123,15 @@ def _cast_shadows(bgr: np.ndarray, camera: Camera, ends_m: np.ndarray, radii_m: 
 
 
 def _paint_far_to_near(
-    bgr: np.ndarray, camera: Camera, ends_m: np.ndarray, radii_m: np.ndarray, colours: np.ndarray
+    bgr: np.ndarray,
+    camera: Camera,
+    ends_m: np.ndarray,
+    radii_m: np.ndarray,
+    colours: np.ndarray,
+    nearness_m: np.ndarray,
 ) -> None:
     strokes = _strokes(camera, ends_m, radii_m)
-    order = np.argsort(radii_m.max(axis=1) - np.linalg.norm(ends_m.mean(axis=1) - camera.position_m, axis=1))
+    order = np.argsort(nearness_m)
     order = order[np.isfinite(strokes[order]).all(axis=1)]
     paint_solids(bgr, strokes[order], colours[order])
 

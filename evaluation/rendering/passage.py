@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -22,11 +23,18 @@ class Passage:
     roles: np.ndarray
     positions_m: np.ndarray  # (samples, people, 2)
     ball_m: np.ndarray  # (samples, 3)
+    numbers: np.ndarray | None = None  # on the shirts, 0 for none
 
     def scene(self, time_s: float) -> Scene:
         headings, speeds, gait = (at_time(values, time_s) for values in self._movement)
         positions, ball = at_time(self.positions_m, time_s), at_time(self.ball_m, time_s)
-        return Scene(self.teams, self.roles, positions, headings, speeds, gait, ball)
+        return Scene(self.teams, self.roles, positions, headings, speeds, gait, ball, self.numbers)
+
+    def without(self, row: int) -> Self:
+        """As after a sending-off."""
+        kept = np.arange(len(self.teams)) != row
+        numbers = None if self.numbers is None else self.numbers[kept]
+        return type(self)(self.teams[kept], self.roles[kept], self.positions_m[:, kept], self.ball_m, numbers)
 
     @cached_property
     def _movement(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

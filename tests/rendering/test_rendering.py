@@ -79,3 +79,15 @@ def test_a_tracking_table_is_played_back_as_recorded():
     for team in ("home", "away"):
         expected = truth[(truth["frame"] == 25) & (truth["team"] == team)]
         assert np.sort(scene.positions_m[scene.teams == team, 0]) == pytest.approx(np.sort(expected["x"]))
+
+
+def test_a_number_shows_from_behind_and_not_from_in_front():
+    def ink_px(heading_rad, number):
+        place, one = np.zeros((1, 2)), np.ones(1)
+        scene = Scene(
+            np.array(["home"]), np.array(["player"]), place, heading_rad * one, 0 * one, one, None, np.array([number])
+        )
+        camera = aimed_camera((0, 0, 1.2), 1, size_px=(100, 100))
+        return (render(camera, Pitch(), scene)[40:60, 40:60, 0] > 150).sum()
+
+    assert ink_px(np.pi / 2, 8) > ink_px(np.pi / 2, 1) > 10 and ink_px(-np.pi / 2, 8) == 0
