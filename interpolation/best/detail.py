@@ -11,6 +11,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from interpolation.best.beliefs import kernel
+from interpolation.best.limits import humanly
 from interpolation.match import RADIUS_PER_SIGMA, Path, Sightings
 
 RESIDUAL_S = 1.2  # T: longer is smoother, and carries a turn at the edge of the view further
@@ -62,7 +63,7 @@ def draw_path(
     if len(seen):  # stated error beyond the jitter is the camera's, which lasts and cannot be averaged away
         total_m2 += np.interp(times_s, seen.time_s, np.fmax(seen.sigma_m**2 - noise_m**2, 0))
     position, velocity = spline(times_s) + smoothed[:, :2], spline(times_s, 1) + smoothed[:, 2:4]
-    return Path(position, velocity, RADIUS_PER_SIGMA * np.sqrt(total_m2), seen)
+    return humanly(Path(position, velocity, RADIUS_PER_SIGMA * np.sqrt(total_m2), seen), times_s)
 
 
 @kernel

@@ -38,7 +38,7 @@ class Estimate:
     def team_shift(self, teams: np.ndarray, offsets_m: np.ndarray) -> np.ndarray:
         """How far each team has moved and stretched from what was expected, for players at these offsets."""
         shift = np.zeros_like(offsets_m)
-        for own in () if _are_keepers(teams) else (teams == 0, teams == 1):
+        for own in () if are_keepers(teams) else (teams == 0, teams == 1):
             centre, scale = centre_and_scale((self.xy - self.expected)[:, own], self.offsets_m[:, own])
             shift[:, own] = centre[:, None] + scale[:, None] * offsets_m[:, own]
         return shift
@@ -56,7 +56,7 @@ def estimate(grid: Grid, group: Group, model: Model, rows: np.ndarray, before: E
         return expected, expected + before.team_shift(group.teams, places_m * attack)
 
     places_m = np.zeros_like(observed)
-    if not _are_keepers(group.teams):
+    if not are_keepers(group.teams):
         places_m = stock_m = _stock_places(grid, group, model, observed, before)
         for _ in range(PLACE_ROUNDS):
             places_m = _usual_places(places_m + (observed - expect(places_m)[1]) * attack, stock_m, group.teams)
@@ -91,9 +91,9 @@ def _on_return(surprises: np.ndarray, seen: np.ndarray) -> float:
 
 def hiding_bounds(grid: Grid, group: Group, before: Estimate | None) -> np.ndarray:
     """(teams, steps, axis, least and greatest): on the pitch and, once the defenders have been placed, onside."""
-    reach_m = grid.half_pitch_m - np.multiply(MARGINS_M, not _are_keepers(group.teams))
+    reach_m = grid.half_pitch_m - np.multiply(MARGINS_M, not are_keepers(group.teams))
     bounds = np.tile(np.c_[-reach_m, reach_m], (2, len(grid.times_s), 1, 1))
-    if before is not None and not _are_keepers(group.teams):
+    if before is not None and not are_keepers(group.teams):
         for team, attack in enumerate(grid.play.attack):
             last_defender_m = (attack * before.xy[:, group.teams != team, 0]).max(axis=1)
             line_m = np.maximum(last_defender_m, attack * grid.play.ball[:, 0]) + OFFSIDE_SLACK_M
@@ -101,7 +101,7 @@ def hiding_bounds(grid: Grid, group: Group, before: Estimate | None) -> np.ndarr
     return bounds
 
 
-def _are_keepers(teams: np.ndarray) -> bool:
+def are_keepers(teams: np.ndarray) -> bool:
     return len(teams) == len(np.unique(teams))
 
 

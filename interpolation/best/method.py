@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from interpolation.best.consensus import agree
+from interpolation.best.correction import corrected
 from interpolation.best.detail import jitter_m
 from interpolation.best.estimate import Estimate, estimate
 from interpolation.best.grid import Grid
@@ -44,11 +45,12 @@ def estimate_identified(grid: Grid, group: Group, model: Model) -> Estimate:
 def _paths_of(stretch: Stretch, grid: Grid, group: Group, model: Model, times_s: np.ndarray) -> Iterator[Path]:
     seen = without_slips(group.sightings)
     found = estimate_identified(grid, replace(group, sightings=seen[~is_near_a_leap(seen)]), model)
-    xy, variance = found.xy, found.variance.mean(axis=-1) * IDENTIFIED_WIDENING
+    best = corrected(grid, group, found)
+    xy, variance = best.xy, found.variance.mean(axis=-1) * IDENTIFIED_WIDENING
     if group.rivals:
         rivals = (replace(group, sightings=rival) for rival in group.rivals)
         hypotheses = [estimate(grid, rival, model, grid.rows_of_slots(rival), found) for rival in rivals]
-        xy, variance = agree([*hypotheses, found], group.teams)
+        xy, variance = agree([*(corrected(grid, group, each) for each in hypotheses), best], group.teams)
         blind_share = 1 - np.isin(grid.frames_s, seen.time_s).mean()
         variance = variance * (ANONYMOUS_WIDENING + BLIND_WIDENING * blind_share)
     variance = variance * found.surprise + _cutaway_m2(stretch, grid.times_s)[:, None]

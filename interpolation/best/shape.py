@@ -1,8 +1,8 @@
 """Where a player is expected, from his usual place in the team and from the ball.
 
 In each team's own frame (attacking to the right, the pitch running from -1 to 1), the expected position is a
-polynomial in the usual place whose coefficients follow the play: the ball now, its recent past, its near future, and
-who has it. The model is the same on both wings.
+polynomial in the usual place whose coefficients follow the play: the ball now, its recent past, its near future, who
+has it, and whether it lies waiting for a restart. The model is the same on both wings.
 """
 
 import numpy as np
@@ -21,6 +21,8 @@ BALL_WINDOWS_S = (3, 9, 27)  # players answer the ball's mean position over thes
 STEADY_BALL_S = 2.5  # the team's shape changes no faster than this
 POSSESSION_S = 3.0
 POSSESSION_REACH_M = 3.0  # a team that is this much nearer to the ball has it
+WAITING_S, WAITING_M = 3.0, 3.0  # a ball that keeps within so many metres for about so long each way is dead
+CORNER_REACH, GOAL_KICK_REACH = 0.2, 0.2  # in half-pitches, from the flag and from the middle of the goal area
 
 
 class BallContext:
@@ -30,8 +32,9 @@ class BallContext:
         self.ball = stretch.ball_at(times_s)
         self.attack, self.half_pitch_m = stretch.attack, stretch.half_pitch_m
         possession = _home_possession(stretch, times_s)
+        self.possession, self.waiting = possession, _waiting(self.ball)
         self.terms = [
-            _play_terms(self.ball * attack / stretch.half_pitch_m, has_ball)
+            _play_terms(self.ball * attack / stretch.half_pitch_m, has_ball, self.waiting)
             for attack, has_ball in zip(stretch.attack, (possession, -possession), strict=True)
         ]
 
@@ -71,7 +74,7 @@ class BallContext:
         return [(even_place, even_play), (odd_place, odd_play)], [(odd_place, even_play), (even_place, odd_play)]
 
 
-def _play_terms(ball: np.ndarray, has_ball: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _play_terms(ball: np.ndarray, has_ball: np.ndarray, waiting: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Terms that stay the same when the wings are mirrored, and terms that change sign."""
     steady = gaussian_filter1d(ball, STEADY_BALL_S / STEP_S, axis=0, mode="nearest")
     means = [gaussian_filter1d(ball, 1 / STEP_S, axis=0, mode="nearest")]
@@ -83,7 +86,18 @@ def _play_terms(ball: np.ndarray, has_ball: np.ndarray) -> tuple[np.ndarray, np.
     x, y = steady.T
     even = [np.ones_like(x), x, x**2, x**3, y**2, has_ball, has_ball * x, *leads[..., 0]]
     odd = [y, y * x, y * x**2, y**3, has_ball * y, *leads[..., 1]]
+    corner = np.exp(-((np.abs(x) - 1) ** 2 + (np.abs(y) - 1) ** 2) / (2 * CORNER_REACH**2))
+    goal_kick = np.exp(-((np.abs(x) - 0.9) ** 2 + y**2 / 2) / (2 * GOAL_KICK_REACH**2))
+    even += [waiting * term for term in (1, x, corner, corner * x, goal_kick, goal_kick * x)]
+    odd += [waiting * y, waiting * corner * y]
     return np.transpose(even), np.transpose(odd)
+
+
+def _waiting(ball: np.ndarray) -> np.ndarray:
+    """From 1, where the ball lies still, to 0 in open play."""
+    mean, mean_square = (gaussian_filter1d(ball**power, WAITING_S / STEP_S, axis=0, mode="nearest") for power in (1, 2))
+    stillness = np.exp(-(mean_square - mean**2).sum(axis=1) / (2 * WAITING_M**2))
+    return gaussian_filter1d(stillness, WAITING_S / STEP_S, mode="nearest")
 
 
 def _home_possession(stretch: Stretch, times_s: np.ndarray) -> np.ndarray:
