@@ -6,12 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from aspogamo.game.ball_gaps import bridged_gaps
 from aspogamo.game.scene import RATE_HZ, Scene, lengths, rows_in
-from aspogamo.game.signals import last_true, next_true, shifted, spans
+from aspogamo.game.signals import last_true, next_true, shifted
 
 SPAN_S = 0.4  # over which a velocity is measured: longer is less noisy, and blurs one touch into the next
-LONGEST_CORNERED_S = 2.0  # a ball lost for longer may have been played more than once
-CORNER_MISS_M = 4.0  # the courses before and after a gap must pass this close, at one time, to be joined
 FASTEST_M_S = 45.0  # no kick is harder: the track has leapt to something else
 TRUSTED_S = 0.6  # an estimate this far from the nearest sighting counts for half
 
@@ -22,11 +21,12 @@ class BallMotion:
     before_m_s: np.ndarray  # the velocity up to each row
     after_m_s: np.ndarray  # and from it
     unseen_s: np.ndarray  # to the nearest sighting
+    trust: np.ndarray  # from 1 where it is seen to 0 where it is a mere guess
     is_leap: np.ndarray  # near a step that no ball can make
 
     @classmethod
     def of(cls, scene: Scene) -> Self:
-        places_m, rows = _with_corners(scene), np.arange(len(scene))
+        (places_m, story_chances), rows = bridged_gaps(scene), np.arange(len(scene))
         first, last = last_true(scene.is_blank) + 1, next_true(scene.is_blank) - 1
         earlier, later = (np.clip(rows + way * rows_in(SPAN_S), first, last) for way in (-1, 1))
         before = (places_m - places_m[earlier]) * RATE_HZ / np.maximum(rows - earlier, 1)[:, None]
@@ -40,7 +40,8 @@ class BallMotion:
         unseen_s = np.where(is_joined, np.abs(sightings - rows) / RATE_HZ, np.inf).min(axis=0)
         leaps = lengths(shifted(places_m, 1) - places_m) * RATE_HZ > FASTEST_M_S
         is_leap = np.convolve(leaps, np.ones(2 * rows_in(SPAN_S) + 1), "same") > 0
-        return cls(places_m, before, after, unseen_s, is_leap)
+        trust = np.maximum(1 / (1 + (unseen_s / TRUSTED_S) ** 3), story_chances)
+        return cls(places_m, before, after, unseen_s, trust, is_leap)
 
     @cached_property
     def turns_m_s(self) -> np.ndarray:
@@ -50,28 +51,3 @@ class BallMotion:
     @cached_property
     def speeds_m_s(self) -> np.ndarray:
         return lengths(self.after_m_s + self.before_m_s) / 2
-
-    @cached_property
-    def trust(self) -> np.ndarray:
-        """From 1 where it is seen to 0 where it is a mere guess."""
-        return 1 / (1 + (self.unseen_s / TRUSTED_S) ** 3)
-
-
-def _with_corners(scene: Scene) -> np.ndarray:
-    """The path, with each short gap bridged by the courses on either side, run on to where they meet.
-
-    A ball is most often lost at somebody's feet, so a straight bridge would cut off the very touch.
-    """
-    places_m, reach = scene.ball_m.copy(), rows_in(SPAN_S)
-    for first, end in spans(~scene.ball_seen & ~scene.is_blank):
-        is_flanked = scene.ball_seen[first - 1 - reach : first].all() and scene.ball_seen[end : end + reach + 1].all()
-        if end - first > rows_in(LONGEST_CORNERED_S) or not is_flanked:
-            continue
-        rows, start, finish = np.arange(first, end), places_m[first - 1], places_m[end]
-        onward = start + np.outer(rows - first + 1, start - places_m[first - 1 - reach]) / reach
-        backward = finish + np.outer(end - rows, finish - places_m[end + reach]) / reach
-        misses_m = lengths(onward - backward)
-        if misses_m[meeting := misses_m.argmin()] < CORNER_MISS_M:
-            corners = np.c_[start, (onward[meeting] + backward[meeting]) / 2, finish]
-            places_m[rows] = np.transpose([np.interp(rows, (first - 1, rows[meeting], end), axis) for axis in corners])
-    return places_m

@@ -16,7 +16,7 @@ from aspogamo.game.signals import next_true
 
 LEAST_CHANCE = 0.4  # a release less likely than this to be a kick is a tackle, a block, a bad touch or noise
 LONGEST_FLIGHT_S = 6.0
-LONGEST_LOST_S = 1.5  # from the nearest sighting: a ball lost for longer on its way may have been played meanwhile
+LEAST_TRUST = 0.06  # a ball that is less sure than this on its way may have been played meanwhile
 SEEN_WITHIN_S = 0.6  # a kick further than this from any sighting of the ball is inferred
 SHORTEST_KICK_M = 2.0
 OUT_WITHIN_M = 1.5  # of the line, for a ball that then goes dead
@@ -33,7 +33,7 @@ def releases(scene: Scene, ball: BallMotion, spells: Sequence[Spell]) -> Iterato
     for earlier, spell, later in zip([None, *spells[:-1]], spells, [*spells[1:], None], strict=False):
         row = _moment_of_release(ball, spell)
         end = min(row + rows_in(LONGEST_FLIGHT_S), int(stretch_ends[row]), later.first if later else len(scene))
-        is_lost = ball.unseen_s[row : end + 1] > LONGEST_LOST_S
+        is_lost = ball.trust[row : end + 1] < LEAST_TRUST
         receiver = later if later and later.first == end and not is_lost.any() else None
         if is_lost.any():
             end = row + int(np.flatnonzero(np.r_[True, scene.ball_seen[row + 1 : row + is_lost.argmax()]])[-1])
@@ -55,6 +55,7 @@ def releases(scene: Scene, ball: BallMotion, spells: Sequence[Spell]) -> Iterato
             "to_nobody": receiver is None,
             "from_team_mate": bool(was_passed_to),
             "unseen": min(ball.unseen_s[row], 1.5),
+            "trust": ball.trust[row : end + 1].min(),
         }
         outcome = "complete" if is_received else "intercepted" if receiver else ""
         start_m, end_m = place_of(ball.places_m[row]), place_of(ball.places_m[end]) if receiver else NOWHERE

@@ -22,7 +22,8 @@ LATENESS_S = 1.5  # the scale of its distance from that end
 SPOT_SIGMA_M, STOP_SIGMA_M, UNSEEN_BALL_M_S = 2.0, 2.5, 7.0
 CREEP_M = 8.0  # how far from where play stopped a throw-in or a free kick is taken
 ASTRAY = 0.03  # the chance that a place says nothing
-TAKER_RIGHT, NEXT_HOLDER_RIGHT, LAST_TOUCH_RIGHT = 0.93, 0.8, 0.7
+TAKER_RIGHT, NEAREST_RIGHT, NEXT_HOLDER_RIGHT, LAST_TOUCH_RIGHT = 0.93, 0.88, 0.72, 0.75
+NEAR_SPOT_M = 5.0
 NEXT_HOLDER_S = 8.0
 CROWDED_BOX = 8  # players within CROWD_M of the goal
 CROWD_M = 20.0
@@ -123,8 +124,20 @@ def _weights(
         weight *= _agreement(team, kick.team, NEXT_HOLDER_RIGHT if kick.player == NOBODY else TAKER_RIGHT)
         weight *= _agreement(1 - team, last_team, 0.5 if kind in ("free_kick", "penalty") else LAST_TOUCH_RIGHT)
         clue = min(filter(None, (own_spot, own_stop)), key=lambda clue: clue.sigma_m, default=None)
-        weights[kind, team] = weight, attack * clue.nearest(spots) if clue else np.array(NOWHERE)
+        spot_m = attack * clue.nearest(spots) if clue else np.array(NOWHERE)
+        if kick.player == NOBODY and kind in ("throw_in", "free_kick", "corner"):
+            weight *= _agreement(team, _team_at(scene, kick.row, spot_m, kind == "throw_in"), NEAREST_RIGHT)
+        weights[kind, team] = weight, spot_m
     return weights
+
+
+def _team_at(scene: Scene, row: int, spot_m: np.ndarray, is_throw: bool) -> int:
+    """Of the player who is clearly nearest to the spot. A thrower is known by the line, more than by his place on it."""
+    row += int(scene.on_air[row : row + rows_in(2)].argmax())
+    distances_m = lengths((scene.places_m[row] - spot_m) * (0.25 if is_throw else 1, 1))
+    distances_m[~scene.seen[row]] = np.inf
+    home_m, away_m = (distances_m[scene.teams[:-1] == team].min(initial=1e3) for team in (0, 1))
+    return int(away_m < home_m) if min(home_m, away_m) < NEAR_SPOT_M and abs(home_m - away_m) > 1 else NOBODY
 
 
 def _agreement(team: int, hinted: int, trust: float) -> float:
@@ -157,11 +170,14 @@ def _zones(kind: str, x: float, y: float, stop: Clue | None) -> tuple[list[Zone]
 
 
 def _standing_odds(scene: Scene, kind: str, team: int, row: int) -> float:
-    """What the players in view say of a corner, a kick-off or a penalty. The other kinds have no one formation."""
-    if kind not in ("corner", "kick_off", "penalty"):
+    """What the players in view say of a kind of restart. Throw-ins and free kicks have no one formation."""
+    if kind in ("throw_in", "free_kick"):
         return 1.0
     row += int(scene.on_air[row : row + rows_in(2)].argmax())
     places_m = scene.attacks(team, row) * scene.places_m[row, scene.seen[row]]
+    if kind == "goal_kick":
+        is_crowded = (lengths(places_m + (scene.pitch.length_m / 2, 0)) < CROWD_M).sum() > CROWDED_BOX + 2
+        return 1 / STANDING_ODDS if is_crowded else 1.0
     if len(places_m) < CROWDED_BOX:
         return 1.0 if not scene.on_air[row] else 1 / 2
     from_goal_m = lengths(places_m - (scene.pitch.length_m / 2, 0))
