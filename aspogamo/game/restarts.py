@@ -4,7 +4,10 @@ Each kind of restart, for each team, is weighed by Bayes' rule: by how common it
 came back from, how the players stood, who touched it last, and who had it first.
 """
 
-from collections.abc import Sequence
+import math
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -13,18 +16,19 @@ import numpy as np
 from aspogamo.football import pitch as laws
 from aspogamo.game.ball_motion import BallMotion
 from aspogamo.game.control import Spell
-from aspogamo.game.event import NOWHERE, RESTARTS, Event, place_of
+from aspogamo.game.event import NOWHERE, RESTARTS, Event, Place, place_of
 from aspogamo.game.scene import NOBODY, RATE_HZ, Scene, lengths, rows_in
 
 SHARES = {"throw_in": 0.42, "free_kick": 0.27, "goal_kick": 0.17, "corner": 0.1, "kick_off": 0.037, "penalty": 0.003}
 SEARCH_S = (3.0, 2.5)  # for the kick, before and after the stoppage seems to end
 LATENESS_S = 1.5  # the scale of its distance from that end
-SPOT_SIGMA_M, STOP_SIGMA_M, UNSEEN_BALL_M_S = 2.0, 2.5, 7.0
+SPOT_SIGMA_M, STOP_SIGMA_M, UNSEEN_BALL_M_S = 1.5, 2.2, 7.0
 CREEP_M = 8.0  # how far from where play stopped a throw-in or a free kick is taken
 ASTRAY = 0.03  # the chance that a place says nothing
 TAKER_RIGHT, NEAREST_RIGHT, NEXT_HOLDER_RIGHT, LAST_TOUCH_RIGHT = 0.93, 0.88, 0.72, 0.75
 NEAR_SPOT_M = 5.0
-NEXT_HOLDER_S = 8.0
+TELLING_S = 8.0  # a touch further than this from the stoppage says nothing
+MISSED = 0.25  # the chance that a restart in full view is not among the kicks
 CROWDED_BOX = 8  # players within CROWD_M of the goal
 CROWD_M = 20.0
 STANDING_ODDS = 12.0  # for a kind of restart whose formation the players hold, and against one whose they do not
@@ -35,27 +39,27 @@ Zone = tuple[float, float, float, float]  # the least and most x, then y, for a 
 
 @dataclass(frozen=True)
 class Clue:
-    """A place, for a team that attacks to the right."""
+    """Where the ball was, more or less."""
 
-    point_m: np.ndarray
+    point_m: Place
     sigma_m: float
 
     def turned(self, attack: int) -> "Clue":
-        return Clue(attack * self.point_m, self.sigma_m)
+        return Clue((attack * self.point_m[0], attack * self.point_m[1]), self.sigma_m)
 
-    def nearest(self, zones: Sequence[Zone]) -> np.ndarray:
-        points_m = np.array([self.point_m.clip(zone[::2], zone[1::2]) for zone in zones])
-        return points_m[lengths(points_m - self.point_m).argmin()]
+    def nearest(self, zones: Sequence[Zone]) -> Place:
+        x, y = self.point_m
+        points_m = [(min(max(x, left), right), min(max(y, low), high)) for left, right, low, high in zones]
+        return min(points_m, key=lambda point_m: math.dist(point_m, self.point_m))
 
     def likelihood(self, zones: Sequence[Zone], anywhere: Zone) -> float:
         """Of a place drawn from the zones, over that of one drawn from anywhere."""
-        ratios = [self._density(zone) / self._density(anywhere) for zone in zones]
-        return ASTRAY + (1 - ASTRAY) * float(np.mean(ratios))
+        return ASTRAY + (1 - ASTRAY) * sum(map(self._density, zones)) / len(zones) / self._density(anywhere)
 
     def _density(self, zone: Zone) -> float:
-        surprise = (lengths(self.nearest([zone]) - self.point_m) / self.sigma_m) ** 2
-        edge_m = np.sqrt(2 * np.pi) * self.sigma_m
-        return float((1 + surprise / 6) ** -4 / ((zone[1] - zone[0] + edge_m) * (zone[3] - zone[2] + edge_m)))
+        surprise = (math.dist(self.nearest([zone]), self.point_m) / self.sigma_m) ** 2
+        edge_m = math.sqrt(2 * math.pi) * self.sigma_m
+        return (1 + surprise / 6) ** -4 / ((zone[1] - zone[0] + edge_m) * (zone[3] - zone[2] + edge_m))
 
 
 def find_restart(
@@ -63,37 +67,57 @@ def find_restart(
 ) -> Event | None:
     """None where the recording ends, or jumps, before the ball is back in play."""
     start, end = stoppage
-    is_cut = scene.is_blank & ~scene.is_gap
-    if end == len(scene) or is_cut[end] or is_cut[end - 1]:
+    if end == len(scene) or scene.is_cut[end - 1 : end + 1].any():
         return None
-    start += int(np.flatnonzero(np.r_[True, is_cut[start:end]])[-1])
-    stop = _ball_near(scene, ball, start, -1) if start == stoppage[0] and not is_cut[start - 1] else None
-    last_team = next((scene.teams[each.player] for each in spells[::-1] if each.first <= start), NOBODY)
-    last_team = last_team if stop else NOBODY
-    row = end + int(scene.is_blank[end:].argmin())
-    first_spell = next(
-        (each for each in spells if each.last >= row and each.first <= row + rows_in(NEXT_HOLDER_S)), None
-    )
-    next_team = scene.teams[first_spell.player] if first_spell else NOBODY
-    unseen = Event("", row, row, int(next_team), NOBODY, NOWHERE, INFERRED_DOUBT, is_inferred=True)
-    unseen_weights = _weights(scene, unseen, stop, _ball_near(scene, ball, row, 1), last_team)
-    earliest = max(end - rows_in(SEARCH_S[0]), start + rows_in(1))
-    choices = []
-    for kick in kicks:
-        if earliest <= kick.row <= end + rows_in(SEARCH_S[1]) and scene.on_air[kick.row - rows_in(0.3)]:
-            weights = _weights(scene, kick, stop, Clue(np.array(kick.place_m), SPOT_SIGMA_M), last_team)
-            choices.append((kick, weights, np.exp(-abs(kick.row - end) / rows_in(LATENESS_S))))
-    was_on_air = (
-        scene.on_air[end - rows_in(1.5) : end].mean() * scene.ball_seen[end - rows_in(1) : end + rows_in(1)].mean()
-    )
-    choices.append((unseen, unseen_weights, 1 - 0.95 * was_on_air**0.25))
-    kick, weights, _ = max(choices, key=lambda choice: choice[2] * sum(weight for weight, _ in choice[1].values()))
-    kind, team = max(weights, key=lambda key: weights[key][0])
-    weight, spot_m = weights[kind, team]
-    chance = weight / sum(weight for weight, _ in weights.values())
-    if team != kick.team or kick is unseen:
-        return replace(unseen, type=kind, team=team, place_m=place_of(spot_m), confidence=chance * INFERRED_DOUBT)
-    return replace(kick, type=kind, confidence=chance * (1 + kick.confidence) / 2)
+    stop, last_team = None, NOBODY
+    if scene.is_cut[max(start - 1, 0) : end].any():
+        start += int(np.flatnonzero(np.r_[True, scene.is_cut[start:end]])[-1])
+    else:
+        stop = _ball_near(scene, ball, start, -1)
+        last_team = _team_on_ball(scene, spells, start, -1)
+    takings = list(_takings(scene, ball, spells, kicks, start, end))
+    weights, spots_m = {}, {}
+    for (index, (kick, spot, prior)), kind, team in product(enumerate(takings), RESTARTS, (0, 1)):
+        weight, spots_m[index, kind, team] = _weight(scene, kind, team, kick, stop, spot)
+        last_touch = 0.5 if kind in ("free_kick", "penalty") else LAST_TOUCH_RIGHT
+        weights[index, kind, team] = prior * weight * _agreement(1 - team, last_team, last_touch)
+    totals: Counter = Counter()
+    for (_, kind, team), weight in weights.items():
+        totals[kind, team] += weight
+    (kind, team), total = totals.most_common(1)[0]
+    index = max(range(len(takings)), key=lambda index: weights[index, kind, team])
+    kick, chance = takings[index][0], total / totals.total()
+    if kick.player != NOBODY and kick.team == team:
+        return replace(kick, type=kind, confidence=chance * (1 + kick.confidence) / 2)
+    spot_m = place_of(spots_m[index, kind, team])
+    return Event(kind, kick.row, kick.row, team, NOBODY, spot_m, chance * INFERRED_DOUBT, is_inferred=True)
+
+
+def _takings(
+    scene: Scene, ball: BallMotion, spells: Sequence[Spell], kicks: Sequence[Event], start: int, end: int
+) -> Iterator[tuple[Event, Clue | None, float]]:
+    """Each way in which the restart may have been taken, with its place and its prior: a kick that was found, or not."""
+    earliest, latest = max(end - rows_in(SEARCH_S[0]), start + 1), end + rows_in(SEARCH_S[1])
+    for kick in kicks[bisect_left(kicks, earliest, key=lambda kick: kick.row) :]:
+        if kick.row > latest:
+            break
+        spot = Clue(kick.place_m, SPOT_SIGMA_M)
+        yield kick, spot, np.exp(-abs(kick.row - end) / rows_in(LATENESS_S)) * ball.trust[kick.row]
+    back_on_air = end + int(scene.is_blank[end:].argmin())
+    for row in range(back_on_air, min(earliest, back_on_air) - 1, -rows_in(1)):
+        if not scene.is_blank[row]:
+            unseen = Event("", row, row, _team_on_ball(scene, spells, row, 1), NOBODY, NOWHERE, 0)
+            missable = 1 - (1 - MISSED) * scene.ball_seen[row - rows_in(0.5) : row + rows_in(0.5)].mean()
+            prior = missable * np.exp((row - back_on_air) / rows_in(LATENESS_S)) / 2
+            yield unseen, _ball_near(scene, ball, row, 1), prior
+
+
+def _team_on_ball(scene: Scene, spells: Sequence[Spell], row: int, way: int) -> int:
+    """Of the nearest spell in one direction of time."""
+    index = bisect_left(spells, row + (way < 0), key=lambda spell: spell.last if way > 0 else spell.first) - (way < 0)
+    if not 0 <= index < len(spells) or max(spells[index].first - row, row - spells[index].last) > rows_in(TELLING_S):
+        return NOBODY
+    return int(scene.teams[spells[index].player])
 
 
 def _ball_near(scene: Scene, ball: BallMotion, row: int, way: int) -> Clue | None:
@@ -103,32 +127,27 @@ def _ball_near(scene: Scene, ball: BallMotion, row: int, way: int) -> Clue | Non
     if not len(rows):
         return None
     nearest = rows[np.abs(rows - row).argmin()]
-    return Clue(ball.places_m[nearest], STOP_SIGMA_M + UNSEEN_BALL_M_S * abs(nearest - row) / RATE_HZ)
+    return Clue(place_of(ball.places_m[nearest]), STOP_SIGMA_M + UNSEEN_BALL_M_S * abs(nearest - row) / RATE_HZ)
 
 
-def _weights(
-    scene: Scene, kick: Event, stop: Clue | None, spot: Clue | None, last_team: int
-) -> dict[tuple[str, int], tuple[float, np.ndarray]]:
-    """For each kind and team, the unscaled chance and the place."""
-    x, y = scene.pitch.length_m / 2, scene.pitch.width_m / 2
-    anywhere, weights = (-x, x, -y, y), {}
-    if spot and kick.player == NOBODY:  # the moment of an unseen restart is itself unsure
-        spot = Clue(spot.point_m, spot.sigma_m + UNSEEN_BALL_M_S * (not scene.on_air[kick.row - rows_in(0.5)]))
-    for kind, team in product(RESTARTS, (0, 1)):
-        attack = scene.attacks(team, kick.row)
-        own_stop, own_spot = (clue and clue.turned(attack) for clue in (stop, spot))
-        stops, spots = _zones(kind, x, y, own_stop)
-        weight = SHARES[kind] * _standing_odds(scene, kind, team, kick.row)
-        weight *= own_stop.likelihood(stops, anywhere) if own_stop else 1
-        weight *= own_spot.likelihood(spots, anywhere) if own_spot else 1
-        weight *= _agreement(team, kick.team, NEXT_HOLDER_RIGHT if kick.player == NOBODY else TAKER_RIGHT)
-        weight *= _agreement(1 - team, last_team, 0.5 if kind in ("free_kick", "penalty") else LAST_TOUCH_RIGHT)
-        clue = min(filter(None, (own_spot, own_stop)), key=lambda clue: clue.sigma_m, default=None)
-        spot_m = attack * clue.nearest(spots) if clue else np.array(NOWHERE)
-        if kick.player == NOBODY and kind in ("throw_in", "free_kick", "corner"):
-            weight *= _agreement(team, _team_at(scene, kick.row, spot_m, kind == "throw_in"), NEAREST_RIGHT)
-        weights[kind, team] = weight, spot_m
-    return weights
+def _weight(
+    scene: Scene, kind: str, team: int, kick: Event, stop: Clue | None, spot: Clue | None
+) -> tuple[float, np.ndarray]:
+    """The unscaled chance of one kind of restart for one team, and its place."""
+    x, y, attack = scene.pitch.length_m / 2, scene.pitch.width_m / 2, scene.attacks(team, kick.row)
+    stop, spot = (clue and clue.turned(attack) for clue in (stop, spot))
+    stops, spots = _zones(kind, x, y, stop)
+    weight = SHARES[kind] * _standing_odds(scene, kind, team, kick.row)
+    for clue, zones in ((stop, stops), (spot, spots)):
+        weight *= clue.likelihood(zones, (-x, x, -y, y)) if clue else 1
+    best = min(filter(None, (spot, stop)), key=lambda clue: clue.sigma_m, default=None)
+    spot_m = attack * np.array(best.nearest(spots) if best else NOWHERE)
+    if kick.player != NOBODY:
+        return weight * _agreement(team, kick.team, TAKER_RIGHT), spot_m
+    nearest = _team_at(scene, kick.row, spot_m, kind == "throw_in") if kind != "kick_off" else NOBODY
+    return weight * 2 * _agreement(team, kick.team, NEXT_HOLDER_RIGHT) * _agreement(
+        team, nearest, NEAREST_RIGHT
+    ), spot_m
 
 
 def _team_at(scene: Scene, row: int, spot_m: np.ndarray, is_throw: bool) -> int:
@@ -153,10 +172,10 @@ def _zones(kind: str, x: float, y: float, stop: Clue | None) -> tuple[list[Zone]
     anywhere: list[Zone] = [(-x, x, -y, y)]
     throws, free_kicks = touchlines, anywhere
     if stop:
-        (left, low), (right, high) = (
-            (stop.point_m + way * (CREEP_M + stop.sigma_m)).clip((-x, -y), (x, y)) for way in (-1, 1)
-        )
-        side = np.copysign(y, stop.point_m[1])
+        (stop_x, stop_y), reach_m = stop.nearest(anywhere), CREEP_M + stop.sigma_m
+        left, right = max(stop_x - reach_m, -x), min(stop_x + reach_m, x)
+        low, high = max(stop_y - reach_m, -y), min(stop_y + reach_m, y)
+        side = math.copysign(y, stop_y)
         throws, free_kicks = [(left, right, side, side)], [(left, right, low, high), *anywhere]
     zones: dict[str, tuple[list[Zone], list[Zone]]] = {
         "throw_in": (touchlines, throws),

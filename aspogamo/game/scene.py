@@ -80,6 +80,11 @@ class Scene:
         return self.periods == 0
 
     @cached_property
+    def is_cut(self) -> np.ndarray:
+        """The blank rows that stand for no known time: a jump, a change of period, or either end."""
+        return self.is_blank & ~self.is_gap
+
+    @cached_property
     def stretches(self) -> np.ndarray:
         """A number that two rows share if no blank row lies between them."""
         return np.cumsum(self.is_blank)

@@ -12,7 +12,7 @@ from aspogamo.game.fitted import Features, fitted, log_odds
 from aspogamo.game.scene import RATE_HZ, Scene, lengths, rows_in
 from aspogamo.game.signals import best_path, last_true, next_true, shifted, spans, window_mean
 
-SWITCH_COST = 14.0  # in log odds summed over rows, which are far from independent
+SWITCH_COST = 8.0  # in log odds summed over rows, which are far from independent
 MOST_LOG_ODDS = 4.0
 SHORTEST_STOPPAGE_S = 3.0
 USUAL_PACE_M_S, USUAL_CHASE_M_S, USUAL_BALL_M_S = 1.8, 3.2, 4.0  # stand in for what was not seen
@@ -20,7 +20,6 @@ QUICK_BALL_M_S, RESTING_BALL_M_S = 10.0, 0.8
 LINE_DOUBT_M = 0.5
 CUTAWAY_S = (3.0, 9.0)  # a shorter one is as likely in play; a longer one hardly ever is
 MEMORY_S = 4.0  # of a ball last seen leaving the pitch, or next seen on the line
-AFTER_BREAK = 0.0  # nothing is known in a jump, so the state changes there as soon as anywhere
 
 
 def dead_features(scene: Scene, ball: BallMotion) -> Features:
@@ -35,7 +34,7 @@ def dead_features(scene: Scene, ball: BallMotion) -> Features:
     is_out = np.where(is_known, expit((outside_m + LINE_DOUBT_M) / LINE_DOUBT_M), np.nan)
     rows, last, following = np.arange(len(scene)), last_true(is_known), next_true(is_known)
     cutaway_s = np.zeros(len(scene))
-    for first, end in spans(~scene.on_air & (scene.is_gap | ~scene.is_blank)):
+    for first, end in spans(~scene.on_air & ~scene.is_cut):
         cutaway_s[first:end] = (end - first) / RATE_HZ
 
     def around(values: np.ndarray, from_s: float, to_s: float, usual: float) -> np.ndarray:
@@ -63,7 +62,7 @@ def dead_features(scene: Scene, ball: BallMotion) -> Features:
 def find_stoppages(scene: Scene, ball: BallMotion) -> tuple[np.ndarray, np.ndarray]:
     """The first row and the end of each stoppage, and for each row the chance that the ball is dead."""
     odds = log_odds(fitted()["dead"], dead_features(scene, ball)).clip(-MOST_LOG_ODDS, MOST_LOG_ODDS)
-    odds[scene.is_blank & ~scene.is_gap] = AFTER_BREAK
+    odds[scene.is_cut] = 0
     scores = np.c_[np.zeros(len(odds)), odds].astype(np.float32)
     stoppages = spans(best_path(scores, -SWITCH_COST * (1 - np.eye(2))) == 1)
     return stoppages[np.diff(stoppages)[:, 0] >= rows_in(SHORTEST_STOPPAGE_S)], expit(odds)
