@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pandas as pd
 
+from aspogamo.drawing.events import draw_events
 from aspogamo.drawing.legend import BLACK, Legend, clock_text, draw_tag, draw_text
 from aspogamo.drawing.overlay import draw_overlay
 from aspogamo.drawing.top_view import TopView
@@ -55,6 +56,7 @@ def _video_frames(run: Run, on_progress: Callable[[float], None]) -> Iterator[np
     pictures = run.video.pictures(run.camera["frame"].tolist())
     for done, (picture, status) in enumerate(zip(pictures, run.camera["status"], strict=True), 1):
         parts = overlay_frame(run, picture), _panel(run, picture, status, top_view)
+        draw_events(parts[0], run, run.camera_at(picture.frame), picture.time_s, Legend.of(run))
         height_px = max(len(part) for part in parts)
         yield np.hstack([_padded(part, height_px) for part in parts])
         on_progress(done / len(run.camera))
@@ -72,6 +74,9 @@ def _panel(run: Run, picture: Picture, status: str, top_view: TopView) -> np.nda
     draw_text(panel, caption, (middle_px, LINE_HEIGHT_PX / 2), TEXT_PX, BLACK)
     for team, centre_px in zip(TEAMS, (middle_px / 2, 3 * middle_px / 2), strict=True):
         draw_tag(panel, run.team_names[team], (centre_px, margin_px - TEXT_PX / 2), TEXT_PX, legend.colour(team))
+    for play in rows_at(run.play, picture.frame).to_dict("records"):
+        owner = f"{run.team_names[play['possession']]} in possession" if play["possession"] else "Possession unknown"
+        draw_text(panel, owner if play["in_play"] else "Dead ball", (middle_px, len(panel) - TEXT_PX), TEXT_PX, BLACK)
     draw_text(panel, KEY_TEXT, (middle_px, len(panel) - 1.5 * LINE_HEIGHT_PX), TEXT_PX - 3, BLACK)
     return panel
 

@@ -1,6 +1,7 @@
 """The Common Data Format, schema 0.3.2: JSON metadata, and a line of JSON a frame."""
 
 import json
+import math
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -30,6 +31,8 @@ def write_cdf(run: Run, metadata_path: Path, tracking_path: Path) -> None:
     metadata_path.write_text(json.dumps(_metadata(run, positions), indent=1))
     ids, match_id = roster(positions)["id"].tolist(), json.dumps(run.name)
     columns = {team: positions.columns_of(team).tolist() for team in TEAMS}
+    play, heights_m = positions.play(run), positions.ball_heights_m.astype(float).round(2).tolist()
+    in_play, owners = play["in_play"].tolist(), play["possession"].tolist()
     with tracking_path.open("w", newline="\n") as file:
         for row, turn in enumerate(positions.attacks("home").tolist()):
             places = (turn * positions.places_m[row]).clip(-REACH_M, REACH_M).tolist()
@@ -45,7 +48,8 @@ def write_cdf(run: Run, metadata_path: Path, tracking_path: Path) -> None:
                 ]
                 teams.append(TEAM % (team, team, ",".join(players)))
             x, y = (round(value, 2) if present[BALL] else None for value in places[BALL])
-            ball = json.dumps({"x": x, "y": y, "z": None})
+            state = {"status": in_play[row] == 1} | ({"poss_team_id": owners[row]} if owners[row] else {})
+            ball = json.dumps({"x": x, "y": y, "z": None if math.isnan(heights_m[row]) else heights_m[row]} | state)
             when = row, _timestamp(positions.clock_s[row]), PERIOD_NAMES[positions.periods[row]]
             file.write(LINE % (*when, match_id, ",".join(teams), ball))
 

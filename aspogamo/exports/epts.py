@@ -3,11 +3,13 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from aspogamo.drawing.templates import render
 from aspogamo.exports.roster import changing_ends, home_starts_rightwards, period_rows, roster
 from aspogamo.run.positions import Positions
 from aspogamo.run.run import Run
+from interpolation.course import TEAMS
 
 PERIOD_NAMES = ("first_half", "second_half", "first_extra_half", "second_extra_half")
 CHANNELS = {"x": "%.5f", "y": "%.5f", "s": "%.2f", "v": "%.0f", "e": "%.2f"}  # place, speed, visible, error
@@ -31,10 +33,14 @@ def write_epts(run: Run, metadata_path: Path, tracking_path: Path) -> None:
     )
     metadata_path.write_text(metadata, encoding="utf-8", errors="replace")
     one = ",".join(CHANNELS.values())
-    line = f"%d:{';'.join([one] * len(positions.players))}:{one}\n"
+    line = f"%d:{';'.join([one] * len(positions.players))}:{one},%.2f:%d:%d\n"
+    play = positions.play(run)
+    owners = pd.Index(["", *TEAMS]).get_indexer(pd.Index(play["possession"].astype(str)))
+    of_ball = np.c_[positions.ball_heights_m, play["in_play"], owners]
     with tracking_path.open("w", newline="\n") as file:
         for start in range(0, len(positions), BATCH_ROWS):
-            rows = _numbers(positions, run, slice(start, start + BATCH_ROWS)).tolist()
+            batch = slice(start, start + BATCH_ROWS)
+            rows = np.c_[_numbers(positions, run, batch), of_ball[batch]].tolist()
             file.write("".join(line % tuple(row) for row in rows).replace("nan", "NaN"))
 
 

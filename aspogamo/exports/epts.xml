@@ -19,6 +19,8 @@
         {{ parameter(name ~ "_end", last) }}
         {% endfor %}
         {{ parameter("tracking_source", "aspogamo") }}
+        {{ parameter("ball_state", "0 dead, 1 in play") }}
+        {{ parameter("ball_owner", "0 unknown, 1 home, 2 away") }}
       </ProviderGlobalParameters>
     </GlobalConfig>
     <Sessions>
@@ -60,6 +62,7 @@
             <Channels>
               {{ channel("x", "position_x", "normalized") }}
               {{ channel("y", "position_y", "normalized") }}
+              {{ channel("z", "position_z", "m") }}
             </Channels>
           </Sensor>
           <Sensor id="speed">
@@ -101,7 +104,10 @@
         {% for id in channels %}
         <BallChannelRef channelId="{{ id }}"/>
         {% endfor %}
+        <BallChannelRef channelId="z"/>
       </SplitRegister>
+      <StringRegister name="ball_state"/>
+      <StringRegister name="ball_owner"/>
     </DataFormatSpecification>
   </DataFormatSpecifications>
 </main>

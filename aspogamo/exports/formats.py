@@ -10,4 +10,7 @@ class ExportFormat(StrEnum):
     STATSBOMB = "statsbomb"
     SOCCERNET = "soccernet"
     PARQUET = "parquet"
+    SPORTSCODE = "sportscode"
+    SPADL = "spadl"
     VIDEO = "video"
+    CLIPS = "clips"

@@ -1,9 +1,11 @@
 """A run as a kloppy `TrackingDataset`, built in memory."""
 
+import math
 from collections.abc import Iterator
 from datetime import timedelta
 
 import numpy as np
+import pandas as pd
 from kloppy import domain
 
 from aspogamo.exports.roster import changing_ends, home_starts_rightwards, period_rows, roster
@@ -16,7 +18,7 @@ POSITION_TYPES = {"goalkeeper": domain.PositionType.Goalkeeper, "player": domain
 
 
 def build_dataset(run: Run, most_rate_hz: float) -> domain.TrackingDataset:
-    """`other_data` holds each player's `visible` and `error_m`, and each frame's `ball_visible` and `ball_error_m`."""
+    """`other_data` holds each player's `visible` and `error_m`, and each frame's `holder` and the ball's two."""
     positions = changing_ends(Positions.of(run, most_rate_hz))
     teams = _teams(run, positions)
     periods = {
@@ -30,13 +32,13 @@ def build_dataset(run: Run, most_rate_hz: float) -> domain.TrackingDataset:
         coordinate_system=coordinates,
         pitch_dimensions=coordinates.pitch_dimensions,
         orientation=domain.Orientation.HOME_AWAY if home_starts_rightwards(positions) else domain.Orientation.AWAY_HOME,
-        flags=domain.DatasetFlag(0),
+        flags=domain.DatasetFlag.BALL_STATE | domain.DatasetFlag.BALL_OWNING_TEAM,
         provider=domain.Provider.OTHER,
         frame_rate=round(1 / positions.step_s, 2),
         game_id=run.name,
     )
-    players = [player for team in teams for player in team.players]
-    return domain.TrackingDataset(records=list(_frames(positions, players, periods)), metadata=metadata)
+    frames = _frames(positions, positions.play(run), teams, periods)
+    return domain.TrackingDataset(records=list(frames), metadata=metadata)
 
 
 def _coordinate_system(pitch: Pitch) -> domain.CoordinateSystem:
@@ -60,8 +62,11 @@ def _teams(run: Run, positions: Positions) -> list[domain.Team]:
 
 
 def _frames(
-    positions: Positions, players: list[domain.Player], periods: dict[int, domain.Period]
+    positions: Positions, play: pd.DataFrame, teams: list[domain.Team], periods: dict[int, domain.Period]
 ) -> Iterator[domain.Frame]:
+    players, teams_by_id = [player for team in teams for player in team.players], dict(zip(TEAMS, teams, strict=True))
+    in_play, owners, holders = (play[name].tolist() for name in ("in_play", "possession", "holder"))
+    heights_m = [None if math.isnan(z) else round(z, 2) for z in positions.ball_heights_m.tolist()]
     for row, number in enumerate(positions.periods.tolist()):
         measures = np.c_[positions.places_m[row], positions.speeds_m_s[row], positions.errors_m[row]]
         x, y, speed, error_m = measures.T.astype(float).round(2).tolist()
@@ -77,10 +82,10 @@ def _frames(
                 for i, player in enumerate(players)
                 if present[i]
             },
-            ball_coordinates=domain.Point3D(x[BALL], y[BALL], None) if present[BALL] else None,
+            ball_coordinates=domain.Point3D(x[BALL], y[BALL], heights_m[row]) if present[BALL] else None,
             ball_speed=speed[BALL] if present[BALL] else None,
-            other_data={"ball_visible": seen[BALL], "ball_error_m": error_m[BALL]},
-            ball_owning_team=None,
-            ball_state=None,
+            other_data={"ball_visible": seen[BALL], "ball_error_m": error_m[BALL], "holder": holders[row]},
+            ball_owning_team=teams_by_id.get(owners[row]),
+            ball_state=domain.BallState.ALIVE if in_play[row] else domain.BallState.DEAD,
             statistics=[],
         )

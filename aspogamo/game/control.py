@@ -38,6 +38,11 @@ class Spell:
     def seconds(self) -> float:
         return (self.last - self.first + 1) / RATE_HZ
 
+    @property
+    def sureness(self) -> float:
+        """From 0 to 1. The rows are far from independent, so their evidence counts for less."""
+        return 1 - float(np.exp(-max(self.evidence, 0) / GAIN_COST / 2))
+
 
 def find_spells(scene: Scene, ball: BallMotion) -> list[Spell]:
     count = len(scene.players)

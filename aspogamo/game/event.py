@@ -47,7 +47,7 @@ def events_table(scene: Scene, events: Iterable[Event]) -> pd.DataFrame:
             *(TEAMS[event.team], players[event.player], players[event.to_player], *event.place_m, *event.end_place_m),
             *(event.outcome, event.confidence, event.is_inferred),
         )
-        for event in sorted(events, key=lambda event: (event.row, event.type in KICKS))
+        for event in sorted(events, key=lambda event: (event.row, event.type != "turnover", event.type in KICKS))
     ]
     table = pd.DataFrame(rows, columns=GAME_COLUMNS["events"])
     types = dict.fromkeys(table, "float64") | dict.fromkeys(["type", "team", "player", "to_player", "outcome"], "str")

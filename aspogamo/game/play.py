@@ -11,7 +11,7 @@ from aspogamo.game.ball_motion import BallMotion
 from aspogamo.game.control import Spell, find_spells
 from aspogamo.game.event import Event
 from aspogamo.game.kicks import as_shot, ended_by_stoppage, find_kicks
-from aspogamo.game.possession import possession, turnovers
+from aspogamo.game.possession import carries, possession, turnovers
 from aspogamo.game.pressures import pressures
 from aspogamo.game.restarts import find_restart
 from aspogamo.game.scene import NOBODY, Scene, rows_in
@@ -52,15 +52,16 @@ class Play:
             in_play[start:end] = False
         kicks = {kick.row: kick for kick in kicks if in_play[kick.row]} | restarts
         played = _with_outcomes(scene, ball, [kicks[row] for row in sorted(kicks) if in_play[row]], in_play)
-        spells = _while_in_play(spells, in_play)
+        spells = _while_in_play(spells, played, in_play)
         teams, holders = possession(scene, ball, spells, played, in_play), np.full(len(scene), NOBODY)
         for spell in spells:
             holders[spell.first : spell.last + 1] = spell.player
         holders[ball.trust < 0.1] = NOBODY
         events = [
             *played,
+            *carries(scene, ball, spells, teams),
             *turnovers(scene, ball, spells, played, teams, in_play),
-            *pressures(scene, ball, spells, teams),
+            *pressures(scene, ball, spells, teams, in_play),
         ]
         return cls(
             scene,
@@ -98,9 +99,11 @@ def _moment_of_stopping(scene: Scene, ball: BallMotion, start: int, end: int) ->
     return int(rows[is_out.argmax()]) if is_out.any() and not is_out[0] else start
 
 
-def _while_in_play(spells: Sequence[Spell], in_play: np.ndarray) -> list[Spell]:
-    """Each spell's first part in play."""
-    starts, stops = next_true(in_play), next_true(~in_play)
+def _while_in_play(spells: Sequence[Spell], kicks: Sequence[Event], in_play: np.ndarray) -> list[Spell]:
+    """Each spell's first part in play, up to its kick."""
+    is_over = ~in_play
+    is_over[[kick.row + 1 for kick in kicks if kick.player != NOBODY]] = True
+    starts, stops = next_true(in_play), next_true(is_over)
     clipped = [replace(spell, first=int(starts[spell.first])) for spell in spells]
     clipped = [replace(spell, last=min(spell.last, int(stops[spell.first]) - 1)) for spell in clipped]
     return [spell for spell in clipped if spell.first <= spell.last]

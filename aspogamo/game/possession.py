@@ -1,4 +1,4 @@
-"""Which team has the ball, and the turnovers.
+"""Which team has the ball, the carries and the turnovers.
 
 A team keeps it until an opponent plays it, or keeps it at his feet. A tackle or a block alone changes nothing.
 """
@@ -11,10 +11,11 @@ import numpy as np
 from aspogamo.game.ball_motion import BallMotion
 from aspogamo.game.control import Spell
 from aspogamo.game.event import RESTARTS, SHOT_OUTCOMES, Event, place_of
-from aspogamo.game.scene import NOBODY, Scene, rows_in
+from aspogamo.game.scene import NOBODY, Scene, lengths, rows_in
 from aspogamo.game.signals import last_true, spans
 
 SETTLED_S = 2.0  # on the ball for this long, a player has it, whatever he then does
+SHORTEST_CARRY_S, SHORTEST_CARRY_M = 0.8, 3.0
 SURE_KICK = 0.6  # a less sure kick that goes straight back to the other team was a block
 LONGEST_LOST_S = 4.0  # from the nearest sighting of a ball in play: beyond that, nobody knows
 FIRST_TOUCH_S = 3.0  # a stretch that opens with the ball on its way goes to whoever gets it this soon
@@ -49,6 +50,25 @@ def possession(
         if end - first <= rows_in(FIRST_TOUCH_S) and in_play[end]:
             teams[first:end] = teams[end]
     return np.where((in_play & (ball.unseen_s > LONGEST_LOST_S)) | scene.is_blank, NOBODY, teams)
+
+
+def carries(scene: Scene, ball: BallMotion, spells: Sequence[Spell], teams: np.ndarray) -> Iterator[Event]:
+    """Each spell in which a player of the team in possession takes the ball some way."""
+    for spell in spells:
+        team, (start_m, end_m) = int(scene.teams[spell.player]), ball.places_m[[spell.first, spell.last]]
+        is_carried = spell.seconds >= SHORTEST_CARRY_S and lengths(end_m - start_m) >= SHORTEST_CARRY_M
+        if is_carried and teams[spell.last] == team:
+            confidence = float(ball.trust[spell.first : spell.last + 1].mean() * spell.sureness)
+            yield Event(
+                "carry",
+                spell.first,
+                spell.last,
+                team,
+                spell.player,
+                place_of(start_m),
+                confidence,
+                end_place_m=place_of(end_m),
+            )
 
 
 def turnovers(

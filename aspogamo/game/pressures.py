@@ -17,7 +17,9 @@ SHORTEST_S = 0.3
 WON_WITHIN_S = 5.0
 
 
-def pressures(scene: Scene, ball: BallMotion, spells: Sequence[Spell], teams: np.ndarray) -> Iterator[Event]:
+def pressures(
+    scene: Scene, ball: BallMotion, spells: Sequence[Spell], teams: np.ndarray, in_play: np.ndarray
+) -> Iterator[Event]:
     """At most one for each opponent in each spell. Both players must be in view."""
     for spell in spells:
         team, rows = scene.teams[spell.player], slice(spell.first - rows_in(APPROACH_S), spell.last + 1)
@@ -33,8 +35,18 @@ def pressures(scene: Scene, ball: BallMotion, spells: Sequence[Spell], teams: np
             last = rows.start + int(np.flatnonzero(is_near[:, presser])[-1])
             sigma_m = lengths(scene.sigmas_m[first, [presser, spell.player]])
             is_within = ndtr((RADIUS_M - np.nanmin(distances_m[:, presser])) / max(sigma_m, 0.1))
-            after = teams[last : last + rows_in(WON_WITHIN_S)]
-            outcome = "won" if (after == 1 - team).any() else "" if (after == NOBODY).any() else "kept"
-            confidence = float(is_within * ball.trust[rows].mean() * (1 - np.exp(-spell.evidence / 5)))
+            after = slice(last, last + rows_in(WON_WITHIN_S))
+            outcome = _outcome(team, teams[after], in_play[after])
+            confidence = float(is_within * ball.trust[rows].mean() * spell.sureness)
             start_m, end_m = (place_of(scene.places_m[row, presser]) for row in (first, last))
             yield Event("pressure", first, last, 1 - team, presser, start_m, confidence, spell.player, end_m, outcome)
+
+
+def _outcome(pressed_team: int, teams: np.ndarray, in_play: np.ndarray) -> str:
+    """By whatever happens first."""
+    for team, is_live in zip(teams, in_play, strict=True):
+        if not is_live:
+            return "stoppage"
+        if team != pressed_team:
+            return "" if team == NOBODY else "won"
+    return "kept"

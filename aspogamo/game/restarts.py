@@ -32,7 +32,7 @@ MISSED = 0.25  # the chance that a restart in full view is not among the kicks
 CROWDED_BOX = 8  # players within CROWD_M of the goal
 CROWD_M = 20.0
 STANDING_ODDS = 12.0  # for a kind of restart whose formation the players hold, and against one whose they do not
-INFERRED_DOUBT = 0.7
+INFERRED_DOUBT = 0.9
 
 Zone = tuple[float, float, float, float]  # the least and most x, then y, for a team that attacks to the right
 
@@ -96,7 +96,7 @@ def find_restart(
 def _takings(
     scene: Scene, ball: BallMotion, spells: Sequence[Spell], kicks: Sequence[Event], start: int, end: int
 ) -> Iterator[tuple[Event, Clue | None, float]]:
-    """Each way in which the restart may have been taken, with its place and its prior: a kick that was found, or not."""
+    """Each way in which it may have been taken, by a kick that was found or not, with its place and its prior."""
     earliest, latest = max(end - rows_in(SEARCH_S[0]), start + 1), end + rows_in(SEARCH_S[1])
     for kick in kicks[bisect_left(kicks, earliest, key=lambda kick: kick.row) :]:
         if kick.row > latest:
@@ -145,13 +145,12 @@ def _weight(
     if kick.player != NOBODY:
         return weight * _agreement(team, kick.team, TAKER_RIGHT), spot_m
     nearest = _team_at(scene, kick.row, spot_m, kind == "throw_in") if kind != "kick_off" else NOBODY
-    return weight * 2 * _agreement(team, kick.team, NEXT_HOLDER_RIGHT) * _agreement(
-        team, nearest, NEAREST_RIGHT
-    ), spot_m
+    weight *= _agreement(team, nearest, NEAREST_RIGHT) / 0.5
+    return weight * _agreement(team, kick.team, NEXT_HOLDER_RIGHT), spot_m
 
 
 def _team_at(scene: Scene, row: int, spot_m: np.ndarray, is_throw: bool) -> int:
-    """Of the player who is clearly nearest to the spot. A thrower is known by the line, more than by his place on it."""
+    """Of the player who is clearly nearest to the spot. A thrower may be some way along the line from it."""
     row += int(scene.on_air[row : row + rows_in(2)].argmax())
     distances_m = lengths((scene.places_m[row] - spot_m) * (0.25 if is_throw else 1, 1))
     distances_m[~scene.seen[row]] = np.inf
@@ -195,7 +194,7 @@ def _standing_odds(scene: Scene, kind: str, team: int, row: int) -> float:
     row += int(scene.on_air[row : row + rows_in(2)].argmax())
     places_m = scene.attacks(team, row) * scene.places_m[row, scene.seen[row]]
     if kind == "goal_kick":
-        is_crowded = (lengths(places_m + (scene.pitch.length_m / 2, 0)) < CROWD_M).sum() > CROWDED_BOX + 2
+        is_crowded = (lengths(places_m - (-scene.pitch.length_m / 2, 0)) < CROWD_M).sum() > CROWDED_BOX + 2
         return 1 / STANDING_ODDS if is_crowded else 1.0
     if len(places_m) < CROWDED_BOX:
         return 1.0 if not scene.on_air[row] else 1 / 2

@@ -33,7 +33,7 @@ TOTALS = ("distance_m", "fast_m", "sprint_m", "sprints")
 BANDS = ("walk_m", "jog_m", "run_m")
 # Nine true totals in ten lie within: a share of what was seen, a share of the rest, and a multiple of that rest's root.
 RANGES = {
-    "distance_m": (0.03, 0.08, 2.0),
+    "distance_m": (0.03, 0.08, 3.5),
     "fast_m": (0.1, 0.3, 7.0),
     "sprint_m": (0.2, 0.4, 7.0),
     "sprints": (0.2, 0.4, 1.7),

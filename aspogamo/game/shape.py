@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from aspogamo.football.pitch import Pitch
 from aspogamo.game.scene import lengths
 from aspogamo.game.signals import last_true, next_true
 from aspogamo.run.positions import BALL, Positions
@@ -39,8 +40,7 @@ def team_shapes(run: Run, period: int | None = None) -> pd.DataFrame:
     is_counted = (play["in_play"] == 1).to_numpy() & ((positions.periods == period) | (period is None))
     for team, opponent in (TEAMS, TEAMS[::-1]):
         values, draws, known = _measured(positions, team, run.pitch.length_m)
-        ball_x = positions.attacks(team) * positions.places_m[:, BALL, 0]
-        thirds = np.digitize(ball_x, np.array([-1, 1]) * run.pitch.length_m / 6)
+        thirds = third_of(positions.attacks(team) * positions.places_m[:, BALL, 0], run.pitch)
         zones = {"all": True} | {zone: thirds == third for third, zone in enumerate(ZONES)}
         for (phase, owner), zone in product(zip(PHASES, (team, opponent), strict=True), zones):
             chosen = is_counted & (play["possession"] == owner).to_numpy() & zones[zone] & (known >= FEWEST_KNOWN)
@@ -67,6 +67,11 @@ def mean_places(run: Run, period: int | None = None) -> pd.DataFrame:
                 who = team, phase, positions.players["player"][column]
                 rows.append((*who, positions.durations_s[chosen].sum(), *places_m[chosen, column].mean(axis=0)))
     return pd.DataFrame(rows, columns=["team", "phase", "player", "seconds", "x", "y"])
+
+
+def third_of(x: np.ndarray, pitch: Pitch) -> np.ndarray:
+    """An index of `ZONES`, for a team that attacks to the right."""
+    return np.digitize(x, np.array([-1, 1]) * pitch.length_m / 6)
 
 
 def _is_known(positions: Positions) -> np.ndarray:

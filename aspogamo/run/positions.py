@@ -40,13 +40,11 @@ class Positions:
         table = run.tracking
         if table.empty:
             raise InputError(f"{run.folder} holds no positions")
-        players = _in_order(run.players[run.players["team"].isin(TEAMS)])
         moments = _moments(table["period"].to_numpy(), table["frame"].to_numpy())
         _, firsts, rows = np.unique(moments, return_index=True, return_inverse=True)
         stride = max(round(1 / (_usual_step_s(table["time_s"].to_numpy()[firsts]) * most_rate_hz)), 1)
-        columns = _columns(table, players)
-        if players["player"].duplicated().any():  # a user's own labels, such as shirt numbers, may be in both teams
-            players["player"] = players["team"] + "_" + players["player"]
+        columns = _columns(table, _in_order(run.players))
+        players = squads(run)
         kept = np.flatnonzero((rows % stride == 0) & (columns >= 0))
         firsts, cells = firsts[::stride], (rows[kept] // stride, columns[kept])
 
@@ -148,7 +146,16 @@ class Positions:
         return polygons
 
 
+def squads(run: Run) -> pd.DataFrame:
+    """Both teams' rows of `run.players`, in order, each with a `player` of its own."""
+    players = _in_order(run.players)
+    if players["player"].duplicated().any():  # a user's own labels, such as shirt numbers, may be in both teams
+        players["player"] = players["team"] + "_" + players["player"]
+    return players
+
+
 def _in_order(players: pd.DataFrame) -> pd.DataFrame:
+    players = players[players["team"].isin(TEAMS)]
     order = np.lexsort((players["player"].map(lambda player: team_and_ordinal(player)[1]), players["team"] != "home"))
     return players.iloc[order].reset_index(drop=True)
 

@@ -51,7 +51,7 @@ WORDS = ("type", "to_player", "outcome")
 # Centimetres, milliseconds and tenths of a pixel are finer than anything measured. Other numbers keep every digit.
 DECIMALS = (
     dict.fromkeys(["x", "y", "z", "vx", "vy", "error_m", "sigma_m", "pitch_length_m", "pitch_width_m", "focal_px"], 2)
-    | dict.fromkeys(BOX, 1)
+    | dict.fromkeys([*BOX, *(name for name in GAME_COLUMNS["running"] if name.endswith("_per_90"))], 1)
     | dict.fromkeys(["pan_deg", "tilt_deg", "roll_deg", "k1"], 4)
     | dict.fromkeys(["time_s", "end_time_s", "clock_s", "doubt"], 3)
     | dict.fromkeys(["end_x", "end_y", "confidence", "top_speed_m_s"], 2)

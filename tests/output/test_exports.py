@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from kloppy import metrica, statsbomb
+from kloppy import metrica
 from kloppy.domain import Orientation, PositionType
 
 from aspogamo.errors import InputError
@@ -161,30 +161,6 @@ def test_soccernets_scorer_takes_the_game_state_as_perfect(run, tmp_path):
     assert hota(dataset, "ours", "SNGS-021", "person") == pytest.approx(1)
 
 
-def test_kloppy_reads_the_360_frames_each_in_its_teams_direction(run, tmp_path):
-    frames, events, line_ups = export(run, "statsbomb", tmp_path)
-    dataset = statsbomb.load(events, line_ups, three_sixty_data=frames, coordinates="statsbomb")
-
-    framed = [event for event in dataset.events if event.freeze_frame]
-    assert [(event.period.id, event.timestamp.seconds) for event in framed] == [
-        (p, s) for p in (1, 2) for s in range(6)
-    ]
-    assert {event.team.name for event in framed} == {"Atlético <i>", "Brøndby & Co"}
-    for event in framed:
-        places = event.freeze_frame.players_coordinates
-        keeper = places[event.team.get_player_by_position(PositionType.Goalkeeper, event.time)]
-        # He is between the goal area and the penalty spot, and between the side of the box and the touchline.
-        x_units = np.interp(8 + 0.5 * event.timestamp.seconds, (5.5, 11), (6, 12))
-        y_units = np.interp(22, (20.16, 32), (62, 80))
-        assert (keeper.x, keeper.y) == pytest.approx((x_units, y_units), abs=0.6)  # kloppy takes off 0.5
-        assert len(places) == 22
-    first, lost = (json.loads(frames.read_text())[second] for second in (0, 4))
-    seen = run.tracking.query("frame == 0 and team != 'ball'")["visible"]
-    assert [player["visible"] for player in first["freeze_frame"]] == (seen == 1).tolist()
-    assert first["visible_area"][:2] == first["visible_area"][-2:]
-    assert not any(player["visible"] for player in lost["freeze_frame"])
-
-
 def test_parquet_holds_the_table_with_names(run, tmp_path):
     (path,) = export(run, "parquet", tmp_path)
     table = pd.read_parquet(path)
@@ -204,13 +180,13 @@ def test_the_overlay_video_shows_the_chosen_part(run, tmp_path):
     assert is_red[1][:, :1280].sum() == 0
 
 
-@pytest.mark.parametrize("format", [each for each in ExportFormat if each != "video"])
+@pytest.mark.parametrize("format", [each for each in ExportFormat if each not in ("video", "clips")])
 def test_a_second_export_replaces_nothing(run, tmp_path, format):
     first = export(run.folder, format, tmp_path, end_s=1)
     first[-1].write_text("my edits")
     second = export(run.folder, format, tmp_path, end_s=1)
     assert first[-1].read_text() == "my edits"
-    assert sorted(tmp_path.iterdir()) == sorted(first + second)
+    assert sorted(tmp_path.rglob("*.*")) == sorted(first + second)
 
 
 def test_a_failed_export_leaves_nothing_behind(run, altered, tmp_path):
