@@ -11,6 +11,7 @@ from interpolation.course import Course, SendingOff
 from interpolation.errors import InputError
 from interpolation.handovers import as_starters, substitutions_in, with_substitutes
 from interpolation.inputs import even_times, in_order, tidy_observations, tidy_views
+from interpolation.lost_ball import with_lost_ball
 from interpolation.match import STANDARD_PITCH_M
 from interpolation.mistakes import with_mistakes
 from interpolation.output import TrackingTable
@@ -76,6 +77,7 @@ def solve(
     table = TrackingTable(observations)
     for part in split_match(observations, views, times, pitch_size_m, of_starters):
         times_s = part.times.time_s.to_numpy(float)
-        table.add(part, find_paths(part.stretch, times_s), ball_path(part.stretch, times_s))
+        stretch = with_lost_ball(part.stretch)
+        table.add(part, find_paths(stretch, times_s), ball_path(stretch, times_s))
     tracking = with_substitutes(with_mistakes(table.finish(), observations), course)
     return tracking, course if course.handovers else replace(course, substitutions=substitutions_in(tracking))

@@ -13,8 +13,8 @@ twice: the first path shows which marks are not the ball, and who probably has i
 import numpy as np
 from scipy.spatial import KDTree
 
+from aspogamo.ball.possession import AT_FEET_M, possession_chances
 from aspogamo.ball.shot import Shot, ShotCandidates
-from aspogamo.ball.unseen import AT_FEET_M, possession_chances
 from aspogamo.compiling import compiled
 from aspogamo.football.pitch import Pitch
 

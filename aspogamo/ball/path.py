@@ -1,4 +1,4 @@
-"""The ball in every frame: chosen along a path, lifted off the ground where it flies, and estimated where unseen."""
+"""The ball from frame to frame: chosen along a path, and lifted off the ground where it flies."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -9,8 +9,7 @@ import pandas as pd
 
 from aspogamo.ball.choice import choose_sightings
 from aspogamo.ball.flight import Course, between, fit_course
-from aspogamo.ball.shot import BALL_RADIUS_M, Scan, Shot, gather_shot
-from aspogamo.ball.unseen import estimate_unseen
+from aspogamo.ball.shot import BALL_RADIUS_M, Scan, gather_shot
 from aspogamo.camera import projection
 from aspogamo.football.pitch import Pitch
 from aspogamo.tracking.boxes import BOX_COLUMNS
@@ -26,48 +25,32 @@ LONGEST_FLIGHT_S = 4.0
 OVERHEAD_M = 2.5  # above anyone's reach, so still in the air when it is lost from sight
 ON_COURSE_STRAY_M_S = 1.5  # how the error grows with the time to the nearer sighting, within one roll or flight
 STRAY_M_S = 7.0  # the same, where the ball may have been kicked meanwhile
-LEAST_ESTIMATE_SIGMA_M = 0.5
 
 
 def track_ball(scans: Iterable[Scan], cameras: "CameraPath", times_s: np.ndarray, pitch: Pitch) -> pd.DataFrame:
-    """A row for each of the cameras' frames from a shot's first scan to its last. `times_s` is indexed by frame.
+    """A row for each of the cameras' frames where the ball is seen or on a known course. `times_s` is by frame.
 
-    `sigma_m` is along each axis. `z` is NaN where the ball is lost; the box, in pixels, where it is not visible.
+    `sigma_m` is along each axis. The box, in the picture's pixels, is NaN where the ball is not visible.
     """
     tables = []
     for _, scans_of_shot in groupby(scans, key=lambda scan: scan[2]):
         shot = gather_shot(scans_of_shot)
         rows = slice(*np.searchsorted(cameras.frames, (shot.frames[0], shot.frames[-1] + 1)))
         frames, parameters = cameras.frames[rows], cameras.parameters[rows]
-        points_m, sigmas_m, visible = _locate(shot, times_s[frames], pitch)
+        course = fit_course(choose_sightings(shot, pitch), pitch)
+        points_m, sigmas_m, visible, is_known = _follow(course, times_s[frames])
         visible &= np.isfinite(parameters).all(axis=1)
         boxes = np.full((len(frames), 4), np.nan)
         boxes[visible] = _boxes(points_m[visible], parameters[visible], shot.size_px)
         columns = [frames, times_s[frames], *points_m.T, visible, sigmas_m, *boxes.T]
-        tables.append(pd.DataFrame(dict(zip(COLUMNS, columns, strict=True))))
+        tables.append(pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))[is_known])
     if not tables:
         return pd.DataFrame(np.empty((0, len(COLUMNS))), columns=COLUMNS).astype({"frame": int, "visible": bool})
     return pd.concat(tables, ignore_index=True)
 
 
-def _locate(shot: Shot, clock_s: np.ndarray, pitch: Pitch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The ball's (n, 3) points, its sigmas and whether it is visible, at the given times."""
-    course = fit_course(choose_sightings(shot, pitch), pitch)
-    scanned_m, _, _, is_known = _follow(course, shot.times_s)
-    guesses = np.column_stack(estimate_unseen(shot, np.where(is_known[:, None], scanned_m[:, :2], np.nan)))
-    x, y, guess_sigmas_m = (np.interp(clock_s, shot.times_s, column) for column in guesses.T)
-    guess_sigmas_m = guess_sigmas_m.clip(LEAST_ESTIMATE_SIGMA_M)
-
-    points_m, sigmas_m, visible, is_known = _follow(course, clock_s)
-    trust = np.where(is_known, 0.0, 1 / (1 + (guess_sigmas_m / sigmas_m) ** 2))
-    points_m[:, :2] += trust[:, None] * (np.c_[x, y] - points_m[:, :2])
-    points_m[~is_known, 2] = np.nan
-    # The line and the guess rest on the same sightings, so together they are no surer than the better of the two.
-    return points_m, np.where(is_known, sigmas_m, np.minimum(sigmas_m, guess_sigmas_m)), visible
-
-
 def _follow(course: Course, clock_s: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Points and sigmas from the sightings alone; where the ball is visible; and where it needs no other estimate."""
+    """The ball's (n, 3) points and its sigmas at the given times; where it is visible; and where it is known at all."""
     sighted_s = course.times_s
     if not len(sighted_s):
         never = np.zeros(len(clock_s), bool)

@@ -46,7 +46,6 @@ class Shot:
     frames: np.ndarray  # (m,) those analysed
     times_s: np.ndarray  # (m,)
     aims_m: np.ndarray  # (m, 2) the ground in the middle of the picture
-    view_widths_m: np.ndarray  # (m,) there
     people_m: list[np.ndarray]  # (k, 2) for each analysed frame
     people_places: list[np.ndarray]  # (k, 2) their feet from the picture's centre, in picture widths
     sightings: ShotCandidates
@@ -64,7 +63,6 @@ def gather_shot(scans: Iterable[Scan]) -> Shot:
             "times_s": time_s,
             "camera_m": camera.position_m,
             "aims_m": ground[0],
-            "view_rad": camera.size_px[0] / camera.focal_px,
             "people_m": ground[1:][is_person],
             "people_places": (people.feet_px[is_person] - camera.centre_px) / camera.size_px[0],
             "scan": np.full(len(balls), scan),
@@ -80,14 +78,12 @@ def gather_shot(scans: Iterable[Scan]) -> Shot:
         }
         for name, value in row.items():
             columns[name].append(value)
-    camera_m, aims_m = np.median(columns["camera_m"], axis=0), np.array(columns["aims_m"])
     return Shot(
         camera.size_px,
-        camera_m,
+        np.median(columns["camera_m"], axis=0),
         np.array(columns["frames"]),
         np.array(columns["times_s"]),
-        aims_m,
-        np.array(columns["view_rad"]) * np.linalg.norm(aims_m - camera_m[:2], axis=1),
+        np.array(columns["aims_m"]),
         columns["people_m"],
         columns["people_places"],
         ShotCandidates(*(np.concatenate(columns[column.name]) for column in fields(ShotCandidates))),

@@ -1,4 +1,4 @@
-"""The fitted parameters that ship with the package, as JSON. `training/fit_back_end.py` writes them."""
+"""The fitted parameters that ship with the package, as JSON. The scripts in `training/` write them."""
 
 import json
 from pathlib import Path

@@ -97,44 +97,38 @@ def test_a_flight_lost_against_the_stands_is_bridged_and_marked():
 def test_a_better_looking_decoy_is_not_followed_even_while_the_ball_is_hidden(decoy):
     table = track(ROLLING, hidden_s=(6, 8.5), others=decoy, score=0.8)
     assert errors_m(table[table["visible"]], ROLLING).max() < 1
-    assert table["visible"].mean() > 0.7
+    assert table["visible"].sum() > 0.7 * len(FRAMES)
 
 
 def test_a_ball_waiting_for_its_taker_is_seen():
     waiting = course((0, 0, 0, 0), (6, 0, 0, 0), (10, 20, 10, 0))
-    assert track(waiting, people=lambda frame: [(1.5, 1)])["visible"].all()
+    assert track(waiting, people=lambda frame: [(1.5, 1)])["visible"].sum() == len(FRAMES)
 
 
-def test_a_hidden_ball_stays_with_the_player_who_has_it():
+def test_a_ball_that_is_lost_has_no_rows():
     dribble = course((0, -20, 0, 0), (2, -8, 0, 0), (5, -4, 12, 0), (8, 4, 0, 0), (10, 18, 0, 0))
-    carrier = course((0, -8, 0, 0), (2, -8, 0, 0), (5, -4, 12, 0), (8, 4, 0, 0), (10, 4, 0, 0))
-    table = track(dribble, hidden_s=(2, 8), people=lambda frame: [carrier[frame, :2], (-20, -15), (22, 14)])
-    hidden = table[table["time_s"].between(2.1, 7.9)]
-    assert not hidden["visible"].any()
-    assert errors_m(hidden, dribble).mean() < 3.5  # a straight line is 6 m off
-    assert (errors_m(hidden, dribble) < 2.15 * hidden["sigma_m"]).mean() > 0.9
+    table = track(dribble, hidden_s=(2, 8))
+    assert not table["time_s"].between(2.1, 7.9).any() and len(table) > 90
 
 
 def test_a_ball_in_a_keepers_hands_is_placed_at_the_keeper():
     carried = course((0, -44, 5, 0), (7, -37, 9, 0), (10, -22, 6, 0))
     carried[:, 2] += np.interp(TIMES_S, (7, 7.3), (1.0, 0.0))
     table = track(carried, people=lambda frame: [carried[min(frame, 175), :2] - (0.3, 0)], score=0.95)
-    assert table["visible"].all() and errors_m(table, carried)[:170].max() < 1
+    assert table["visible"].sum() == len(FRAMES) and errors_m(table, carried)[:170].max() < 1
 
 
 def test_a_ball_behind_a_player_in_midfield_stays_on_the_ground():
     waiting = course((0, 0, 4, 0), (4, 0, 4, 0), (10, 20, 10, 0))
     table = track(waiting, people=lambda frame: [(0.1, 0)])
-    assert table["visible"].all() and errors_m(table, waiting).max() < 1
+    assert table["visible"].sum() == len(FRAMES) and errors_m(table, waiting).max() < 1
 
 
 def test_faint_boots_alone_are_no_ball():
     def boots(frame):
         return [(CAMERAS[frame].project(ROLLING[frame // 3, None])[0], 0.02)]
 
-    table = track(ROLLING, hidden_s=(0, 99), others=boots)
-    assert not table["visible"].any()
-    assert np.allclose(table["x"], -10 + 2 * TIMES_S, atol=0.5) and (table["sigma_m"] > 8).all()
+    assert track(ROLLING, hidden_s=(0, 99), others=boots).empty
 
 
 def test_no_scans_give_an_empty_table():

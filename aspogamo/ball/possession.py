@@ -1,4 +1,4 @@
-"""Where the ball is while it is not seen: most likely at somebody's feet, near the middle of the picture.
+"""Who has the ball while it is not seen: most likely somebody near the middle of the picture.
 
 A hidden Markov model, solved forwards and backwards (Rabiner 1989). In a frame where the ball is known, its one state
 is that place. In any other, the states are the people in view and "loose", weighed by their distance from the camera's
@@ -19,60 +19,46 @@ USUAL_PASS_M = 8.0
 RECEIVERS = 5  # the places that a pass might have gone to instead
 AT_FEET_M = 1.5  # from a player to the ball that they have
 AIM_SPREAD = np.array([0.18, 0.11])  # of the ball about the picture's centre, across and down, in picture widths
-LOOSE_SPREAD = 0.25  # of a loose ball about the ground there, in widths of the view
-
-
-def estimate_unseen(shot: Shot, known_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The (m, 2) mean and the sigma for each analysed frame, given the places known; NaN stands for the others."""
-    means_m, sigmas_m = known_m.copy(), np.zeros(len(known_m))
-    for scan, places, variances, belief in _beliefs(shot, known_m):
-        means_m[scan] = belief @ places
-        sigmas_m[scan] = np.sqrt(belief @ (variances + ((places - means_m[scan]) ** 2).mean(axis=1)))
-    return means_m, sigmas_m
 
 
 def possession_chances(shot: Shot, known_m: np.ndarray) -> np.ndarray:
     """For each candidate in a frame where the ball is not known, the chance that the person nearest to it has it."""
     seen = shot.sightings
     chances, starts = np.zeros(len(seen)), np.searchsorted(seen.scan, np.arange(len(known_m) + 1))
-    for scan, _, _, belief in _beliefs(shot, known_m):
+    for scan, belief in _beliefs(shot, known_m):
         rows = slice(starts[scan], starts[scan + 1])
         chances[rows] = np.r_[belief[1:], 0.0][seen.person[rows]]
     return chances
 
 
-def _beliefs(shot: Shot, known_m: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray]]:
-    """Each frame where the ball is not known, with its states' places, variances and probabilities."""
+def _beliefs(shot: Shot, known_m: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    """Each frame where the ball is not known, with its states' probabilities."""
     edges = np.diff(np.isnan(known_m[:, 0]).astype(int), prepend=0, append=0)
     for start, stop in np.flatnonzero(edges).reshape(-1, 2):
         scans = range(max(start - 1, 0), min(stop + 1, len(known_m)))
         states = [_states(shot, scan, known_m[scan]) for scan in scans]
         beliefs = _forwards_and_backwards(states, shot.times_s[scans])
-        for scan, (places, variances, _), belief in zip(scans, states, beliefs, strict=True):
+        for scan, belief in zip(scans, beliefs, strict=True):
             if start <= scan < stop:
-                yield scan, places, variances, belief
+                yield scan, belief
 
 
-def _states(shot: Shot, scan: int, known_m: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each state's place, the ball's variance about it, and how well it agrees with the camera's aim."""
+def _states(shot: Shot, scan: int, known_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each state's place, and how well it agrees with the camera's aim."""
     if np.isfinite(known_m[0]):
-        return known_m[None], np.zeros(1), np.ones(1)
+        return known_m[None], np.ones(1)
     places = np.concatenate([shot.aims_m[scan, None], shot.people_m[scan]])
-    variances = np.full(len(places), AT_FEET_M**2)
-    variances[0] = (LOOSE_SPREAD * shot.view_widths_m[scan]) ** 2
     agreement = np.exp(-((shot.people_places[scan] / AIM_SPREAD) ** 2).sum(axis=1) / 2)
-    return places, variances, np.concatenate([[LOOSE_WEIGHT], agreement])
+    return places, np.concatenate([[LOOSE_WEIGHT], agreement])
 
 
-def _forwards_and_backwards(
-    states: list[tuple[np.ndarray, np.ndarray, np.ndarray]], times_s: np.ndarray
-) -> list[np.ndarray]:
+def _forwards_and_backwards(states: list[tuple[np.ndarray, np.ndarray]], times_s: np.ndarray) -> list[np.ndarray]:
     changes = -np.expm1(-np.diff(times_s) / POSSESSION_S)
     strides_m = STRIDE_NOISE_M + STRIDE_M_S * np.diff(times_s)
 
     def moves(step: int) -> np.ndarray:
         """The aim drifts slowly, so it is fresh evidence only about as often as the ball changes feet."""
-        (before, _, _), (after, _, agreement) = states[step], states[step + 1]
+        (before, _), (after, agreement) = states[step], states[step + 1]
         distances_m = np.hypot(before[:, :1] - after[:, 0], before[:, 1:] - after[:, 1])
         if len(after) == 1:  # how well each state explains where the ball turns up
             return (
@@ -86,7 +72,7 @@ def _forwards_and_backwards(
         passed *= (1 - kept.sum(axis=1, keepdims=True)) / passed.sum(axis=1, keepdims=True)
         return (kept + passed) * agreement ** changes[step]
 
-    beliefs = [states[0][2]]
+    beliefs = [states[0][1]]
     for step in range(len(changes)):
         beliefs.append(_normalised(beliefs[-1] @ moves(step)))
     future = np.ones(len(beliefs[-1]))
