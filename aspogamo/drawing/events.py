@@ -15,6 +15,7 @@ from aspogamo.run.run import Run
 
 LINGER_S = 1.0
 ARROW_POINTS = 24  # the lens bends it, and part of it may lie outside the picture
+BARBS_RAD = np.array([-0.5, 0.5])
 CAPTION_SCALE = 1.5  # of the labels on the players
 
 
@@ -48,8 +49,9 @@ def _draw_arrow(bgr: np.ndarray, camera: Camera, points_m: np.ndarray, colour: B
     is_seen = camera.sees(points_m)
     if is_seen.sum() < 2:
         return
-    pixels = camera.project(points_m[is_seen]).round().astype(np.int32)
-    tip = text_size_px(bgr) / max(np.hypot(*(pixels[-1] - pixels[-2])), 1) if is_seen[-1] else 0
+    pixels = camera.project(points_m[is_seen]) @ (1, 1j)
+    barbs = pixels[-1] - text_size_px(bgr) * np.exp(1j * (np.angle(pixels[-1] - pixels[-2]) + BARBS_RAD))
+    strokes = [pixels, np.insert(barbs, 1, pixels[-1])] if is_seen[-1] else [pixels]
+    lines = [np.c_[stroke.real, stroke.imag].round().astype(np.int32) for stroke in strokes]
     for ink, thickness in ((BLACK, 4), (colour, 2)):
-        cv2.polylines(bgr, [pixels], False, ink, thickness, cv2.LINE_AA)
-        cv2.arrowedLine(bgr, pixels[-2].tolist(), pixels[-1].tolist(), ink, thickness, cv2.LINE_AA, tipLength=tip)
+        cv2.polylines(bgr, lines, False, ink, thickness, cv2.LINE_AA)
