@@ -47,6 +47,10 @@ def _team_period_time(sending_off: Any) -> Any:
     raise ValueError("give the team and the time, such as away,63:10, or the team, the period and the time")
 
 
+def _path_text(path: Any) -> Any:
+    return str(path) if isinstance(path, Path) else path
+
+
 Seconds = Annotated[float, BeforeValidator(_seconds), Field(ge=0)]
 Rate = Annotated[float, Field(gt=0, le=HIGHEST_RATE_HZ)]
 Speed = Annotated[float, Field(gt=0, le=FASTEST_KM_H)]
@@ -69,6 +73,7 @@ class Settings(BaseModel):
     home_name: Annotated[str, Field(min_length=1)]
     away_name: Annotated[str, Field(min_length=1)]
     home_colour: str | None = None
+    line_up: Annotated[str, BeforeValidator(_path_text)] | None = None
     sendings_off: tuple[SendingOff, ...]
     jog_km_h: Speed = SpeedBands.jog_km_h
     run_km_h: Speed = SpeedBands.run_km_h

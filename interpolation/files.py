@@ -47,7 +47,10 @@ def interpolate_file(
         if views is not None:
             outlines = tidy_views(read_views(views))
             check_views(outlines, tidy_observations(observations), views)
-        return Result(*run(observations, outlines, Course(sendings_off=tuple(sendings_off)), rate_hz=rate_hz))
+        from interpolation.linking.naming import numbers_worn  # slow to import
+
+        course = Course(sendings_off=tuple(sendings_off), numbers=numbers_worn(observations))
+        return Result(*run(observations, outlines, course, rate_hz=rate_hz))
 
     if events is None or views is not None:
         raise InputError(f"{path} is taken as StatsBomb 360, which needs its events file and holds its own views")

@@ -66,13 +66,10 @@ def solve(
 
     course = replace(course, periods=course.periods or periods_in(observations))
     views = tidy_views(views)
-    if method == "best":  # the paper has an assignment of its own
-        from interpolation.linking.naming import name_players, numbers_worn  # slow to import
+    if method == "best" and not has_names(observations):  # the paper has an assignment of its own
+        from interpolation.linking.naming import name_players  # slow to import
 
-        if has_names(observations):
-            course = replace(course, numbers=course.numbers or numbers_worn(observations))
-        else:
-            observations, course = name_players(observations, views, course, pitch_size_m)
+        observations, course = name_players(observations, views, course, pitch_size_m)
     observations, of_starters = as_starters(observations, course)
     table = TrackingTable(observations)
     for part in split_match(observations, views, times, pitch_size_m, of_starters):

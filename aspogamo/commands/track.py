@@ -24,6 +24,7 @@ from aspogamo.errors import InputError
 @PART_OPTIONS
 @repeated("--kick-off", "kick_offs", metavar="TIME", help="When a period starts; once for each [found unaided].")
 @click.option("--home-colour", metavar="COLOUR", help="The home team's shirts, such as red or '#c8102e'.")
+@click.option("--line-up", type=PATH, metavar="FILE", help="A CSV of both squads: team, number and name.")
 @MATCH_OPTIONS
 @click.option("--workers", metavar="N", help="Processes to use [one for each core].")
 @click.option("--scheduler", metavar="ADDRESS", help="Analyse the frames on this Dask cluster.")

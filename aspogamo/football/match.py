@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from aspogamo.football.line_up import Entry
 from aspogamo.football.pitch import Pitch
 from interpolation.course import Course
 
@@ -53,6 +54,7 @@ class Match(Course):
     team_names: dict[str, str] = field(default_factory=lambda: {"home": "Home", "away": "Away"})
     kit_colours: dict[str, tuple[int, int, int]] = field(default_factory=dict)  # BGR
     names: dict[str, str] = field(default_factory=dict)  # by `player`
+    line_up: tuple[Entry, ...] = ()  # as the user gave it, with the teams as `home` and `away`
     clock: tuple[ClockSpan, ...] = ()
     left_out: tuple[LeftOut, ...] = ()  # in order
 

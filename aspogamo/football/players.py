@@ -1,6 +1,7 @@
 """The `player` of the tables, such as `home_7`. Its ordinal is no shirt number: 1 keeps goal, 2 to 11 do not."""
 
 KEEPER, FIRST_SUBSTITUTE = 1, 12
+FIRST_FOUND_SUBSTITUTE = 31  # in a video, those whom the user did not mark count from here
 
 
 def player_id(team: str, ordinal: int) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from aspogamo.drawing.glyphs import drawable
 from aspogamo.drawing.legend import Legend
 from aspogamo.errors import Refusal
+from aspogamo.football.line_up import Entry
 from aspogamo.football.players import player_id
 from aspogamo.gui.playhead import Playhead
 from aspogamo.gui.portraits import Portrait, take_portrait
@@ -18,7 +19,6 @@ from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.finishing import apply_corrections
 from aspogamo.review import edits
 from aspogamo.review.corrections import FILE_NAME, Correction, Corrections, Role, Team
-from aspogamo.review.line_up import Entry
 from aspogamo.review.roster import Roster, Seen
 from aspogamo.run.facts import FACTS_FILE
 from aspogamo.run.run import Run

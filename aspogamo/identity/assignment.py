@@ -1,65 +1,49 @@
-"""Giving every tracklet a squad and a slot in it."""
+"""Giving every tracklet a squad that has room for it, and the slot that the user named."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Self
+from collections.abc import Mapping
+from typing import Self
 
 import numpy as np
 
 from aspogamo.football.match import Match
-from aspogamo.identity.beam_search import ACROSS_A_SPLIT, LONGEST_OVERLAP_S, fill_slots
 from aspogamo.identity.constraints import Constraints, Label
 from aspogamo.identity.periods import LEFT
-from aspogamo.identity.roles import Kind, kind_scores, squad_scores
-from aspogamo.identity.squads import NOBODY, SQUADS, slots_by_player
+from aspogamo.identity.roles import kind_scores, squad_scores
+from aspogamo.identity.squads import NOBODY, SQUADS, TEAMS
 from aspogamo.identity.tracklets import Tracklets
-from aspogamo.identity.traits import Traits
-from aspogamo.identity.travel import fitted_travel
+from interpolation.linking.travel import LONGEST_OVERLAP_S
 
-STRAY_DENSITY = -9.0  # log, per square metre: a track that is nobody's could start anywhere on the pitch
-STRAY_COST_PER_VIEW = 1.0  # so that of eleven outfield players at once, the least seen is the one left out
-SECOND_CHOICE_MARGIN = (
-    4.0  # log ratio: a tracklet with no room in its squad tries another that is no less likely than this
-)
+SECOND_CHOICE_MARGIN = 4.0  # log ratio: a tracklet with no room in its squad tries another no less likely than this
 SHORTEST_WORTH_CUTTING_S = 1.5  # a shorter surplus tracklet is left out whole
-LOYALTY = 1.0  # log ratio for keeping the slot that the user saw, so that a correction changes only what it must
-FORBIDDEN = -1e6  # finite, so that contradictory corrections still have a best answer
-
-
-class Closure(NamedTuple):
-    """A slot that nobody holds from a sending-off on."""
-
-    time_s: float
-    squad: int
-    slot: int
+NO_SLOT = -1
 
 
 class Assignment:
-    """For each tracklet: `squads` (an index of SQUADS, or NOBODY), `slots` (-1 for none) and its link's `chances`."""
+    """For each tracklet: `squads` (an index of SQUADS, or NOBODY), and the slot that it is `pinned` to."""
 
-    def __init__(self, tracklets: Tracklets, match: Match) -> None:
+    def __init__(self, tracklets: Tracklets, match: Match, whole: Self | None = None) -> None:
+        """`whole` is for the same tracks in fewer pieces. A piece keeps its squad, unless the user split it off."""
         self.tracklets = tracklets
-        kinds = kind_scores(tracklets, match.pitch)
-        likeliest = kinds.argmax(axis=1)
-        kick_offs_s = [period.start_s for period in match.periods]
-        begun = np.searchsorted(kick_offs_s, tracklets.column("time_s", tracklets.last), "right")
-        self._home_ends = np.array([LEFT, *(-period.home_attacks for period in match.periods)])[begun]
-
-        self.squad_scores = squad_scores(kinds, tracklets.mean(tracklets.column(["x", "y"])), self._home_ends)
-        self.squad_scores[begun == 0, :NOBODY] = -np.inf
-        self.squads, self.slots = self.squad_scores.argmax(axis=1), np.full(len(tracklets), -1)
-        self.chances, self.is_pinned = np.ones(len(tracklets)), np.zeros(len(tracklets), bool)
-        self._traits = Traits(tracklets, likeliest <= Kind.AWAY, [*match.breaks_s, *kick_offs_s], fitted_travel())
+        self.times_s = tracklets.column("time_s", np.c_[tracklets.first, tracklets.last])
+        if whole is None or tracklets.follows_split.any():
+            self.squad_scores = self._squad_scores(match)
+        else:
+            self.squad_scores = np.empty((len(tracklets), NOBODY + 1))
+        if whole is not None:
+            starts, whole_starts = (each.rows[each.first] for each in (tracklets, whole.tracklets))
+            is_kept = ~(tracklets.follows_split | np.roll(tracklets.follows_split, -1))
+            self.squad_scores[is_kept] = whole.squad_scores[np.searchsorted(whole_starts, starts[is_kept], "right") - 1]
+        self.squads = self.squad_scores.argmax(axis=1)
+        self.pinned, self.is_wanted = np.full(len(tracklets), NO_SLOT), np.zeros(len(tracklets), bool)
         self._open_slots = np.tile([squad.size for squad in SQUADS], (len(tracklets), 1))  # when each tracklet starts
-        # Log ratios by tracklet, squad and slot; the last slot leaves the tracklet out.
-        self._priors = np.zeros((len(tracklets), len(SQUADS), max(squad.size for squad in SQUADS) + 1))
-        self._priors[..., -1] = STRAY_DENSITY - STRAY_COST_PER_VIEW * tracklets.views[:, None]
+        for off in match.sendings_off:
+            self._open_slots[self.times_s[:, 0] >= off.time_s, TEAMS.index(off.team)] -= 1
 
-    def solve(self) -> None:
+    def make_room(self) -> None:
         for squad in range(len(SQUADS)):
             self._offer_second_choices(self._surplus(squad))
-        self.slots = np.full(len(self.tracklets), -1)
         for squad in range(len(SQUADS)):
-            self._assign(squad)
+            self.squads[self._surplus(squad)] = NOBODY
 
     def crowding_cuts(self) -> list[int]:
         """The table's rows at which long surplus tracklets run out of room or find it, so only the clash is lost."""
@@ -73,30 +57,24 @@ class Assignment:
             cuts += tracklets.rows[at[1:][np.diff(is_full) & (np.diff(tracklets.of_row[at]) == 0)]].tolist()
         return cuts
 
-    def start_from(self, other: Self) -> None:
-        """Lean towards the result for the same tracks, cut into the same tracklets or fewer."""
-        starts = self.tracklets.rows[self.tracklets.first]
-        wholes = np.searchsorted(other.tracklets.rows[other.tracklets.first], starts, "right") - 1
-        squads, slots = other.squads[wholes], other.slots[wholes]
-        assigned = np.flatnonzero((slots >= 0) & ~self.tracklets.follows_split)
-        self._priors[assigned, squads[assigned], slots[assigned]] += LOYALTY
-        self.squads = self.squad_scores.argmax(axis=1)
-
-    def obey(self, constraints: Constraints, match: Match, closures: Sequence[Closure]) -> None:
-        starts_s, slots = self.tracklets.column("time_s", self.tracklets.first), slots_by_player(match)
-        for time_s, squad, slot in closures:
-            self._priors[starts_s >= time_s, squad, slot] = FORBIDDEN
-            self._open_slots[starts_s >= time_s, squad] -= 1
-        labels: dict[int | None, Label] = {}
-        for label in reversed(constraints.labels):
-            labels.setdefault(self.tracklets.find(label.sighting), label)
+    def obey(self, constraints: Constraints, slots: Mapping[tuple[str, int], tuple[int, int]]) -> None:
+        """`slots` are the squad and the slot of each team and ordinal."""
         deleted = {self.tracklets.find(sighting) for sighting in constraints.deletions}
-        for tracklet, label in labels.items():
-            if tracklet is not None and tracklet not in deleted:
+        for tracklet, label in self.tracklets.labelled(constraints.labels).items():
+            if tracklet not in deleted:
                 self._label(tracklet, label, slots.get((label.team or "", label.player or 0)))
-        for tracklet in deleted:
-            if tracklet is not None:
-                self._confine(tracklet, NOBODY)
+        for gone in deleted:
+            if gone is not None:
+                self._confine(gone, NOBODY)
+
+    def _squad_scores(self, match: Match) -> np.ndarray:
+        tracklets = self.tracklets
+        kinds = kind_scores(tracklets, match.pitch)
+        begun = np.searchsorted([period.start_s for period in match.periods], self.times_s[:, 1], "right")
+        home_ends = np.array([LEFT, *(-period.home_attacks for period in match.periods)])[begun]
+        scores = squad_scores(kinds, tracklets.mean(tracklets.column(["x", "y"])), home_ends)
+        scores[begun == 0, :NOBODY] = -np.inf
+        return scores
 
     def _confine(self, tracklet: int, squad: int) -> None:
         self.squad_scores[tracklet], self.squads[tracklet] = np.where(np.arange(NOBODY + 1) == squad, 0, -np.inf), squad
@@ -108,34 +86,23 @@ class Assignment:
         if not allowed:
             return
         self._confine(tracklet, max(allowed, key=lambda squad: self.squad_scores[tracklet, squad]))
-        self._priors[tracklet, :, -1] = FORBIDDEN / 2
-        if squad_slot and self._priors[tracklet, *squad_slot] > FORBIDDEN / 2:
-            self._pin(tracklet, *squad_slot)
-
-    def _pin(self, tracklet: int, squad: int, slot: int) -> None:
-        starts_s, ends_s = self._traits.times_s.T
-        overlaps_s = np.where(starts_s < starts_s[tracklet], ends_s - starts_s[tracklet], ends_s[tracklet] - starts_s)
-        self._priors[overlaps_s > LONGEST_OVERLAP_S, squad, slot] = FORBIDDEN
-        if self.tracklets.follows_split[tracklet]:
-            self._priors[tracklet - 1, squad, slot] += ACROSS_A_SPLIT
-        self._priors[tracklet, squad] = FORBIDDEN
-        self._priors[tracklet, squad, slot], self.is_pinned[tracklet] = 0.0, True
-
-    def _members(self, squad: int) -> np.ndarray:
-        members = np.flatnonzero(self.squads == squad)
-        return members[np.argsort(self._traits.times_s[members, 0], kind="stable")]
+        self.is_wanted[tracklet] = True
+        if squad_slot:
+            starts_s, ends_s = self.times_s[(self.squads == squad_slot[0]) & (self.pinned == squad_slot[1])].T
+            start_s, end_s = self.times_s[tracklet]
+            if not (np.where(starts_s < start_s, ends_s - start_s, end_s - starts_s) > LONGEST_OVERLAP_S).any():
+                self.pinned[tracklet] = squad_slot[1]
 
     def _surplus(self, squad: int) -> np.ndarray:
-        """Wherever more tracklets run at once than the squad has slots, those that cost least to leave out.
-
-        The search cannot be left to do this: it would have assigned a weak tracklet long before the slots run out.
-        """
-        members = self._members(squad)
-        starts_s, ends_s = self._traits.times_s[members].T
+        """Wherever more tracklets run at once than the squad has slots, those seen least. The user's come first."""
+        members = np.flatnonzero(self.squads == squad)
+        members = members[np.argsort(self.times_s[members, 0], kind="stable")]
+        starts_s, ends_s = self.times_s[members].T
         stops = np.searchsorted(starts_s, ends_s - LONGEST_OVERLAP_S)
         room = self._open_slots[members, squad].clip(0)  # at each tracklet's start
         is_surplus = np.zeros(len(members), bool)
-        for rank in np.argsort(self._priors[members, squad, -1], kind="stable").tolist():
+        claims = -self.tracklets.views[members], ~self.is_wanted[members], self.pinned[members] == NO_SLOT
+        for rank in np.lexsort(claims).tolist():
             during = room[rank : max(stops[rank], rank + 1)]
             is_surplus[rank] = not during.all()
             during -= not is_surplus[rank]
@@ -148,12 +115,3 @@ class Assignment:
         scores[np.arange(len(surplus)), self.squads[surplus]] = -np.inf
         has_choice = scores.max(axis=1) > floors
         self.squads[surplus[has_choice]] = scores.argmax(axis=1)[has_choice]
-
-    def _assign(self, squad: int) -> None:
-        self.squads[self._surplus(squad)] = NOBODY
-        members = self._members(squad)
-        if len(members):
-            directions = self._home_ends[members] * (1 if SQUADS[squad].team == "away" else -1)
-            priors = np.ascontiguousarray(self._priors[members, squad][:, [*range(SQUADS[squad].size), -1]])
-            candidates = self._traits.candidates(members, directions, priors)
-            self.slots[members], self.chances[members] = fill_slots(candidates, fitted_travel())

@@ -1,6 +1,9 @@
-"""From tracks to identities: team, role and player over the whole video, honouring what the user has said."""
+"""From tracks to identities: team, role and player over the whole video, honouring what the user has said.
 
-from dataclasses import dataclass, replace
+The unaided answer is always found first and corrections start from it, so the ordinals that the user saw stay put.
+"""
+
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -8,21 +11,26 @@ from scipy.special import softmax
 
 from aspogamo.football.match import Match
 from aspogamo.football.players import player_id, team_and_ordinal
-from aspogamo.identity.assignment import Assignment, Closure
+from aspogamo.identity import changes
+from aspogamo.identity.answer import Answer, Case, answer
+from aspogamo.identity.assignment import NO_SLOT, Assignment
+from aspogamo.identity.changes import Claim, Incident
 from aspogamo.identity.constraints import Constraints
-from aspogamo.identity.squads import ROLES, SQUADS, TEAMS, slots_by_player
+from aspogamo.identity.squads import ROLES, SQUADS, TEAMS
 from aspogamo.identity.tracklets import Tracklets
 from aspogamo.tracking.boxes import BOX_COLUMNS
+from interpolation.linking.shirts import single_readings
 
 NO_CONSTRAINTS = Constraints()
-ABSENCE_S = 60.0  # for about this long after a sending-off, the unaided linking leaves his slot empty
+NO_VIEWS = pd.DataFrame(columns=["time_s", "x", "y"], dtype=float)
 
 
 @dataclass(frozen=True)
 class Linked:
     rows: pd.DataFrame  # a row for each person and analysed frame, sorted by frame
     links: pd.DataFrame  # a row for each track, with the chance that its team or its previous track is wrong
-    match: Match  # which now says who each sending-off was
+    match: Match  # with every substitution and card, whose each was, and the numbers that were read
+    renamed: dict[str, str] = field(default_factory=dict)  # substitutes who were found, and have since been marked
 
     @property
     def seen_players(self) -> set[str]:
@@ -36,74 +44,69 @@ class Linked:
 
 
 def link_tracks(tracks: pd.DataFrame, match: Match, constraints: Constraints = NO_CONSTRAINTS) -> Linked:
-    """Link the table of `track_people`, in a match whose periods are known.
-
-    The unaided result is always found first and corrections start from it, so the numbers that the user saw stay put.
-    """
-    assignment = Assignment(Tracklets(tracks), match)
-    if cuts := assignment.crowding_cuts():
-        assignment = Assignment(Tracklets(tracks, cuts), match)
-    assignment.solve()
-    match, closures = _closures(assignment, match)
-    if constraints != NO_CONSTRAINTS or closures:
-        unaided = assignment
-        if constraints.splits:
-            assignment = Assignment(Tracklets(tracks, cuts, constraints.splits), match)
-        assignment.start_from(unaided)
-        assignment.obey(constraints, match, closures)
-        assignment.solve()
-    rows = _rows(assignment, match, closures)
-    return Linked(rows, _links(rows, assignment), match)
+    """Link the table of `track_people`, in a match whose periods are known."""
+    return Unaided(tracks, match).corrected(match, constraints)
 
 
-def _closures(unaided: Assignment, match: Match) -> tuple[Match, list[Closure]]:
-    """The outfield slot that each sending-off closes. Where nobody said, it is the one least seen afterwards."""
-    slots, tracklets = slots_by_player(match), unaided.tracklets
-    named = {
-        off: slots[team_and_ordinal(off.player)] for off in match.sendings_off if off.player and not off.new_keeper
-    }
-    taken, closures, sendings_off = list(named.values()), [], []
-    for off in match.sendings_off:
-        if off in named:
-            squad, slot = named[off]
-        else:
-            squad, after_s = TEAMS.index(off.team), tracklets.column("time_s") - off.time_s
-            seen = unaided.slots[tracklets.of_row][(unaided.squads[tracklets.of_row] == squad) & (after_s >= 0)]
-            weights = np.exp(-after_s[(unaided.squads[tracklets.of_row] == squad) & (after_s >= 0)] / ABSENCE_S)
-            counts = np.bincount(seen + 1, weights, SQUADS[squad].size + 1)[1:]
-            later = [change for change in match.handovers if change.time_s > off.time_s]
-            busy = [*taken, *(slots[team_and_ordinal(change.player)] for change in later)]
-            slot = min(range(len(counts)), key=lambda slot: ((squad, slot) in busy, counts[slot]))
-            taken.append((squad, slot))
-            holder = player_id(off.team, SQUADS[squad].first_number + slot)
-            for change in match.handovers:
-                holder = change.substitute if change.player == holder and change not in later else holder
-            off = replace(off, player=off.player or holder)
-        closures.append(Closure(off.time_s, squad, slot))
-        sendings_off.append(off)
-    return replace(match, sendings_off=tuple(sendings_off)), closures
+class Unaided:
+    """Who is who by the video alone. This is most of the work, and serves for any corrections."""
 
+    def __init__(self, tracks: pd.DataFrame, match: Match, views: pd.DataFrame = NO_VIEWS) -> None:
+        """`views` has time_s, x and y. Without them, the view is taken to be round the players."""
+        match = replace(match, sendings_off=(), substitutions=())
+        self._tracks, self._assignment = tracks, Assignment(Tracklets(tracks), match)
+        if cuts := self._assignment.crowding_cuts():
+            self._assignment = Assignment(Tracklets(tracks, cuts), match)
+        self._assignment.make_room()
+        self._case = Case(self._assignment, tracks, views, match)
+        self._answer = answer(self._case, self._assignment)
+        self._cuts = [*cuts, *self._answer.cuts()]
+        self._found = changes.found_incidents(self._answer.links, self._case.stage)
 
-def _rows(assignment: Assignment, match: Match, closures: list[Closure]) -> pd.DataFrame:
-    tracklets = assignment.tracklets
-    squads, slots, frames = (
-        assignment.squads[tracklets.of_row],
-        assignment.slots[tracklets.of_row],
-        tracklets.column("frame"),
-    )
-    teams, roles, first_numbers = np.array(
-        [(TEAMS.index(squad.team), ROLES.index(squad.role), squad.first_number) for squad in SQUADS] + [(0, 0, 0)]
-    ).T
-    times_s = tracklets.column("time_s")
-    periods = match.period_at(times_s)
-    players, is_kept = first_numbers[squads] + slots, (slots >= 0) & (periods > 0)
-    for time_s, squad, slot in closures:
-        is_kept &= ~((squads == squad) & (slots == slot) & (times_s >= time_s))
-    for change in match.handovers:
-        squad, slot = slots_by_player(match)[team_and_ordinal(change.player)]
-        players[(squads == squad) & (slots == slot) & (times_s >= change.time_s)] = team_and_ordinal(change.substitute)[
-            1
+    def corrected(self, match: Match, constraints: Constraints) -> Linked:
+        """`match` has the substitutions and cards that the user stated."""
+        tracklets, stated = (
+            Tracklets(self._tracks, self._cuts, constraints.splits),
+            changes.stated_incidents(match, self._found),
+        )
+        claims = [
+            Claim(
+                player_id(label.team, label.player),
+                *tracklets.column("time_s", np.r_[tracklets.first[at], tracklets.last[at]]),
+            )
+            for at, label in tracklets.labelled(constraints.labels).items()
+            if label.team and label.player
         ]
+        incidents, renamed = changes.merged(self._found, stated, claims)
+        assignment = Assignment(tracklets, changes.with_incidents(match, incidents), self._assignment)
+        found = self._answer
+        if constraints != NO_CONSTRAINTS or stated:
+            assignment.obey(constraints, changes.slots_by_player([*self._found, *stated]))
+            assignment.make_room()
+            found = answer(self._case, assignment, found, changes.as_changes(incidents, match, self._case.stage))
+            incidents = changes.with_slots(incidents, found.links)
+        match = changes.with_incidents(match, incidents)
+        match = replace(match, numbers=changes.numbers_worn(incidents, found.links))
+        rows, at = _rows(tracklets, found, self._case, incidents)
+        return Linked(rows, _links(rows, at, assignment, found), match, renamed)
+
+
+def _rows(
+    tracklets: Tracklets, found: Answer, case: Case, incidents: list[Incident]
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """And the place of each in the table of tracks."""
+    squads, slots = found.squads[tracklets.rows], found.slots[tracklets.rows]
+    frames, times_s = tracklets.column("frame"), tracklets.column("time_s")
+    teams, roles, first_numbers = np.array(
+        [(TEAMS.index(squad.team), ROLES.index(squad.role), squad.first_number) for squad in SQUADS]
+    ).T
+    players, is_kept = first_numbers[squads] + slots, slots != NO_SLOT
+    for time_s, squad, slot, coming, _ in incidents:
+        is_later = (squads == squad) & (slots == slot) & (times_s >= time_s)
+        if coming:
+            players[is_later] = team_and_ordinal(coming)[1]
+        else:
+            is_kept &= ~is_later
 
     # Where two tracks of one player overlap for a moment, the better detection stays.
     at = np.flatnonzero(is_kept)
@@ -113,30 +116,41 @@ def _rows(assignment: Assignment, match: Match, closures: list[Closure]) -> pd.D
     )
     order = np.lexsort((-tracklets.column("score", at), keys))
     at = at[order[np.diff(keys[order], prepend=-1) != 0]]
-    return pd.DataFrame(
-        {
-            **{name: tracklets.column(name, at) for name in ("frame", "time_s", "shot")},
-            "period": periods[at],
-            "track": tracklets.of_row[at].astype(np.int32),
-            "source_track": tracklets.column("track", at),
-            "team": pd.Categorical.from_codes(teams[squads[at]], pd.Index(TEAMS)),
-            "role": pd.Categorical.from_codes(roles[squads[at]], pd.Index(ROLES)),
-            "player": players[at].astype(np.int16),
-            **{name: tracklets.column(name, at) for name in ("x", "y", "sigma_m", *BOX_COLUMNS)},
-            "detected": tracklets.column("detection", at) >= 0,
-        }
+    places = tracklets.rows[at]
+    rows = {
+        **{name: tracklets.column(name, at) for name in ("frame", "time_s", "shot")},
+        "period": case.table.period.to_numpy()[places],
+        "track": tracklets.of_row[at].astype(np.int32),
+        "source_track": tracklets.column("track", at),
+        "team": pd.Categorical.from_codes(teams[squads[at]], pd.Index(TEAMS)),
+        "role": pd.Categorical.from_codes(roles[squads[at]], pd.Index(ROLES)),
+        "player": players[at].astype(np.int16),
+        **{name: tracklets.column(name, at) for name in ("x", "y", "sigma_m", *BOX_COLUMNS)},
+        "detected": tracklets.column("detection", at) >= 0,
+        "number": single_readings(case.readings, len(case.table))[places],
+        "name_confidence": found.confidence[places],
+    }
+    return pd.DataFrame(rows), places
+
+
+def _links(rows: pd.DataFrame, places: np.ndarray, assignment: Assignment, found: Answer) -> pd.DataFrame:
+    keys = ["track", "source_track", "team", "role", "player"]
+    groups = rows[[*keys, "frame"]].assign(place=places).groupby(keys, observed=True)
+    links = groups.agg(
+        first_frame=("frame", "min"), last_frame=("frame", "max"), first=("place", "min"), last=("place", "max")
     )
+    links = links.reset_index().sort_values(["first_frame", "track"], ignore_index=True)
+    first, last = links.pop("first").to_numpy(), links.pop("last").to_numpy()
+    order = pd.Series(links.index).groupby([links.team, links.player], observed=True)
+    before, after = (order.shift(way).fillna(pd.Series(links.index)).to_numpy(int) for way in (1, -1))
+    is_first, is_confirmed = before == links.index, assignment.pinned[links.track] == found.slots[first]
 
-
-def _links(rows: pd.DataFrame, assignment: Assignment) -> pd.DataFrame:
-    groups = rows.groupby(["track", "source_track", "team", "role", "player"], observed=True)
-    links = groups.agg(first_frame=("frame", "min"), last_frame=("frame", "max")).reset_index()
-    links = links.sort_values(["first_frame", "track"])
-    links["previous_track"] = links.groupby(["team", "player"], observed=True).track.shift(fill_value=-1)
-    squad_chances = softmax(assignment.squad_scores[links.track], axis=1)[
-        np.arange(len(links)), assignment.squads[links.track]
-    ]
-    links["doubt"] = (1 - squad_chances * assignment.chances[links.track]).clip(0, 1)
-    links["confirmed"] = assignment.is_pinned[links.track]
-    links.loc[links["confirmed"], "doubt"] = 0.0
-    return links.reset_index(drop=True)
+    squad_chances = softmax(assignment.squad_scores[links.track], axis=1)[links.index, found.squads[first]]
+    chances = np.where(is_first, 1, found.same_chance(last[before], first)) * found.same_chance(first, last)
+    # A confirmed track has no doubt, so that of its link falls on the track before.
+    chances *= np.where(is_confirmed[after], found.same_chance(last, first[after]), 1)
+    return links.assign(
+        previous_track=np.where(is_first, -1, links.track.to_numpy()[before]),
+        doubt=np.where(is_confirmed, 0.0, (1 - squad_chances * chances).clip(0, 1)),
+        confirmed=is_confirmed,
+    )

@@ -2,9 +2,6 @@
 
 from typing import NamedTuple
 
-from aspogamo.football.match import Match
-from aspogamo.football.players import team_and_ordinal
-
 TEAMS = ("home", "away", "official")
 ROLES = ("player", "goalkeeper", "referee")
 
@@ -29,15 +26,3 @@ SQUADS = (
 )
 HOME_OUTFIELD, AWAY_OUTFIELD, HOME_KEEPER, AWAY_KEEPER, REFEREE, NEAR_ASSISTANT, FAR_ASSISTANT = range(len(SQUADS))
 NOBODY = len(SQUADS)
-
-
-def slots_by_player(match: Match) -> dict[tuple[str, int], tuple[int, int]]:
-    """The squad and the slot of each team and ordinal, substitutes included."""
-    slots = {
-        (squad.team, squad.first_number + slot): (index, slot)
-        for index, squad in enumerate(SQUADS)
-        for slot in range(squad.size)
-    }
-    for change in match.handovers:
-        slots[team_and_ordinal(change.substitute)] = slots[team_and_ordinal(change.player)]
-    return slots

@@ -5,12 +5,12 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
-from aspogamo.football.match import Match
 from aspogamo.football.people import People, Score
 from aspogamo.football.pitch import Pitch
+from aspogamo.identity.changes import slots_by_player
 from aspogamo.identity.periods import LEFT, RIGHT, side_votes
 from aspogamo.identity.roles import UNLIKELIEST_PLACE, USUAL_COUNTS, Kind, kit_scores, place_scores, squad_scores
-from aspogamo.identity.squads import NOBODY, SQUADS, slots_by_player
+from aspogamo.identity.squads import NOBODY, SQUADS
 from aspogamo.tracking.boxes import BOX_COLUMNS
 
 VIEW_WEIGHT = 2.0  # the kits' confusions are set for many views of a track, and understate a single one
@@ -35,7 +35,7 @@ def label_still(people: People, camera: Camera | None, pitch: Pitch) -> pd.DataF
     kinds[np.arange(len(kinds)), likeliest] -= ODD_LOOK_COST * np.linalg.norm(people.appearance - usual_looks, axis=1)
     scores = squad_scores(kinds, sides, _home_end(likeliest, sides))
 
-    slots = slots_by_player(Match())
+    slots = slots_by_player(())
     squads = np.array([squad for squad, _ in slots.values()])
     gains = np.maximum(scores[:, squads] - scores[:, [NOBODY]], UNLIKELIEST_PLACE) + np.log(people.scores)[:, None]
     rows, columns = linear_sum_assignment(np.maximum(gains, 0), maximize=True)

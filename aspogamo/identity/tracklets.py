@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.ndimage import maximum_filter1d
 
 from aspogamo.football.people import AWAY, HOME
-from aspogamo.identity.constraints import TrackAtFrame
+from aspogamo.identity.constraints import Label, TrackAtFrame
 from aspogamo.identity.switching import best_states
 from aspogamo.timing import steps_in, usual_step_s
 from aspogamo.tracking.table import KIT_COLUMNS, first_rows
@@ -77,6 +77,14 @@ class Tracklets:
         starts, ends = (self.column("frame", at[candidates]) for at in (self.first, self.last))
         distances = np.maximum(starts - sighting.frame, sighting.frame - ends)
         return int(candidates[distances.argmin()]) if len(candidates) else None
+
+    def labelled(self, labels: Sequence[Label]) -> dict[int, Label]:
+        """The latest label of each tracklet that has any, latest first."""
+        latest: dict[int, Label] = {}
+        for label in reversed(labels):
+            if (tracklet := self.find(label.sighting)) is not None:
+                latest.setdefault(tracklet, label)
+        return latest
 
     def _first_row_from(self, split: TrackAtFrame) -> int | None:
         rows = np.flatnonzero(self._tracks.track.to_numpy() == split.track)

@@ -3,6 +3,7 @@
 import json
 import zipfile
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,10 +14,12 @@ from aspogamo.broadcast.left_out import CODES, KEPT, codes_of, parts_of
 from aspogamo.broadcast.timeline import stretches_with, stretches_without
 from aspogamo.errors import InputError
 from aspogamo.files import whole_file
+from aspogamo.football.line_up import Entry
 from aspogamo.football.match import Match, Reason
-from aspogamo.identity.linking import Linked, link_tracks
+from aspogamo.identity.linking import Linked, Unaided
 from aspogamo.identity.periods import find_periods
-from aspogamo.pipeline.telling import told
+from aspogamo.pipeline.teams import with_line_up
+from aspogamo.pipeline.telling import named, told
 from aspogamo.review.corrections import Corrections
 from aspogamo.run.facts import Facts
 from aspogamo.run.folder import Folder
@@ -67,14 +70,30 @@ class Findings:
         tables = {name: getattr(self, name)[rows] for name, rows in kept.items() if not rows.all()}
         return replace(self, facts=facts, status=status, stretches=stretches, **tables)
 
+    def with_line_up(self, entries: list[Entry], team_names: dict[str, str]) -> Self:
+        kits_are_known = bool(self.settings.home_colour)
+        match, tracks, warnings = with_line_up(self.facts.match, self.tracks, entries, team_names, kits_are_known)
+        return replace(
+            self, tracks=tracks, facts=replace(self.facts, match=match, warnings=self.facts.warnings + warnings)
+        )
+
     def link(self, corrections: Corrections) -> tuple[Linked, list[str]]:
         """Give the tracks their identities. Also returns a warning for each correction that could not be applied."""
         live = self.without_replays(corrections)
         corrections, constraints, warnings = corrections.applied_to(live.tracks, len(self.times_s))
-        match = told(live._match(), self.settings, corrections, self.times_s)
-        linked = link_tracks(live.tracks, match, constraints)
-        match = corrections.with_names(linked.match, linked.confirmed_players, linked.seen_players)
-        return replace(linked, match=match), warnings
+        key = (live.status == "tracked").tobytes(), live.stretches.tobytes()
+        if key not in self._unaided:
+            match, views = live._match(), live.views.assign(time_s=self.times_s[live.views["frame"]])
+            self._unaided.clear()
+            self._unaided[key] = match, Unaided(live.tracks, match, views)
+        match, unaided = self._unaided[key]
+        linked = unaided.corrected(told(match, self.settings, corrections, self.times_s), constraints)
+        return replace(linked, match=named(linked, corrections)), warnings
+
+    @cached_property
+    def _unaided(self) -> dict[tuple[bytes, bytes], tuple[Match, Unaided]]:
+        """The latest, by what was live. Only a correction of that needs it found again."""
+        return {}
 
     def _match(self) -> Match:
         """With the periods and the breaks that the video shows."""

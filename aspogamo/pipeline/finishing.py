@@ -18,6 +18,7 @@ from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.progress import logged_stage
 from aspogamo.pipeline.results import estimate_paths, publish
 from aspogamo.pipeline.typed_names import adopt_typed_names
+from aspogamo.pipeline.unnamed import estimate_unnamed_paths
 from aspogamo.review.corrections import Corrections
 from aspogamo.run.camera_table import camera_table
 from aspogamo.run.folder import Folder
@@ -41,7 +42,8 @@ def finish(folder: Folder, findings: Findings) -> Run:
     times = _output_times(findings, match)
     if times.empty or tables["observations"].empty:
         raise NoPitchError(f"{findings.facts.name} shows no players in the time to be tracked")
-    tables["tracking"], match = estimate_paths(tables["observations"], tables["views"], findings.settings, match, times)
+    estimate = estimate_unnamed_paths if findings.settings.method == "paper" else estimate_paths
+    tables["tracking"], match = estimate(tables["observations"], tables["views"], findings.settings, match, times)
     return publish(folder, replace(findings.facts, match=match, warnings=findings.facts.warnings + warnings), tables)
 
 
@@ -87,7 +89,10 @@ def _observations(findings: Findings, linked: Linked) -> pd.DataFrame:
     players = linked.rows[linked.rows["team"] != "official"]
     players = players.assign(visible=players["detected"].astype(np.int8), z=np.float32(np.nan))
     ball = findings.ball[findings.ball["frame"].isin(findings.views["frame"])]
-    rows = _with_ball(players, ball, ["frame", "team", "role", "x", "y", "track", "sigma_m", "player", "visible", "z"])
+    ball = ball.assign(number=np.float32(np.nan), name_confidence=np.float32(np.nan))
+    rows = _with_ball(
+        players, ball, ["frame", *(name for name in COLUMNS["observations"] if name not in ("period", "time_s"))]
+    )
     return _in_a_stretch(rows, findings, linked.match)[COLUMNS["observations"]]
 
 

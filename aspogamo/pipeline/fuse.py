@@ -44,7 +44,7 @@ def fuse_runs(
         witnesses, others_s, notes = _align_all(runs, offsets_s)
         times = _output_times(first, pd.concat([first.tracking["time_s"].drop_duplicates(), others_s]))
         observations, views = (_in_periods(table, times) for table in fuse(witnesses))
-        observations, views = observations[COLUMNS["observations"]], views[COLUMNS["views"]]
+        observations, views = observations.reindex(columns=COLUMNS["observations"]), views[COLUMNS["views"]]
         match = with_stated_sendings_off(_fused_match(first.match, times, others_s), settings)
         tracking, match = estimate_paths(observations, views, settings, match, times)
         source.record("tracking", tracking)

@@ -5,6 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from aspogamo.football.match import PERIOD_STARTS_S, ClockSpan, Match
+from aspogamo.football.players import team_and_ordinal
+from aspogamo.identity.linking import Linked
+from aspogamo.pipeline.teams import with_listed_names
 from aspogamo.review.corrections import Corrections
 from aspogamo.settings import Settings
 from interpolation.course import SendingOff
@@ -20,6 +23,22 @@ def told(match: Match, settings: Settings, corrections: Corrections, times_s: np
     known = [period for period in match.periods if period.number in PERIOD_STARTS_S]
     clock = tuple(ClockSpan(period.start_s, period.end_s, PERIOD_STARTS_S[period.number]) for period in known)
     return replace(match, clock=clock)
+
+
+def named(linked: Linked, corrections: Corrections) -> Match:
+    """With the user's names and numbers, then the numbers that were read, then the line-up's names for those."""
+    confirmed = linked.confirmed_players
+    confirmed |= {old for old, new in linked.renamed.items() if new in confirmed}
+    given = corrections.with_names(replace(linked.match, numbers={}), confirmed, linked.seen_players)
+    names = {linked.renamed.get(player, player): name for player, name in given.names.items()}
+    numbers = {linked.renamed.get(player, player): number for player, number in given.numbers.items()}
+    taken = {(team_and_ordinal(player)[0], number) for player, number in numbers.items()}
+    read = {
+        player: number
+        for player, number in linked.match.numbers.items()
+        if (team_and_ordinal(player)[0], number) not in taken
+    }
+    return with_listed_names(replace(given, names=names, numbers=read | numbers))
 
 
 def with_stated_sendings_off(match: Match, settings: Settings) -> Match:

@@ -18,6 +18,7 @@ from aspogamo.pipeline.finishing import finish
 from aspogamo.pipeline.following import gather
 from aspogamo.pipeline.progress import OnProgress, quietly
 from aspogamo.pipeline.results import result_files
+from aspogamo.pipeline.teams import read_squads
 from aspogamo.pipeline.typed_names import adopt_typed_names
 from aspogamo.pipeline.workers import Cluster, Cores, core_count
 from aspogamo.review.corrections import Corrections
@@ -47,6 +48,7 @@ def track(
     settings = load_settings(config, **options)
     if settings.home_colour:
         parse_colour(settings.home_colour)
+    squads = read_squads(settings)
     given = None if calibration is None else Calibration.load(Path(calibration))
     footage = Video(*paths_of(video), joined=settings.joined, true_fps=settings.true_fps)
     settings = settings.in_true_seconds(footage.speed)
@@ -60,6 +62,7 @@ def track(
         Corrections.load(folder.path)  # a damaged file is better found now than in an hour
         cache = Cache(folder.private / "cache", footage)
         surveyed, findings = _analyse(cache, footage, frames, given, settings, on_progress)
+        findings = findings.with_line_up(*squads)
         _release_freed_memory()
         folder.record_source(footage.content_key)
         was_given = calibration and Path(calibration).resolve() == (folder.path / CALIBRATION_FILE).resolve()

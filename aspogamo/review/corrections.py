@@ -14,7 +14,7 @@ import pandas as pd
 
 from aspogamo.files import read_document, write_document
 from aspogamo.football.match import Match
-from aspogamo.football.players import FIRST_SUBSTITUTE, KEEPER, player_id
+from aspogamo.football.players import FIRST_FOUND_SUBSTITUTE, FIRST_SUBSTITUTE, KEEPER, player_id
 from aspogamo.identity.constraints import Constraints, Label, TrackAtFrame
 from interpolation.course import SendingOff, Substitution
 
@@ -158,9 +158,10 @@ class Corrections(_Strict):
         left = sorted((step.leaving.frame, made, step.leaving) for made, step in self._found_steps if step.leaving)
         for frame, made, gone in left:
             player, time_s = self._renumbered(gone.team, gone.player, made), float(times_s[frame])
-            if (gone.team, player) not in on_pitch:  # a substitute whose own entry has been undone
+            # A substitute whose own entry has been undone cannot leave.
+            if (gone.team, player) not in on_pitch and player < FIRST_FOUND_SUBSTITUTE:
                 continue
-            on_pitch.remove((gone.team, player))
+            on_pitch.discard((gone.team, player))
             incident = gone.team, match.last_period_begun(time_s), time_s, player_id(gone.team, player)
             entries = self._entries(gone.team)
             if made not in entries:

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
 
 import interpolation
 from aspogamo.errors import InputError
+from aspogamo.football.line_up import Entry
 from aspogamo.run.names import LARGEST_NUMBER
 from interpolation.tables import column_names, read_table, refuse_rows
 
@@ -17,22 +17,6 @@ from interpolation.tables import column_names, read_table, refuse_rows
 NUMBER_HEADING = "(player)?(#|no|nr|n°|nº|№|num|number|nummer|n[uú]m[eé]ro|shirt|jersey)"
 SHIRT_HEADING = f"(shirt|jersey|squad|kit|uniform|back|rug|rücken|trikot){NUMBER_HEADING}|dorsal"
 OTHER_COUNTS = "(^|_)(age|height|weight|caps|goals|assists|apps|appearances|games|matches|minutes|rating|cards)(_|$)"
-
-
-class Entry(NamedTuple):
-    name: str
-    number: int | None = None
-    team: str = ""  # `home` or `away` where that is known; otherwise as the file has it
-
-    @property
-    def label(self) -> str:
-        return self.name if self.number is None else f"{self.number} {self.name}".strip()
-
-    @classmethod
-    def from_typed(cls, typed: str) -> "Entry":
-        """From a name, after a shirt number or not."""
-        first, _, rest = typed.strip().partition(" ")
-        return cls(rest.strip().title(), int(first)) if first.isdigit() else cls(typed.strip().title())
 
 
 def read_line_up(path: Path, team_names: Mapping[str, str]) -> list[Entry]:

@@ -23,10 +23,14 @@ COLUMNS = {
         *("pitch_length_m", "pitch_width_m", *HOMOGRAPHY),
     ],
     "detections": ["frame", "track", "team", "player", "role", *BOX, "x", "y"],
-    "observations": ["period", "time_s", "team", "role", "x", "y", "track", "sigma_m", "player", "visible", "z"],
+    "observations": [
+        *("period", "time_s", "team", "role", "x", "y", "track", "sigma_m", "player", "visible", "z"),
+        *("number", "name_confidence"),
+    ],
     "views": ["period", "time_s", "x", "y"],
     "doubts": ["frame", "time_s", "player", "track", "doubt"],
 }
+LATER_COLUMNS = ("z", "number", "name_confidence")  # version 0.1 did not write these
 GAME_COLUMNS = {  # of the tables that follow from `tracking`
     "play": ["period", "frame", "time_s", "clock_s", "in_play", "possession", "holder", "confidence"],
     "events": [
@@ -54,7 +58,8 @@ DECIMALS = (
     | dict.fromkeys([*BOX, *(name for name in GAME_COLUMNS["running"] if name.endswith("_per_90"))], 1)
     | dict.fromkeys(["pan_deg", "tilt_deg", "roll_deg", "k1"], 4)
     | dict.fromkeys(["time_s", "end_time_s", "clock_s", "doubt"], 3)
-    | dict.fromkeys(["end_x", "end_y", "confidence", "top_speed_m_s"], 2)
+    | dict.fromkeys(["end_x", "end_y", "confidence", "name_confidence", "top_speed_m_s"], 2)
+    | {"number": 0}
 )
 FORMULA_START = re.compile(r"'*(\s*[=+\-@]|[\t\r])")  # with any apostrophes before it, so that a guard can be undone
 NEEDS_QUOTES = re.compile(r'[,"\r\n]')
@@ -98,8 +103,9 @@ def read_table(path: Path) -> pd.DataFrame:
             )
     except pa.ArrowInvalid as error:
         raise InputError(f"{path} is not as aspogamo wrote it: {str(error).splitlines()[0]}") from error
-    if path.stem in ("tracking", "observations") and "z" not in table.column_names:  # version 0.1 wrote no heights
-        table = table.append_column("z", pa.nulls(len(table), pa.float64()))
+    for name in LATER_COLUMNS:
+        if name in COLUMNS.get(path.stem, []) and path.stem != "camera" and name not in table.column_names:
+            table = table.append_column(name, pa.nulls(len(table), pa.float64()))
     if missing := [name for name in (COLUMNS | GAME_COLUMNS).get(path.stem, []) if name not in table.column_names]:
         raise InputError(f"{path} is not as aspogamo wrote it: it has no column {missing[0]}")
     return _with_texts(table.to_pandas(self_destruct=True, split_blocks=True), unguarded)

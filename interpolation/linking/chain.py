@@ -12,7 +12,7 @@ from interpolation.linking.scene import Scene
 from interpolation.linking.shirts import Shirts
 from interpolation.linking.spells import Spells
 from interpolation.linking.tracklets import ACROSS_A_MEETING, Tracklets
-from interpolation.linking.travel import UNSEEN_WEIGHT, Travel
+from interpolation.linking.travel import LONGEST_OVERLAP_S, UNSEEN_WEIGHT, Travel
 from interpolation.match import NOBODY
 
 STRAY = -17.0  # log density of a tracklet that is nobody's, which could start anywhere on the pitch
@@ -27,9 +27,9 @@ FORBIDDEN = -1e6  # finite, so that contradictory orders still have a best answe
 class Clues:
     """All that is known of one team's tracklets before any is given a slot."""
 
-    def __init__(self, scene: Scene, evidence: Evidence, size: int, orders: Orders | None) -> None:
+    def __init__(self, scene: Scene, evidence: Evidence, size: int, may_cut: bool = True) -> None:
         self.scene, self.size = scene, size
-        self.tracklets = tracklets = Tracklets(evidence, may_cut=orders is None)
+        self.tracklets = tracklets = Tracklets(evidence, may_cut)
         self.shirts = Shirts(evidence, tracklets)
         self.likeness = evidence.looks and Likeness(evidence.looks, tracklets)
         worth = np.ones(len(evidence.clock_s)) if evidence.worth is None else evidence.worth
@@ -37,20 +37,24 @@ class Clues:
         self.priors[:, -1] = STRAY + STRAY_PER_S * tracklets.step_s * tracklets.sum(worth[:, None])[:, 0]
         self.follows, self.bonds = tracklets.follows, tracklets.bonds
         self.pinned = np.full(len(tracklets), NOBODY)
-        if orders:
-            self._obey(orders, evidence.track[tracklets.first_rows])
 
-    def _obey(self, orders: Orders, tracks: np.ndarray) -> None:
+    def want(self, is_wanted: np.ndarray) -> None:
+        """These rows must have some slot."""
+        self.priors[is_wanted[self.tracklets.first_rows], -1] = FORBIDDEN / 2
+
+    def obey(self, orders: Orders, track: np.ndarray) -> None:
         rows = self.tracklets.first_rows
-        by_track = dict(zip(tracks.tolist(), range(len(tracks)), strict=True))
+        by_track = dict(zip(track[rows].tolist(), range(len(rows)), strict=True))
         self.follows = np.array([by_track.get(track, NOBODY) for track in orders.follows[rows].tolist()])
         self.bonds = np.where(orders.is_parted[rows], ACROSS_A_SPLIT, ACROSS_A_MEETING) * (self.follows != NOBODY)
         self.pinned = orders.pinned[rows]
-        self.priors[orders.is_wanted[rows], -1] = FORBIDDEN / 2
+        self.want(orders.is_wanted)
         starts_s, ends_s = self.tracklets.times_s.T
         for tracklet in np.flatnonzero(self.pinned != NOBODY):
             overlaps_s = np.minimum(ends_s, ends_s[tracklet]) - np.maximum(starts_s, starts_s[tracklet])
-            self.priors[(overlaps_s >= 0) & (self.pinned == NOBODY), self.pinned[tracklet]] += ACROSS_A_SPLIT
+            is_another = overlaps_s > LONGEST_OVERLAP_S
+            is_another[self.follows[tracklet]] |= self.bonds[tracklet] < 0
+            self.priors[is_another & (self.pinned == NOBODY), self.pinned[tracklet]] += ACROSS_A_SPLIT
             self.priors[tracklet] = FORBIDDEN
             self.priors[tracklet, self.pinned[tracklet]] = 0.0
 

@@ -26,7 +26,7 @@ class Looks(NamedTuple):
     """For each row. The weighted means of one person's tracks have unit variance."""
 
     vectors: np.ndarray
-    weights: np.ndarray
+    weights: np.ndarray  # seconds of clear sight
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,11 @@ from interpolation.linking.cards import emptied_slot, find_card
 from interpolation.linking.chain import Chain, Clues
 from interpolation.linking.evidence import Change, Evidence, Orders
 from interpolation.linking.scene import Scene
-from interpolation.linking.shirts import Shirts, sure_numbers
+from interpolation.linking.shirts import sure_numbers
 from interpolation.linking.spells import Spells
 from interpolation.linking.substitutions import Substitute, find_substitutes
-from interpolation.linking.tracklets import Tracklets
 from interpolation.match import NOBODY
+from interpolation.views import NO_VIEW
 
 SETTLING_ROUNDS, FIRST_TEMPERATURE = 12, 2.0
 ROUNDS_BETWEEN_SEARCHES = 3  # for substitutions
@@ -59,7 +59,7 @@ def calibrated(shares: np.ndarray) -> np.ndarray:
 
 def link_outfield(scene: Scene, evidence: Evidence, size: int, cards: Sequence[Change] = ()) -> Links:
     """Unaided, but for any sendings-off that are known."""
-    clues = Clues(scene, evidence, size, None)
+    clues = Clues(scene, evidence, size)
     chains = [Chain(clues, Spells(size), seed) for seed in range(_share(len(clues.tracklets), MOST_CHAINS))]
     _settle(chains[0], finds_substitutes=True)
     _close_slots(chains[0], cards)
@@ -72,7 +72,8 @@ def link_outfield(scene: Scene, evidence: Evidence, size: int, cards: Sequence[C
 
 def relink_outfield(scene: Scene, evidence: Evidence, size: int, changes: Sequence[Change], orders: Orders) -> Links:
     """From an answer that the user has seen, with all the changes given."""
-    clues = Clues(scene, evidence, size, orders)
+    clues = Clues(scene, evidence, size, may_cut=False)
+    clues.obey(orders, evidence.track)
     shown = orders.shown[clues.tracklets.first_rows]
     chain = Chain(clues, Spells(size, [change for change in changes if change.slot != NOBODY]), 0)
     chain.restart(shown, chain.spells)
@@ -84,15 +85,24 @@ def relink_outfield(scene: Scene, evidence: Evidence, size: int, changes: Sequen
     return _answer(chain, draws, shown, loyalty)
 
 
-def link_keepers(evidence: Evidence, changes: Sequence[Change] | None = None) -> Links:
-    """A team has one, so there is only his number to tell, and his substitute unless the `changes` are given."""
-    tracklets = Tracklets(evidence, may_cut=False)
-    shirts, slots = Shirts(evidence, tracklets), np.zeros(len(tracklets), int)
+def link_alone(
+    scene: Scene, evidence: Evidence, changes: Sequence[Change] | None = None, is_wanted: np.ndarray | None = None
+) -> Links:
+    """A keeper or an official, who needs only brief tracks that he cannot have reached left out.
+
+    A keeper's substitute is found unless the `changes` are given. Rows that are wanted are kept.
+    """
+    offset_m = np.median(evidence.xy - scene.play[np.rint(evidence.clock_s).astype(int)], axis=0)
+    scene = scene._replace(play=scene.play + offset_m, edges=np.tile(NO_VIEW, (len(scene.play), 1, 1)))
+    clues = Clues(scene, evidence, 1, may_cut=False)
+    if is_wanted is not None:
+        clues.want(is_wanted)
+    chain = Chain(clues, Spells(1, changes or ()), 0)
+    chain.restart(np.zeros(len(clues.tracklets), int), chain.spells)
     if changes is None:
-        changes = [found.change for found in find_substitutes(shirts, tracklets.times_s, slots)]
-    spells = Spells(1, changes)
-    chances = shirts.chances(spells.at(tracklets.times_s[shirts.read, 0])[:, 0], len(spells), {})
-    return Links(tracklets.of_row, slots, slots[None], spells.changes, sure_numbers(chances))
+        _bring_on(chain, find_substitutes(clues.shirts, clues.tracklets.times_s, chain.slots))
+    chain.deal(COLD, at_once=True)
+    return _links(chain, chain.slots[None])
 
 
 def _share(tracklets: int, most: int) -> int:
@@ -157,6 +167,10 @@ def _answer(chain: Chain, draws: np.ndarray, shown: np.ndarray | None = None, lo
     chain.restart(draws[np.argmax([leaning[np.arange(len(shares)), draw].sum() for draw in draws])], chain.spells)
     for at_once in (True, False):
         chain.deal(COLD, leaning, at_once)
+    return _links(chain, draws)
+
+
+def _links(chain: Chain, draws: np.ndarray) -> Links:
     shirts, count = chain.clues.shirts, len(chain.spells)
     some = draws[:: max(len(draws) // DRAWS, 1)]
     chances = np.mean([shirts.chances(chain.holders(draw)[shirts.read], count, {}) for draw in some], axis=0)

@@ -6,7 +6,7 @@ from interpolation.linking.evidence import Looks
 from interpolation.linking.tracklets import Tracklets
 from interpolation.match import NOBODY
 
-CLEAR_S = 1.0  # a tracklet with this much of the usual weight tells half of what a long one does
+CLEAR_S = 1.0  # a tracklet in clear sight for this long tells half of what a long one does
 LEAST_VARIANCE = 0.01  # between people, along a direction that does not tell them apart
 WEIGHT = 0.5  # the directions are far from independent
 LIMIT = 4.0  # log ratio either way: light changes looks more than a Gaussian allows
@@ -16,8 +16,7 @@ class Likeness:
     def __init__(self, looks: Looks, tracklets: Tracklets) -> None:
         weights = tracklets.sum(looks.weights[:, None]) + 1e-9
         means = tracklets.sum(looks.vectors * looks.weights[:, None]) / weights
-        clear_s = weights * tracklets.step_s / np.quantile(looks.weights + 1e-9, 0.75)
-        self._precisions = clear_s / (clear_s + CLEAR_S)
+        self._precisions = weights / (weights + CLEAR_S)
         self._means = means - np.average(means, axis=0, weights=self._precisions[:, 0])
         spreads = np.average(self._means**2, axis=0, weights=self._precisions[:, 0])
         self._between = np.maximum(spreads - 1 / np.average(self._precisions, weights=self._precisions), LEAST_VARIANCE)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from interpolation.course import TEAMS, Course, SendingOff, Substitution
 from interpolation.linking.evidence import Change, Evidence
-from interpolation.linking.linker import Links, link_keepers, link_outfield
+from interpolation.linking.linker import Links, link_alone, link_outfield
 from interpolation.linking.scene import Stage
 from interpolation.linking.shirts import sure_numbers, table_readings, worn_chances
 from interpolation.linking.spells import Spells
@@ -26,11 +26,8 @@ def name_players(
 
     Where the input tells people apart, rows get their `name_confidence`. Otherwise they get the slots of rival answers.
     """
-    is_outfield = (observations.role == "player").to_numpy()
-    outfield = observations[is_outfield]
-    if outfield.empty:
-        return observations, course
-    stage = Stage(outfield, views, course, pitch_size_m)
+    people = observations[observations.team != "ball"]
+    stage = Stage(people.assign(is_outfield=people.role == "player"), views, course, pitch_size_m)
     players, confidence = np.full(len(observations), None), np.full(len(observations), np.nan)
     rivals = np.full((len(observations), len(RIVAL_COLUMNS)), NOBODY, np.int8)
     stated, course = course.sendings_off, replace(course, sendings_off=())
@@ -43,7 +40,7 @@ def name_players(
             if len(rows):
                 evidence = _evidence(stage, team, observations.iloc[rows])
                 links = squads[first] = (
-                    link_keepers(evidence)
+                    link_alone(stage.scene(team), evidence)
                     if role == "goalkeeper"
                     else link_outfield(stage.scene(team), evidence, OUTFIELD_PLAYERS, cards)
                 )
@@ -53,15 +50,16 @@ def name_players(
                 rivals[rows] = links.draws[chosen].T[links.of_row]
         course = _with_team(course, team, squads, stage, own)
     named = observations.assign(player=pd.Categorical(players))
-    if outfield.track.notna().mean() >= TRACKED_SHARE or outfield.number.notna().any():
+    if people.track.notna().mean() >= TRACKED_SHARE or people.number.notna().any():
         return named.assign(name_confidence=confidence), course
     return named.assign(**dict(zip(RIVAL_COLUMNS, rivals.T, strict=True))), course
 
 
 def numbers_worn(observations: pd.DataFrame) -> dict[str, int]:
     """Of players who have names already."""
-    numbers = {}
-    for _, rows in observations.dropna(subset=["number", "player"]).groupby("team", observed=True):
+    numbers: dict[str, int] = {}
+    table = observations.reindex(columns=["time_s", "team", "player", "number"]).dropna()
+    for _, rows in table.groupby("team", observed=True):
         players, names = pd.factorize(rows.player)
         read, log_ratios = table_readings(rows.number.to_numpy(float), rows.time_s.to_numpy(float), players)
         totals = (players[read] == np.arange(len(names))[:, None]) @ log_ratios

@@ -32,7 +32,7 @@ class Places:
     def __init__(self, scene: Scene, tracklets: Tracklets, slots: int) -> None:
         self._scene, self._tracklets = scene, tracklets
         self._terms = _play_terms(scene.play)
-        self._stock_m = FORMATION_M[:slots] - FORMATION_M.mean(axis=0)
+        self._stock_m = FORMATION_M[:slots] - FORMATION_M[:slots].mean(axis=0)
         self._sample_starts = np.searchsorted(tracklets.sample_owners, np.arange(len(tracklets)))
         self._shift_m, self._stretch = np.zeros((2, len(scene.play), 1, 2))
         self.forget()

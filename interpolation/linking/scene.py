@@ -30,14 +30,14 @@ class Stage:
     """Lays a match's stretches end to end, and turns the pitch round for each team and period."""
 
     def __init__(
-        self, outfield: pd.DataFrame, views: pd.DataFrame, course: Course, pitch_size_m: tuple[float, float]
+        self, people: pd.DataFrame, views: pd.DataFrame, course: Course, pitch_size_m: tuple[float, float]
     ) -> None:
-        """Both tables have period, time_s, x and y, and are sorted by time. `outfield` is not empty."""
-        self._origins_s = outfield.groupby("period").time_s.min().to_dict()
-        elapsed_s = self._elapsed_s(outfield.period.to_numpy(), outfield.time_s.to_numpy())
-        stretches = np.c_[outfield.period, course.stretch_at(outfield.time_s.to_numpy())]
+        """Both tables have period, time_s, x and y, in order of time. `people` has is_outfield too, and some rows."""
+        self._origins_s = people.groupby("period").time_s.min().to_dict()
+        elapsed_s = self._elapsed_s(people.period.to_numpy(), people.time_s.to_numpy())
+        stretches = np.c_[people.period, course.stretch_at(people.time_s.to_numpy())]
         firsts = np.r_[0, 1 + np.flatnonzero(np.diff(stretches, axis=0).any(axis=1))]
-        spans_s = np.c_[elapsed_s[firsts], elapsed_s[np.r_[firsts[1:], len(outfield)] - 1]] + (-1, 1)
+        spans_s = np.c_[elapsed_s[firsts], elapsed_s[np.r_[firsts[1:], len(people)] - 1]] + (-1, 1)
         spans_s[1:, 0] = np.maximum(spans_s[1:, 0], (spans_s[1:, 0] + spans_s[:-1, 1]) / 2)
         spans_s[:-1, 1] = np.minimum(spans_s[:-1, 1], spans_s[1:, 0])
         lengths_s = np.ceil(spans_s[:, 1] - spans_s[:, 0] + BREAK_S)
@@ -47,6 +47,7 @@ class Stage:
         steps_s = np.arange(np.ceil(self._knots_s[1][-1]) + 2)
         stretch = self.stretch_at(steps_s)
         self._home_attacks = np.array([course.home_attacks.get(period, 1) for period in stretches[firsts, 0]])[stretch]
+        outfield = people[people.is_outfield] if people.is_outfield.any() else people
         clock_s, xy = self.clock_s(outfield), outfield[["x", "y"]].to_numpy(float)
         counts = np.bincount(steps := np.rint(clock_s).astype(int), minlength=len(steps_s))
         self._on_air = counts > 0

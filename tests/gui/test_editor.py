@@ -5,11 +5,11 @@ from math import dist
 import pytest
 
 import aspogamo
+from aspogamo.football.line_up import Entry
 from aspogamo.gui.editor import Editor
 from aspogamo.pipeline.findings import Findings
 from aspogamo.review import edits
 from aspogamo.review.corrections import FILE_NAME, Corrections
-from aspogamo.review.line_up import Entry
 from aspogamo.run.run import Run
 
 LINE_UP = [Entry("Martin Ødegaard", 8, "home"), Entry("İlkay Gündoğan", 6, "home"), Entry("Thomas Müller", 9, "away")]

@@ -1,0 +1,82 @@
+"""What a line-up tells: which kit is which team, what the teams are called, and who wears each number."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import logsumexp
+
+from aspogamo.errors import InputError
+from aspogamo.football.line_up import Entry
+from aspogamo.football.match import Match
+from aspogamo.football.players import team_and_ordinal
+from aspogamo.identity.shirt_numbers import number_readings
+from aspogamo.review.line_up import read_line_up
+from aspogamo.settings import Settings
+from interpolation.course import TEAMS
+
+TRACK_LIMIT = 3.0  # log ratio: no one track decides
+SURE = 4.0
+UNSURE_WARNING = "The shirts that were read do not tell which team of the line-up wears which kit: give --home-colour."
+
+
+def read_squads(settings: Settings) -> tuple[list[Entry], dict[str, str]]:
+    """The line-up with its teams as `home` and `away`, and their names. Unless it says, the first team is home."""
+    names = settings.team_names
+    if not settings.line_up:
+        return [], names
+    entries = read_line_up(Path(settings.line_up), names)
+    clubs = {entry.team.casefold(): entry.team for entry in entries if entry.team not in ("", *TEAMS)}
+    free = [team for team in TEAMS if all(entry.team != team for entry in entries)]
+    if len(clubs) > len(free):
+        listed = ", ".join(dict.fromkeys(entry.team for entry in entries if entry.team))
+        raise InputError(f"{settings.line_up} lists more than two teams: {listed}")
+    if all(entry.number is None for entry in entries):
+        raise InputError(f"{settings.line_up} has no shirt numbers, by which alone a video's players can be named")
+    sides = dict(zip(clubs, free, strict=False))
+    named = {side: clubs[club] for club, side in sides.items() if names[side].lower() == side}
+    return [entry._replace(team=sides.get(entry.team.casefold(), entry.team)) for entry in entries], names | named
+
+
+def with_line_up(
+    match: Match, tracks: pd.DataFrame, entries: Sequence[Entry], names: dict[str, str], kits_are_known: bool
+) -> tuple[Match, pd.DataFrame, list[str]]:
+    """With the kits exchanged if the shirts say so, and any warnings. Where that is unsure, the line-up is not used."""
+    if not entries:
+        return match, tracks, []
+    if any(entry.team for entry in entries) and not kits_are_known:
+        log_odds = _as_listed(tracks, entries)
+        if abs(log_odds) < SURE:
+            return match, tracks, [UNSURE_WARNING]
+        if log_odds < 0:
+            other = dict(zip(TEAMS, reversed(TEAMS), strict=True))
+            match = replace(match, kit_colours={other.get(kit, kit): bgr for kit, bgr in match.kit_colours.items()})
+            tracks = tracks.rename(columns={f"p_{team}": f"p_{other[team]}" for team in TEAMS})
+    return replace(match, line_up=tuple(entries), team_names=names), tracks, []
+
+
+def with_listed_names(match: Match) -> Match:
+    """For those who have a number and no name yet."""
+    names = {}
+    for player, number in match.numbers.items():
+        team = team_and_ordinal(player)[0]
+        wearers = [entry.name for entry in match.line_up if entry.number == number and entry.team in (team, "")]
+        if len(wearers) == 1:
+            names[player] = wearers[0]
+    return replace(match, names=names | match.names)
+
+
+def _as_listed(tracks: pd.DataFrame, entries: Sequence[Entry]) -> float:
+    """The log odds that the home kit is the home team's. A team that is not listed may wear any number."""
+    rows, log_ratios = number_readings(tracks)
+    owners = tracks["track"].to_numpy()[rows]
+    totals = pd.DataFrame(log_ratios).groupby(owners).sum().to_numpy()
+    leads = (tracks["p_home"] - tracks["p_away"]).iloc[rows].groupby(owners).mean().to_numpy()
+    fits = []
+    for team in TEAMS:
+        is_worn = np.isin(np.arange(totals.shape[1]), [entry.number for entry in entries if entry.team == team])
+        is_worn |= not is_worn.any()
+        fits.append(logsumexp(totals[:, is_worn], axis=1) - np.log(is_worn.sum()))
+    return float(leads @ (fits[0] - fits[1]).clip(-TRACK_LIMIT, TRACK_LIMIT))
