@@ -32,6 +32,7 @@ class Places:
     def __init__(self, scene: Scene, tracklets: Tracklets, slots: int) -> None:
         self._scene, self._tracklets = scene, tracklets
         self._terms = _play_terms(scene.play)
+        self._term_products = self._terms[:, None] * self._terms[..., None]
         self._stock_m = FORMATION_M[:slots] - FORMATION_M[:slots].mean(axis=0)
         self._sample_starts = np.searchsorted(tracklets.sample_owners, np.arange(len(tracklets)))
         self._shift_m, self._stretch = np.zeros((2, len(scene.play), 1, 2))
@@ -130,17 +131,20 @@ class Places:
         means_m = self._places_m.mean(axis=0)
         costs = ((means_m[:, None] - self._stock_m) / PLACE_SIGMA_M) ** 2
         stock_m = self._stock_m[linear_sum_assignment(costs.sum(axis=-1))[1]]
-        for spell, slot in enumerate(spells.slots):
-            held = np.flatnonzero(holders[:, slot] == spell)
-            for axis in range(2):
-                terms = self._terms[held] * (1 + self._stretch[held, :, axis])
-                weighted = terms.T * weights[held, slot] / self._spreads_m2[slot, axis]
-                prior = 1 / np.r_[PLACE_SIGMA_M[axis], np.full(terms.shape[1] - 1, HABIT_SIGMA_M)] ** 2
-                precision, pull = weighted @ terms + np.diag(prior), weighted @ offsets_m[held, slot, axis]
-                pull[0] += prior[0] * stock_m[slot, axis]
-                if random:
-                    pull += np.linalg.cholesky(precision) @ random.normal(size=len(pull))
-                self._places_m[held, slot, axis] = self._terms[held] @ np.linalg.solve(precision, pull)
+        scales, count = 1 + self._stretch, self._terms.shape[1]
+        is_held = holders[:, spells.slots] == np.arange(len(spells))
+        weights = (weights[:, spells.slots] * is_held)[..., None] * scales / self._spreads_m2[spells.slots]
+        prior = np.full((2, count), HABIT_SIGMA_M**-2)
+        prior[:, 0] = np.power(PLACE_SIGMA_M, -2)
+        precisions = np.tensordot(weights * scales, self._term_products, (0, 0)) + prior[:, None] * np.eye(count)
+        pulls = np.tensordot(weights * offsets_m[:, spells.slots], self._terms, (0, 0))
+        pulls[..., 0] += prior[:, 0] * stock_m[spells.slots]
+        if random:
+            pulls += (np.linalg.cholesky(precisions) @ random.normal(size=(*pulls.shape, 1)))[..., 0]
+        places_m = np.tensordot(self._terms, np.linalg.solve(precisions, pulls[..., None])[..., 0], (1, 2))
+        self._places_m = places_m[
+            np.arange(len(holders))[:, None], np.where(holders == NOBODY, range(spells.size), holders)
+        ]
 
 
 def _play_terms(play: np.ndarray) -> np.ndarray:
@@ -156,10 +160,8 @@ def _team_shape(
 
     precisions = weights[..., None] / spreads_m2
 
-    def summed(values: np.ndarray) -> np.ndarray:
-        return gaussian_filter1d(np.einsum("tsa,tsa->ta", precisions, values), TEAM_SMOOTHING_S, axis=0)
-
-    p = summed(np.ones_like(places_m)) + SHIFT_SIGMA_M**-2
-    q, r = summed(places_m), summed(places_m**2) + STRETCH_SIGMA**-2
-    u, v = summed(strayed_m), summed(strayed_m * places_m)
+    terms = np.ones_like(places_m), places_m, places_m**2, strayed_m, strayed_m * places_m
+    sums = np.array([np.einsum("tsa,tsa->ta", precisions, term) for term in terms])
+    p, q, r, u, v = gaussian_filter1d(sums, TEAM_SMOOTHING_S, axis=1)
+    p, r = p + SHIFT_SIGMA_M**-2, r + STRETCH_SIGMA**-2
     return ((r * u - q * v) / (p * r - q * q))[:, None], ((p * v - q * u) / (p * r - q * q))[:, None]
