@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from aspogamo.camera.line_image import LineImage
-from aspogamo.camera.line_search import SPACING_PX, Matches
+from aspogamo.camera.line_search import NO_MARKING, SPACING_PX, Matches
+from aspogamo.camera.ridge_match import nearest_markings
 from aspogamo.camera.state import camera_of, marking_points, pitch_of
 from aspogamo.football.pitch import Pitch
 
 ON_LINE_PX = 1.5  # a match this near the model supports it
 ON_MARKING_PX = 3.0  # a ridge this near the model is explained by it
-SAME_DIRECTION = np.cos(np.radians(12))
 LEAST_MATCHES_A_MARKING = 4
-MARKING_WORTH = np.array([2 if name.endswith(("circle", "penalty arc")) else 1 for name in Pitch().markings])
+IS_CURVE = np.array([name.endswith(("circle", "penalty arc")) for name in Pitch().markings])
+MARKING_WORTH = 1 + IS_CURVE
 LEAST_SEARCHED = 20  # search lines, for the picture to say anything
 CONFIRMING_SHARE = 0.5  # of them; worn paint and blur take their part of the rest
 CONTRADICTING_SHARE = 0.3  # a wrong camera finds fewer, by chance
@@ -57,22 +57,10 @@ def model_support(matches: Matches, state: np.ndarray) -> Support:
     return Support(on_line.sum() + matches.visibilities[~on_line].sum(), int(on_line.sum()), int(markings))
 
 
-def ridges_explained(view: LineImage, state: np.ndarray) -> np.ndarray:
-    """Which of the picture's ridges lie along a marking."""
-    vertices, markings = marking_points()
-    centre_px = np.array(view.size_px) / 2
-    pixels = vertices.project(state)
-    starts, steps = pixels[:-1], np.diff(pixels, axis=0)
-    kept = (np.diff(markings) == 0) & (np.abs(starts + steps / 2) < 1.1 * centre_px).all(axis=1)
-    if not kept.any():
-        return np.zeros(len(view.ridges), bool)
-    starts, steps, centres = starts[kept], steps[kept], view.ridges.centres_px - centre_px
-    nearest = KDTree(starts + steps / 2).query(centres)[1]
-    offsets, steps = centres - starts[nearest], steps[nearest]
-    lengths = np.hypot(*steps.T)
-    along = np.clip(np.einsum("ni,ni->n", offsets, steps) / lengths**2, 0, 1)
-    parallel = np.abs(np.einsum("ni,ni->n", view.ridges.directions, steps)) > SAME_DIRECTION * lengths
-    return parallel & (np.hypot(*(offsets - along[:, None] * steps).T) < ON_MARKING_PX)
+def markings_under_ridges(view: LineImage, state: np.ndarray) -> np.ndarray:
+    """The number of the marking that each of the picture's ridges lies along, or NO_MARKING."""
+    rows = nearest_markings(view, state, ON_MARKING_PX)[0]
+    return np.where(rows >= 0, marking_points()[1][rows], NO_MARKING)
 
 
 def is_life_sized(view: LineImage, state: np.ndarray) -> bool:

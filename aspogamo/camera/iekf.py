@@ -57,9 +57,9 @@ def update(prior: Belief, matches: Matches, start: np.ndarray) -> Belief:
     return Belief(state, covariance)
 
 
-def fit_lines(view: LineImage, prior: Belief, reach_px: float) -> LineFit:
+def fit_lines(view: LineImage, prior: Belief, reach_px: float, start: np.ndarray | None = None) -> LineFit:
     """Search and update in turn. Search lines are sized by the prior, within a reach that shrinks to shed outliers."""
-    belief = prior
+    belief = prior if start is None else Belief(start, prior.covariance)
     while True:
         matches, reach_px = search_lines(view, belief.state, prior.covariance, reach_px)
         belief = update(prior, matches.found(), belief.state)

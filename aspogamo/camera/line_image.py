@@ -1,6 +1,6 @@
 """What the camera estimation uses of one picture."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -15,14 +15,21 @@ from aspogamo.video.picture import Picture
 
 WIDTH_PX = 960  # far lines survive at this width; every pixel figure in this package refers to it
 COARSE_WIDTH_PX = 480  # enough for masks and flow
+TALLEST_PX = 800  # an upright picture is part of a wide one, and is enlarged no more than that would be
 LINE_CLOSING = np.ones((5, 5), np.uint8)  # fills a line in the mask only if it has grass on both sides
 PAINT_CLOSING = np.ones((15, 15), np.uint8)
 BOX_MARGIN = 0.1  # of a person's height: arms and boots stick out of boxes
 LEAST_FIELD_SHARE = 0.15
 LEAST_RIDGES_PX = 300.0  # with less line in view no fit could be checked
 TALLEST_PERSON_SHARE = 0.25  # of the picture's height
-FEWEST_SLACKERS = 5
+FEWEST_PLAYERS = 5
+PLAYERS_OF_A_MAIN_VIEW, TALLEST_IN_A_MAIN_VIEW = 6, 0.15  # the latter as a share of the picture's height
 SURROUND, HIDDEN, FIELD = 0, 128, 255
+
+
+def line_image_size_px(size_px: tuple[int, int]) -> tuple[int, int]:
+    width_px = min(WIDTH_PX, 2 * max(round(TALLEST_PX / 2 * size_px[0] / size_px[1]), 1))
+    return width_px, max(round(size_px[1] * width_px / size_px[0]), 1)
 
 
 @dataclass(eq=False)
@@ -41,7 +48,8 @@ class LineImage:
         cls, picture: Picture, grass: Grass, graphics_mask: np.ndarray | None = None, lines: ColourClass | None = None
     ) -> Self:
         """With the lines' colours known, even paint that is wide or smeared counts as field."""
-        bgr = picture.bgr(COARSE_WIDTH_PX)
+        width_px = line_image_size_px(picture.size_px)[0]
+        bgr = picture.bgr(width_px * COARSE_WIDTH_PX // WIDTH_PX)
         on_grass = grass.mask(bgr)
         regions = cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, LINE_CLOSING)
         if lines is not None:
@@ -50,7 +58,7 @@ class LineImage:
         if graphics_mask is not None:
             covered = cv2.resize(graphics_mask.astype(np.uint8), regions.shape[::-1], interpolation=cv2.INTER_NEAREST)
             regions[covered > 0] = HIDDEN
-        return cls(picture.grey(WIDTH_PX), picture.grey(COARSE_WIDTH_PX), regions, WIDTH_PX / picture.size_px[0])
+        return cls(picture.grey(width_px), picture.grey(bgr.shape[1]), regions, width_px / picture.size_px[0])
 
     def hide_people(self, people: People) -> None:
         """Keep the people out of the line search and the flow."""
@@ -78,10 +86,28 @@ class LineImage:
     @property
     def is_wide(self) -> bool:
         """Whether this looks like a view of play. In a close-up, boots and knees pass for people, but not clearly."""
-        return self.shows_field and self._clear_people >= FEWEST_SLACKERS
+        return self.shows_field and self._clear_people >= FEWEST_PLAYERS
+
+    @property
+    def shows_play(self) -> bool:
+        """Whether there are as many people, and as small, as in a view that a whole match is filmed in."""
+        tallest_px = TALLEST_IN_A_MAIN_VIEW * self.size_px[1]
+        return len(self.boxes) >= PLAYERS_OF_A_MAIN_VIEW and bool(np.median(self.boxes[:, 3]) < tallest_px)
 
     @cached_property
     def ridges(self) -> Ridges:
+        return find_ridges(self.grey, cv2.resize(self._on_field(), self.size_px, interpolation=cv2.INTER_NEAREST))
+
+    @cached_property
+    def uncluttered(self) -> Self:
+        """The same, with long lines alone for ridges, the broad ones at the foot of a low camera included."""
+        painted = cv2.morphologyEx(self._on_field(), cv2.MORPH_CLOSE, PAINT_CLOSING)
+        painted[self.regions == HIDDEN] = 0
+        view = replace(self)
+        broad = find_ridges(self.coarse_grey, painted)
+        view.ridges = self.ridges.with_broad(broad, WIDTH_PX / COARSE_WIDTH_PX).in_long_lines()
+        return view
+
+    def _on_field(self) -> np.ndarray:
         on_field = (self.regions == FIELD) * np.uint8(255)
-        on_field &= field_hull(on_field)  # not green seats or boards
-        return find_ridges(self.grey, cv2.resize(on_field, self.size_px, interpolation=cv2.INTER_NEAREST))
+        return on_field & field_hull(on_field)  # not green seats or boards

@@ -11,12 +11,20 @@ from aspogamo.camera import projection
 from aspogamo.football.pitch import Pitch
 
 PERSON_HEIGHT_M = 1.8
+PERSON_SPAN_M = 0.9  # of a player in mid-stride, seen from above
 VIEW_MARGIN_M = 10.0  # nobody plays further than this beyond the lines
+FISHEYE_BORDER_STEPS = 4  # along each side of the picture, which is a curve on the ground
+
+
+def overhead_size_px(parameters: np.ndarray, ground_m: np.ndarray) -> np.ndarray:
+    """The least that a person at each place measures in the picture, however steeply the camera looks down."""
+    ranges_m = np.hypot(np.hypot(*(ground_m - parameters[projection.X : projection.Z]).T), parameters[projection.Z])
+    return PERSON_SPAN_M * np.exp(parameters[projection.LOG_FOCAL]) / ranges_m
 
 
 @dataclass(frozen=True, eq=False)
 class Camera:
-    """A pinhole with one radial term.
+    """A pinhole, or a fisheye (see `projection`), with one radial term.
 
     Pan is 0 along +y and grows to the right; tilt grows downwards from level; roll turns the picture clockwise.
     Pixels are square and count from the picture's top left corner. `k1` is OpenCV's radial term, about the picture's
@@ -31,17 +39,19 @@ class Camera:
     roll_rad: float = 0.0
     k1: float = 0.0
     principal_offset_px: tuple[float, float] = (0.0, 0.0)  # from the picture's centre
+    fisheye: float = 0.0
     covariance: np.ndarray = field(default_factory=lambda: np.zeros((3, 3)))  # of `pose`
 
     @classmethod
     def from_parameters(cls, parameters: np.ndarray, size_px: tuple[int, int]) -> Self:
-        pan, tilt, log_focal, roll, x, y, z, k1, offset_u, offset_v = parameters.tolist()
-        return cls(pan, tilt, float(np.exp(log_focal)), (x, y, z), size_px, roll, k1, (offset_u, offset_v))
+        pan, tilt, log_focal, roll, x, y, z, k1, offset_u, offset_v, fisheye = parameters.tolist()
+        return cls(pan, tilt, float(np.exp(log_focal)), (x, y, z), size_px, roll, k1, (offset_u, offset_v), fisheye)
 
     @cached_property
     def parameters(self) -> np.ndarray:
-        """All ten numbers, in the order of `projection`."""
-        return np.array([*self.pose, self.roll_rad, *self.position_m, self.k1, *self.principal_offset_px], float)
+        """In the order of `projection`."""
+        lens = self.k1, *self.principal_offset_px, self.fisheye
+        return np.array([*self.pose, self.roll_rad, *self.position_m, *lens], float)
 
     @property
     def pose(self) -> np.ndarray:
@@ -85,7 +95,9 @@ class Camera:
 
     def person_height_px(self, feet_px: np.ndarray) -> np.ndarray:
         """How tall a person standing at each pixel looks."""
-        return feet_px[:, 1] - self.project(self.to_ground(feet_px), PERSON_HEIGHT_M)[:, 1]
+        ground = self.to_ground(feet_px)
+        upright_px = feet_px[:, 1] - self.project(ground, PERSON_HEIGHT_M)[:, 1]
+        return np.maximum(upright_px, overhead_size_px(self.parameters, ground))
 
     def ground_covariance(self, pixels: np.ndarray, pixel_covariance: np.ndarray, height_m: float = 0.0) -> np.ndarray:
         """The (n, 2, 2) covariances of `to_ground`, from those of the pixels and of the camera itself."""
@@ -102,13 +114,15 @@ class Camera:
     def view_polygon(self, pitch: Pitch) -> np.ndarray:
         """The corners, anticlockwise, of the ground in view on and around the pitch; none if it sees no such ground."""
         width, height = self.size_px
-        rays = self.rays(np.array([(0, height), (width, height), (width, 0), (0, 0)], float))
+        border = np.array([(0, height), (width, height), (width, 0), (0, 0)], float)
+        steps = FISHEYE_BORDER_STEPS if self.fisheye else 1
+        rays = self.rays(np.linspace(border, np.roll(border, 1, axis=0), steps, endpoint=False).reshape(-1, 2))
         # A corner above the horizon is lowered to meet the ground well beyond the pitch.
         far_m = 2 * (pitch.length_m + float(np.linalg.norm(self.position_m)))
         descent = np.maximum(-rays[:, 2], np.hypot(*rays[:, :2].T) * self.position_m[2] / far_m)
         corners = self.position_m[:2] + rays[:, :2] * (self.position_m[2] / descent)[:, None]
         area, shared = cv2.intersectConvexConvex(
-            corners.astype(np.float32), pitch.outline(VIEW_MARGIN_M).astype(np.float32)
+            cv2.convexHull(corners.astype(np.float32)), pitch.outline(VIEW_MARGIN_M).astype(np.float32)
         )
         if area <= 0:
             return np.empty((0, 2))

@@ -2,16 +2,20 @@
 
 With R from pan, tilt and roll, a point P seen from C has (a, b, c) = R (P - C). Its undistorted pixel is
 q = f (a, b) / c + o, for a principal point at o, and the lens moves it to q (1 + k1 |q / f|^2).
+
+A wide lens puts a ray at the angle t from its axis not f tan(t) from the principal point but f tan(w t) / w, where
+w^2 = 1 - fisheye. So `fisheye` is 0 for a pinhole, 3/4 for a stereographic lens and 1 for an equidistant one.
 """
 
 import numpy as np
 
 from aspogamo.compiling import compiled
 
-PAN, TILT, LOG_FOCAL, ROLL, X, Y, Z, K1, OFFSET_U, OFFSET_V = range(10)
-PARAMETER_COUNT = 10
-POSE = slice(PAN, ROLL)
+PAN, TILT, LOG_FOCAL, ROLL, X, Y, Z, K1, OFFSET_U, OFFSET_V, FISHEYE, PARAMETER_COUNT = range(12)
+POSE, OFFSET = slice(PAN, ROLL), slice(OFFSET_U, FISHEYE)
 NEAREST_DEPTH_M = 0.1
+WIDEST_RAY_RAD = 2.0  # from the axis; no lens sees further behind itself
+TINY = 1e-9
 # The radial polynomial folds back where k1 r^2 = -1/3. Beyond this limit, far outside any picture, it is held.
 STRONGEST_BEND = 0.25
 UNDISTORT_STEPS = 8
@@ -41,16 +45,35 @@ def _lens_stretch(k1: float, a: float, b: float) -> float:
 
 
 @compiled()
+def _fisheye_depth(fisheye: float, off_axis: float, depth: float) -> float:
+    """The depth at which a pinhole would show a point where this lens does."""
+    angle, w = np.arctan2(off_axis + TINY, depth), np.sqrt(abs(1 - fisheye)) + TINY
+    if angle > WIDEST_RAY_RAD or (fisheye < 1 and w * angle > np.pi / 2):
+        return 0.0
+    return (off_axis + TINY) * w / (np.tan(w * angle) if fisheye < 1 else np.tanh(w * angle))
+
+
+@compiled()
+def _true_depth(fisheye: float, off_axis: float) -> float:
+    """The inverse of `_fisheye_depth`, where that is 1."""
+    radius, w = off_axis + TINY, np.sqrt(abs(1 - fisheye)) + TINY
+    angle = (np.arctan(w * radius) if fisheye < 1 else np.arctanh(min(w * radius, 1 - TINY))) / w
+    return radius / np.tan(min(angle, WIDEST_RAY_RAD))
+
+
+@compiled()
 def project(parameters: np.ndarray, points: np.ndarray) -> np.ndarray:
     """The (n, 2) pixels of (n, 3) points; NaN behind the camera."""
     r, focal = rotation(parameters), np.exp(parameters[LOG_FOCAL])
     pixels = np.full((len(points), 2), np.nan)
     for i in range(len(points)):
         x, y, z = points[i, 0] - parameters[X], points[i, 1] - parameters[Y], points[i, 2] - parameters[Z]
+        a, b = r[0, 0] * x + r[0, 1] * y + r[0, 2] * z, r[1, 0] * x + r[1, 1] * y + r[1, 2] * z
         depth = r[2, 0] * x + r[2, 1] * y + r[2, 2] * z
+        if parameters[FISHEYE] != 0:
+            depth = _fisheye_depth(parameters[FISHEYE], np.sqrt(a * a + b * b), depth)
         if depth > NEAREST_DEPTH_M:
-            a = (r[0, 0] * x + r[0, 1] * y + r[0, 2] * z) / depth + parameters[OFFSET_U] / focal
-            b = (r[1, 0] * x + r[1, 1] * y + r[1, 2] * z) / depth + parameters[OFFSET_V] / focal
+            a, b = a / depth + parameters[OFFSET_U] / focal, b / depth + parameters[OFFSET_V] / focal
             scale = focal * _lens_stretch(parameters[K1], a, b)
             pixels[i, 0], pixels[i, 1] = a * scale, b * scale
     return pixels
@@ -58,7 +81,7 @@ def project(parameters: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 @compiled()
 def rays(parameters: np.ndarray, pixels: np.ndarray) -> np.ndarray:
-    """The (n, 3) directions that `project` maps to the pixels."""
+    """The (n, 3) directions that `project` maps to the pixels. A pinhole's have a depth of 1."""
     r, focal = rotation(parameters), np.exp(parameters[LOG_FOCAL])
     directions = np.empty((len(pixels), 3))
     for i in range(len(pixels)):
@@ -68,8 +91,9 @@ def rays(parameters: np.ndarray, pixels: np.ndarray) -> np.ndarray:
             stretch = _lens_stretch(parameters[K1], a, b)
             a, b = seen_a / stretch, seen_b / stretch
         a, b = a - parameters[OFFSET_U] / focal, b - parameters[OFFSET_V] / focal
+        depth = 1.0 if parameters[FISHEYE] == 0 else _true_depth(parameters[FISHEYE], np.sqrt(a * a + b * b))
         for axis in range(3):
-            directions[i, axis] = r[0, axis] * a + r[1, axis] * b + r[2, axis]
+            directions[i, axis] = r[0, axis] * a + r[1, axis] * b + r[2, axis] * depth
     return directions
 
 
@@ -91,7 +115,7 @@ def jacobian(parameters: np.ndarray, points: np.ndarray, count: int) -> np.ndarr
 
 @compiled()
 def homographies(cameras: np.ndarray, centre_px: np.ndarray) -> np.ndarray:
-    """For (n, 10) parameters, the (n, 3, 3) maps from the pitch to undistorted pixels, from the picture's corner."""
+    """For rows of parameters, the (n, 3, 3) maps from the pitch to undistorted pixels, from the picture's corner."""
     maps = np.empty((len(cameras), 3, 3))
     for i, parameters in enumerate(cameras):
         rows = rotation(parameters)

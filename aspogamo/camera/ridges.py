@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from aspogamo.rows import Rows
 
@@ -15,6 +16,9 @@ LEAST_PIXELS = 15
 LEAST_LENGTH_PX = 16.0
 GREATEST_SCATTER_PX = 0.8  # about the piece's axis: limbs, letters and nets scatter more
 FULL_CONTRAST = 10.0  # fainter pieces are more often worn grass or compression, and weigh less
+NEIGHBOUR_PX = 2 * CELL_PX  # a piece may be missing between two of one line
+IN_LINE_PX, IN_LINE_SHARE = 1.0, 0.06  # of their distance: how far each of two neighbours lies off the other's axis
+SHORTEST_LINE_PX = 45.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +26,21 @@ class Ridges(Rows):
     centres_px: np.ndarray  # (n, 2)
     directions: np.ndarray  # (n, 2), of unit length
     weights_px: np.ndarray  # (n,) length, less for faint pieces
+
+    def in_long_lines(self) -> "Ridges":
+        """Those that others continue. The grain of turf, lettering and limbs give lone pieces."""
+        steps = self.centres_px[:, None] - self.centres_px
+        distances_px = np.hypot(steps[..., 0], steps[..., 1])
+        off_axis_px = np.abs(steps[..., 0] * self.directions[:, 1] - steps[..., 1] * self.directions[:, 0])
+        follows = (distances_px < NEIGHBOUR_PX) & (off_axis_px < IN_LINE_PX + IN_LINE_SHARE * distances_px)
+        lines = connected_components(follows & follows.T)[1]
+        return self[np.bincount(lines, self.weights_px)[lines] > SHORTEST_LINE_PX]
+
+    def with_broad(self, coarse: "Ridges", scale: float) -> "Ridges":
+        """With those ridges of a copy `scale` times smaller that are too broad to have been found here."""
+        broad = Ridges(coarse.centres_px * scale, coarse.directions, coarse.weights_px * scale)
+        distances_px = np.linalg.norm(broad.centres_px[:, None] - self.centres_px, axis=2)
+        return Ridges.joined([self, broad[distances_px.min(axis=1, initial=np.inf) > CELL_PX / 2]])
 
 
 def find_ridges(grey: np.ndarray, on_field: np.ndarray) -> Ridges:

@@ -1,10 +1,11 @@
-"""The vector that line fitting estimates: a camera's ten parameters, then the pitch's length, width and crown.
+"""The vector that line fitting estimates: a camera's parameters, then the pitch's length, width and crown.
 
 The crown is how much higher the middle is laid than the sides, for drainage. The product's pitch is flat; the crown is
 freed only while the size is measured, since 15 cm of it passes for over a metre of width.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -26,6 +27,14 @@ def camera_of(state: np.ndarray, size_px: tuple[int, int]) -> Camera:
     return Camera.from_parameters(state[:LENGTH], size_px)
 
 
+def near_side_up(camera: Camera, pitch: Pitch) -> Camera:
+    """A pitch looks the same turned by half a turn. Cameras stand on the near side, or else at the left end."""
+    x, y, z = camera.position_m
+    if (y if abs(y) - pitch.width_m / 2 > min(abs(x) - pitch.length_m / 2, 0) else x) <= 0:
+        return camera
+    return replace(camera, pan_rad=camera.pan_rad % (2 * np.pi) - np.pi, position_m=(-x, -y, z))
+
+
 def pitch_of(state: np.ndarray) -> Pitch:
     return Pitch(*state[LENGTH:CROWN].tolist())
 
@@ -40,6 +49,17 @@ class ModelPoints(Rows):
     @classmethod
     def fixed(cls, ground_m: np.ndarray) -> "ModelPoints":
         return cls(np.c_[ground_m, np.zeros(len(ground_m))], np.zeros((len(ground_m), 3)))
+
+    @classmethod
+    def landmarks(cls, names: Sequence[str]) -> "ModelPoints":
+        standard, larger = (
+            np.array([(*pitch.landmarks[name], 0.0) for name in names]).reshape(-1, 3)
+            for pitch in (Pitch(), Pitch(*(STANDARD_SHAPE_M[:2] + 1)))
+        )
+        return cls(standard, larger - standard)
+
+    def on(self, pitch: Pitch) -> np.ndarray:
+        return self.standard_m + self.stretch * ((pitch.length_m, pitch.width_m, 0.0) - STANDARD_SHAPE_M)
 
     def at(self, state: np.ndarray) -> np.ndarray:
         return self.standard_m + self.stretch * (state[LENGTH:] - STANDARD_SHAPE_M)

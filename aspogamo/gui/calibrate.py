@@ -61,7 +61,8 @@ def first_draft(
         return Draft.of(survey(video, range(video.frame_count), given, pitch, on_progress))
     except NoPitchError:
         frames = sorted({int(share * video.frame_count) for share in OPENING_SHARES})
-        return Draft(Rig(pitch or Pitch()), learn_grass([picture.bgr() for picture in video.pictures(frames)]))
+        grass = learn_grass([picture.bgr() for picture in video.pictures(frames)])
+        return Draft(Rig(pitch or Pitch()), grass, is_size_known=pitch is not None)
 
 
 def draw_calibrator(calibrator: Calibrator, canvas: Canvas) -> None:

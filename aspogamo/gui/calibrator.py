@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from aspogamo.camera.fit.by_hand import FEWEST_CLICKS_FREE, camera_from_clicks, find_camera
+from aspogamo.camera.line_image import LineImage
 from aspogamo.camera.model import Camera
 from aspogamo.errors import Refusal
 from aspogamo.gui.draft import GRASS, KIT_BRUSHES, LINES, Brush, Draft, Pair, Stroke
@@ -115,7 +116,7 @@ class Calibrator(Session):
     def keep_fit(self) -> None:
         if self.camera is None:
             raise Refusal("This frame has no fit to keep.")
-        self._push(self.draft.with_pin(self.playhead.frame, self.camera))
+        self._push(self.draft.with_pin(self.playhead.frame, self.camera, self.draft.rig.pitch))
         self.say("Kept: this fit serves the whole shot.")
 
     def clear_frame(self) -> None:
@@ -138,6 +139,9 @@ class Calibrator(Session):
         draft, video = self.draft, self.playhead.video
         if draft.grass is None or not draft.rig.mounts:
             raise Refusal("Nothing can be tracked without a camera: pair points until the pitch is drawn, then save.")
+        if unused := [frame for frame, pairs in draft.pairs.items() if pairs and frame not in draft.rig.pins]:
+            self.playhead.seek(unused[0])
+            raise Refusal("Not saved: these pairs set no camera, and would go unused. Add to them, or clear with x.")
         calibration = Calibration(video.size_px, draft.rig, draft.grass, draft.kits)
         replace(calibration, lines=draft.lines, video_key=video.content_key).save(self.destination)
         self.saved = draft
@@ -179,6 +183,8 @@ class Calibrator(Session):
             self.warn(f"The camera was lost here; n goes to the next such place. {HOW_TO_PAIR}")
         elif not self.draft.rig.mounts:
             self.warn(f"No camera was found. {HOW_TO_PAIR} Four pairs set it.")
+        elif self.camera is None:
+            self.warn(f"The camera was not found in this frame. Go to another, or set it. {HOW_TO_PAIR}")
         else:
             self.say("Check that the drawn lines lie on the painted ones. If not, pair points with the diagram.")
 
@@ -199,11 +205,16 @@ class Calibrator(Session):
         if self.draft.grass is None:
             raise Refusal("Paint some grass first: the lines are looked for on it.")
         draft = self.draft.with_pairs(self.playhead.frame, pairs, self.drafts[0])
-        pixels = np.array([pair.pixel for pair in pairs])
-        points_m = np.array([draft.rig.pitch.landmarks[pair.landmark] for pair in pairs])
-        camera = camera_from_clicks(self.playhead.picture, self.draft.grass, draft.rig, pixels, points_m, draft.lines)
-        self._push(draft.with_pin(self.playhead.frame, camera) if camera else draft)
-        if camera:
+        picture, first = self.playhead.picture, self.drafts[0]
+        view = LineImage.of(picture, self.draft.grass, lines=draft.lines)
+        pixels, landmarks = np.array([pair.pixel for pair in pairs]), [pair.landmark for pair in pairs]
+        fit = camera_from_clicks(view, draft.rig, pixels, landmarks, first.is_size_known or bool(draft.rig.mounts))
+        self._push(draft.with_pin(picture.frame, fit.camera.scaled_to(picture.size_px), fit.pitch) if fit else draft)
+        if fit and fit.wrong is not None:
+            self.warn(f"Pair {fit.wrong + 1}, the {landmarks[fit.wrong]}, is wrong and was left out. Pair it again.")
+        elif fit and not fit.is_on_lines:
+            self.warn(f"Fitted to {len(pairs)} pairs, but few lines were found there. Check them, or add a pair.")
+        elif fit:
             self.say(f"Fitted to {len(pairs)} pairs. If the lines lie right, save; if not, add a pair.")
         elif len(pairs) < FEWEST_CLICKS_FREE:
             self.say(f"Paired {len(pairs)}. Add another, far from the rest.")

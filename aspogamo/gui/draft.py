@@ -13,6 +13,7 @@ from aspogamo.colour.kits import Kits
 from aspogamo.colour.mixture import ColourClass
 from aspogamo.colour.outfits import PARTS
 from aspogamo.football.people import CLASSES
+from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.video.picture import Picture
 
@@ -70,6 +71,7 @@ class Draft:
     pairs: dict[int, tuple[Pair, ...]] = field(default_factory=dict)  # by frame
     strokes: tuple[Stroke, ...] = ()
     paint: dict[Brush, np.ndarray] = field(default_factory=dict)  # the colours under all of a brush's strokes
+    is_size_known: bool = True  # else the first clicks may measure the pitch
 
     @classmethod
     def of(cls, given: Calibration) -> Self:
@@ -80,10 +82,11 @@ class Draft:
         rig = replace(first.rig, pins={})
         for pinned, camera in self.rig.pins.items():
             rig = rig if pinned == frame else rig.with_pin(pinned, camera)
+        rig = replace(rig, pitch=self.rig.pitch) if rig.pins else rig
         return replace(self, rig=rig, pairs=self.pairs | {frame: pairs})
 
-    def with_pin(self, frame: int, camera: Camera) -> Self:
-        return replace(self, rig=self.rig.with_pin(frame, camera))
+    def with_pin(self, frame: int, camera: Camera, pitch: Pitch) -> Self:
+        return replace(self, rig=replace(self.rig, pitch=pitch).with_pin(frame, camera))
 
     def with_stroke(self, stroke: Stroke, picture: Picture, first: Self) -> Self:
         """Whatever has been painted is learned from its paint alone. Other kits stay as the `first` draft had them."""

@@ -12,7 +12,7 @@ from aspogamo.colour.kits import Kits
 from aspogamo.colour.mixture import ColourClass
 from aspogamo.files import document_text, read_document, whole_file
 
-KIND, VERSION = "calibration", 1
+KIND, VERSION = "calibration", 2
 COVERED, CLEAR = "#", "."  # the graphics mask is stored as rows of text
 
 
@@ -28,7 +28,7 @@ class Calibration:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        return read_document(path, KIND, VERSION, cls._from_dict)
+        return read_document(path, KIND, VERSION, cls._from_dict, {1: _without_fisheyes})
 
     def save(self, path: Path) -> None:
         with whole_file(path) as partial:
@@ -61,3 +61,9 @@ class Calibration:
             None if content["lines"] is None else ColourClass.from_dict(content["lines"]),
             str(content["video_key"]),
         )
+
+
+def _without_fisheyes(content: dict[str, Any]) -> dict[str, Any]:
+    """Every lens of format 1 was a pinhole, and its pins have no number for that."""
+    pins = [pin | {"parameters": [*pin["parameters"], 0.0]} for pin in content["rig"]["pins"]]
+    return content | {"rig": content["rig"] | {"pins": pins}}

@@ -12,6 +12,7 @@ import pandas as pd
 
 from aspogamo.broadcast.left_out import CODES, KEPT, codes_of, parts_of
 from aspogamo.broadcast.timeline import stretches_with, stretches_without
+from aspogamo.camera.projection import PARAMETER_COUNT
 from aspogamo.errors import InputError
 from aspogamo.files import whole_file
 from aspogamo.football.line_up import Entry
@@ -137,6 +138,8 @@ class Findings:
             raise InputError(f"{folder} holds no tracks to correct: run `aspogamo track` on the video")
         if header["version"] > VERSION:
             raise InputError(f"{folder} was written by a later version of aspogamo: upgrade, or track it again")
+        lacking = PARAMETER_COUNT - parts["parameters"].shape[1]  # earlier cameras had no fisheye term
+        parts["parameters"] = np.pad(parts["parameters"], ((0, 0), (0, lacking)))
         return cls(Facts.from_dict(header["facts"]), Settings(**header["settings"]), **parts)
 
 

@@ -13,7 +13,7 @@ from aspogamo.detection.detector import STILL_PIXELS
 from aspogamo.football.people import People
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.calibration import Calibration
-from aspogamo.pipeline.survey import find_cameras, find_kits
+from aspogamo.pipeline.survey import field_views, find_cameras, find_kits
 from aspogamo.pipeline.vision import Vision
 from aspogamo.video.picture import Picture
 
@@ -35,7 +35,7 @@ def _analyse(picture: Picture) -> Still:
     if grass is None:
         return Still(None, "other", Pitch(), People.nobody(), BallCandidates.none())
     calibration = Calibration(picture.size_px, Rig(), grass)
-    rig, cameras = find_cameras([picture], calibration, None, Rig())
+    rig, cameras = find_cameras(field_views([picture], calibration), None, Rig())
     camera = cameras[0][1] if cameras else None
     calibration = replace(calibration, rig=rig)
     vision = Vision(replace(calibration, kits=find_kits([(picture, camera)], calibration)), STILL_PIXELS)

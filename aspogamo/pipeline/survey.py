@@ -13,8 +13,9 @@ import numpy as np
 
 from aspogamo.broadcast.graphics import learn_graphics
 from aspogamo.camera.aiming import gap_px, pose_like
+from aspogamo.camera.fit.refusal import why_no_camera, why_no_grass
 from aspogamo.camera.fit.rig_search import find_rig
-from aspogamo.camera.line_image import COARSE_WIDTH_PX, WIDTH_PX
+from aspogamo.camera.line_image import COARSE_WIDTH_PX, LineImage, line_image_size_px
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount, Rig
 from aspogamo.colour.grass import learn_grass
@@ -58,13 +59,14 @@ def _learn(video: Video, pictures: list[Picture], given: Calibration | None, pit
     own = given if given is not None and given.video_key == video.content_key else None
     grass = own.grass if own else learn_grass([picture.kept().bgr(COARSE_WIDTH_PX) for picture in pictures])
     if grass is None:
-        raise NoPitchError(f"{video.path.name} shows no football pitch")
+        raise NoPitchError(f"{video.path.name} {why_no_grass(len(pictures))}")
     calibration = replace(
         own or Calibration(video.size_px, Rig(), grass, video_key=video.content_key),
         graphics_mask=learn_graphics([picture.kept(COARSE_WIDTH_PX) for picture in pictures]),
     )
     known = given.rig if given else Rig()
-    rig, cameras = find_cameras(pictures, calibration, pitch or (known.pitch if known.mounts else None), known)
+    views = field_views(pictures, calibration)
+    rig, cameras = find_cameras(views, pitch or (known.pitch if known.mounts else None), known)
     if own:
         rig = _with_pins(_unless_same(rig, own.rig, [camera for _, camera in cameras], pitch), own.rig.pins)
     calibration = replace(calibration, rig=rig)
@@ -73,25 +75,27 @@ def _learn(video: Video, pictures: list[Picture], given: Calibration | None, pit
     for mount in rig.mounts:
         log.info("A camera stands at (%.1f, %.1f), %.1f m up", *mount.position_m)
     if not calibration.rig.mounts:
-        raise NoPitchError(
-            f"{video.path.name} has no wide view from the side whose lines could be matched to a pitch; "
-            "`aspogamo calibrate` sets the camera by hand"
-        )
+        raise NoPitchError(f"{video.path.name} {why_no_camera([view for _, view in views], len(pictures))}")
     cameras = cameras[:: max(len(cameras) // KIT_PICTURES, 1)]
     cameras += [(video.picture(frame), pin) for frame, pin in calibration.rig.pins.items()]
     return replace(calibration, kits=calibration.kits or find_kits(cameras, calibration))
 
 
-def find_cameras(
-    pictures: Sequence[Picture], calibration: Calibration, pitch: Pitch | None, known: Rig
-) -> tuple[Rig, list[tuple[Picture, Camera]]]:
-    """The rig, and the pictures that it took with their cameras."""
+def field_views(pictures: Sequence[Picture], calibration: Calibration) -> list[tuple[Picture, LineImage]]:
+    """The pictures that show the field, each with its line image."""
     vision, wide = Vision(calibration), []
     for picture in pictures:
         working = picture.kept()
         if (view := vision.view(working)).shows_field:
             vision.find_people(working, view)
             wide.append((picture, view))
+    return wide
+
+
+def find_cameras(
+    wide: Sequence[tuple[Picture, LineImage]], pitch: Pitch | None, known: Rig
+) -> tuple[Rig, list[tuple[Picture, Camera]]]:
+    """The rig, and the pictures that it took with their cameras."""
     rig, cameras = find_rig([view for _, view in wide], pitch, known.mounts)
     return rig, [(wide[n][0], cameras[n].scaled_to(wide[n][0].size_px)) for n in sorted(cameras)]
 
@@ -147,7 +151,7 @@ def _mounted(mount: Mount, camera: Camera) -> Camera:
 
 def _gap_px(camera: Camera, other: Camera) -> float:
     """At the width of a line image."""
-    return gap_px(camera, other) * WIDTH_PX / camera.size_px[0]
+    return gap_px(camera, other) * line_image_size_px(camera.size_px)[0] / camera.size_px[0]
 
 
 def _with_pins(rig: Rig, pins: dict[int, Camera]) -> Rig:

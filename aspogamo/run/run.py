@@ -14,7 +14,7 @@ from aspogamo.errors import InputError
 from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.integrity import read_unchanged
 from aspogamo.run.names import check_players, read_typed, renamed
-from aspogamo.run.tables import COLUMNS, GAME_COLUMNS, HOMOGRAPHY
+from aspogamo.run.tables import COLUMNS, GAME_COLUMNS
 
 if TYPE_CHECKING:
     from aspogamo.camera.model import Camera
@@ -123,8 +123,7 @@ class Run:
 
     def camera_at(self, frame: int) -> "Camera | None":
         """The camera of a tracked frame."""
-        from aspogamo.camera import projection
-        from aspogamo.camera.model import Camera
+        from aspogamo.run.camera_table import camera_of_row
 
         index = int(self.camera["frame"].searchsorted(frame))
         if index == len(self.camera):
@@ -132,14 +131,7 @@ class Run:
         row = self.camera.iloc[index]
         if row["frame"] != frame or row["status"] != "tracked":
             return None
-        pan, tilt, roll = np.radians([row["pan_deg"], row["tilt_deg"], row["roll_deg"]])
-        parameters = np.r_[pan, tilt, np.log(row["focal_px"]), roll, row[["x", "y", "z", "k1"]].to_numpy(float), 0, 0]
-        # The principal point is the pixel of the place where the optical axis meets the ground.
-        position, axis = parameters[projection.X : projection.K1], projection.rotation(parameters)[2]
-        aim = position - axis * position[2] / axis[2]
-        principal = row[HOMOGRAPHY].to_numpy(float).reshape(3, 3) @ (aim[0], aim[1], 1)
-        parameters[projection.OFFSET_U :] = principal[:2] / principal[2] - np.divide(self.size_px, 2)
-        return Camera.from_parameters(parameters, self.size_px)
+        return camera_of_row(row, self.size_px)
 
     def motion_models(self) -> "MotionModels":
         """Every path as a compact curve, from which any rate can be sampled."""

@@ -20,7 +20,7 @@ COLUMNS = {
     ],
     "camera": [
         *("frame", "time_s", "shot", "status", "pan_deg", "tilt_deg", "roll_deg", "focal_px", "k1", "x", "y", "z"),
-        *("pitch_length_m", "pitch_width_m", *HOMOGRAPHY),
+        *("pitch_length_m", "pitch_width_m", *HOMOGRAPHY, "fisheye"),
     ],
     "detections": ["frame", "track", "team", "player", "role", *BOX, "x", "y"],
     "observations": [
@@ -56,7 +56,7 @@ WORDS = ("type", "to_player", "outcome")
 DECIMALS = (
     dict.fromkeys(["x", "y", "z", "vx", "vy", "error_m", "sigma_m", "pitch_length_m", "pitch_width_m", "focal_px"], 2)
     | dict.fromkeys([*BOX, *(name for name in GAME_COLUMNS["running"] if name.endswith("_per_90"))], 1)
-    | dict.fromkeys(["pan_deg", "tilt_deg", "roll_deg", "k1"], 4)
+    | dict.fromkeys(["pan_deg", "tilt_deg", "roll_deg", "k1", "fisheye"], 4)
     | dict.fromkeys(["time_s", "end_time_s", "clock_s", "doubt"], 3)
     | dict.fromkeys(["end_x", "end_y", "confidence", "name_confidence", "top_speed_m_s"], 2)
     | {"number": 0}
@@ -106,6 +106,8 @@ def read_table(path: Path) -> pd.DataFrame:
     for name in LATER_COLUMNS:
         if name in COLUMNS.get(path.stem, []) and path.stem != "camera" and name not in table.column_names:
             table = table.append_column(name, pa.nulls(len(table), pa.float64()))
+    if path.stem == "camera" and "fisheye" not in table.column_names:  # and knew only pinholes
+        table = table.append_column("fisheye", pa.repeat(0.0, len(table)))
     if missing := [name for name in (COLUMNS | GAME_COLUMNS).get(path.stem, []) if name not in table.column_names]:
         raise InputError(f"{path} is not as aspogamo wrote it: it has no column {missing[0]}")
     return _with_texts(table.to_pandas(self_destruct=True, split_blocks=True), unguarded)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from aspogamo.camera import projection
-from aspogamo.camera.model import PERSON_HEIGHT_M
+from aspogamo.camera.model import PERSON_HEIGHT_M, overhead_size_px
 
 BOX_COLUMNS = ["left", "top", "width", "height"]
 
@@ -20,7 +20,10 @@ def silhouettes(
     for camera, rows in zip(used, np.split(order, starts)[1:], strict=True):
         ends[: len(rows), :, :2] = points[rows, None]
         pixels = projection.project(parameters[camera], ends[: len(rows)].reshape(-1, 3))
-        result[rows, :2], result[rows, 2] = pixels[::2], pixels[::2, 1] - pixels[1::2, 1]
+        result[rows, :2] = pixels[::2]
+        result[rows, 2] = np.maximum(
+            pixels[::2, 1] - pixels[1::2, 1], overhead_size_px(parameters[camera], points[rows])
+        )
     result[:, :2] += np.array(size_px) / 2
     return result
 

@@ -68,7 +68,7 @@ def test_the_ground_covariance_matches_sampled_cameras():
     sigmas = np.array([1e-3, 5e-4, 4e-3])
     places = []
     for _ in range(3000):
-        shaken = camera.parameters + np.r_[rng.normal(0, sigmas), np.zeros(7)]
+        shaken = camera.parameters + np.r_[rng.normal(0, sigmas), np.zeros(8)]
         places.append(Camera.from_parameters(shaken, SIZE_PX).to_ground(pixel + rng.normal(0, 1.5, 2))[0])
     uncertain = Camera(**vars(random_camera(0)) | {"covariance": np.diag(sigmas**2)})
     expected = np.cov(np.transpose(places))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from aspogamo.camera.fit.by_hand import camera_from_clicks, find_camera
+from aspogamo.camera.line_image import LineImage
 from aspogamo.camera.mount import Mount, Rig
 from aspogamo.colour.grass import learn_grass
 from aspogamo.errors import NoPitchError
@@ -61,10 +62,10 @@ def test_a_second_live_camera_is_found_and_a_rare_one_is_not(film):
     assert places == [pytest.approx(main.position_m, abs=1.5), pytest.approx(second.position_m, abs=1.5)]
 
 
-@pytest.mark.parametrize(("place_m", "view_m"), [(BEHIND_GOAL_POSITION_M, 40), ((-95, 0, 30), 70), ((0, -68, 18), 7)])
-def test_end_views_and_close_ups_are_no_pitch(film, place_m, view_m):
+@pytest.mark.parametrize(("place_m", "view_m"), [(BEHIND_GOAL_POSITION_M, 14), ((0, -68, 18), 7)])
+def test_close_views_are_refused_as_such(film, place_m, view_m):
     video = film([aimed_camera(aim, view_m, place_m, SIZE_PX) for aim in [(30, 0), (0, 3), (-30, 8)]])
-    with pytest.raises(NoPitchError):
+    with pytest.raises(NoPitchError, match=r"close views.* of the 3 pictures.*wide view from a raised camera"):
         surveyed(video)
 
 
@@ -85,14 +86,15 @@ def test_four_rough_clicks_snap_to_the_lines(film, ground_error_m, place_m, seed
     truth = aimed_camera((38, 0), 62, place_m, SIZE_PX)
     picture = film([truth]).picture(0)
     names = ["penalty area, far corner", "penalty area, near corner", "goal area, far corner", "goal area, near corner"]
-    points = np.array([Pitch().landmarks[f"right {name}"] for name in names])
-    clicks = truth.project(points) + np.random.default_rng(seed).normal(0, 1.5, (4, 2))
-    grass = learn_grass([picture.bgr()])
-    assert camera_from_clicks(picture, grass, Rig(), clicks[:3], points[:3]) is None
-    assert ground_error_m(truth, camera_from_clicks(picture, grass, Rig(), clicks, points)) < 0.4
-    on_mount = camera_from_clicks(picture, grass, Rig(mounts=(Mount(place_m),)), clicks[:2], points[:2])
-    assert ground_error_m(truth, on_mount) < 0.2
-    assert camera_from_clicks(picture, grass, Rig(), clicks[[0, 2, 1, 3]], points) is None
+    names = [f"right {name}" for name in names]
+    clicks = truth.project(np.array([Pitch().landmarks[name] for name in names]))
+    clicks += np.random.default_rng(seed).normal(0, 1.5, (4, 2))
+    view = LineImage.of(picture, learn_grass([picture.bgr()]))
+    assert camera_from_clicks(view, Rig(), clicks[:3], names[:3]) is None
+    assert ground_error_m(truth, camera_from_clicks(view, Rig(), clicks, names).camera) < 0.4
+    on_mount = camera_from_clicks(view, Rig(mounts=(Mount(place_m),)), clicks[:2], names[:2])
+    assert ground_error_m(truth, on_mount.camera) < 0.2
+    assert camera_from_clicks(view, Rig(), clicks[[0, 2, 1, 3]], names) is None
 
 
 def test_a_brief_wide_view_among_close_ups_is_found(film):

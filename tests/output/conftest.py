@@ -71,7 +71,7 @@ def cameras():
     status = np.select([np.isin(frames, LOST), np.isin(frames, OTHER)], ["lost", "other"], "tracked")
     pose = {"pan_deg": 0.0, "tilt_deg": np.degrees(CAMERA.tilt_rad), "roll_deg": 0.0, "focal_px": CAMERA.focal_px}
     return pd.DataFrame(
-        {"frame": frames, "time_s": frames / RATE_HZ, "shot": 0, "status": status, **pose, "k1": 0.0}
+        {"frame": frames, "time_s": frames / RATE_HZ, "shot": 0, "status": status, **pose, "k1": 0.0, "fisheye": 0.0}
         | dict(zip("xyz", CAMERA.position_m, strict=True))
         | {"pitch_length_m": PITCH.length_m, "pitch_width_m": PITCH.width_m}
         | dict(zip(HOMOGRAPHY, CAMERA.homography.flat, strict=True))

@@ -1,6 +1,6 @@
 """Rough cameras for a picture, from its ridges alone.
 
-Tilt and focal length fix how the ground looks from above, up to a turn, a scale and a shift. For each pair on a grid:
+Tilt, roll and lens fix how the ground looks from above, up to a turn, a scale and a shift. For each cell of a grid:
 the turn (pan) squares the ridges with the pitch's axes; the scale (the camera's height) is tried in steps; and the
 shift (its place) lays the strongest line of each direction on each line of the model in turn. Each guess scores
 by how near the ridges then lie to markings of their own direction.
@@ -11,16 +11,21 @@ from functools import cache
 import cv2
 import numpy as np
 
+from aspogamo.camera import projection
+from aspogamo.camera.checks import FEWEST_PEOPLE
 from aspogamo.camera.line_image import LineImage
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
 from aspogamo.compiling import compiled
 from aspogamo.football import pitch as laws
 from aspogamo.football.pitch import Pitch
 
-TILTS_RAD = np.radians(np.geomspace(5.5, 38, 36))
-FOCALS_IN_WIDTHS = np.geomspace(0.65, 7, 22)
 HEIGHT_STEP = 1.045
 WIDEST_PAN_RAD = np.radians(72)  # from the centre spot
+QUARTER_TURNS_RAD = np.arange(-3, 4) * np.pi / 2
+LEAST_DESCENT = 0.02  # of a ray, to be clear of the horizon
+MOST_CELLS_SQUARED, MOST_CELLS_PLACED = 4000, 800  # of a large grid: those where people are most alike, then squarest
+UNEVENNESS_COST = 2.0
+WORST_UNEVENNESS = 0.4  # a person further than this from the usual height, in logarithms, is a false find
 MOST_RIDGES = 72  # spread over the picture; more only cost time
 SQUARE_WITHIN_RAD = np.radians(8)
 ANCHORS = 2  # lines tried in each direction, since the strongest may be a shadow's rim or a board
@@ -31,49 +36,66 @@ DIRECTION_BINS = 18
 MAP_CELL_M = 1 / 3
 MAP_MARGIN_M = 6.0
 DISTANCE_UNIT_M = 0.05
+FLATTEST_AIM_RAD = np.radians(5)
 SAME_AIM_M, SAME_ZOOM = 4.0, 0.2  # guesses this close refine to one fit
 
 
-def guess_cameras(view: LineImage, pitch: Pitch, stand_m: np.ndarray, count: int) -> list[Camera]:
-    """Up to `count` different cameras, best first, that stand between the two corners `stand_m`."""
-    ridges, centre_px = view.ridges, np.array(view.size_px) / 2
-    chosen = np.random.default_rng(0).permutation(len(ridges))[:MOST_RIDGES]
-    pixels, directions, weights = ridges.centres_px[chosen] - centre_px, ridges.directions[chosen], ridges.weights_px
-    tilts, focals = (grid.ravel() for grid in np.meshgrid(TILTS_RAD, FOCALS_IN_WIDTHS * view.size_px[0]))
-    heights = _height_ranges(view, tilts, focals, stand_m)
-    possible = heights[:, 0] <= heights[:, 1]
-    tilts, focals, heights = tilts[possible], focals[possible], heights[possible]
-    places, angles, slacks = _seen_from_above(pixels, directions, tilts, focals)
-    weights = np.where(np.isfinite(slacks), weights[chosen], 0.0)
-    facing = np.arctan2(*-stand_m.mean(axis=0)[:2])
+def guess_cameras(view: LineImage, pitch: Pitch, grid: np.ndarray, stand_m: np.ndarray, count: int) -> list[Camera]:
+    """Up to `count` different cameras, best first, from the rows of a grid, that stand between two corners."""
+    ridges = view.ridges[np.random.default_rng(0).permutation(len(view.ridges))[:MOST_RIDGES]]
+    heights, unevenness = _height_ranges(view, grid, stand_m)
+    cells = np.flatnonzero(heights[:, 0] <= heights[:, 1])
+    cells = cells[np.argsort(unevenness[cells], kind="stable")[:MOST_CELLS_SQUARED]]
+    places, angles, slacks = _seen_from_above(
+        ridges.centres_px - np.array(view.size_px) / 2, ridges.directions, grid[cells]
+    )
+    weights = np.where(np.isfinite(slacks), ridges.weights_px, 0.0)
+    square_pans, squareness = _squaring_pans(angles, weights)
+    promise = squareness / ridges.weights_px.sum() - UNEVENNESS_COST * unevenness[cells]
     rows = []
-    for cell, square_pan in enumerate(_squaring_pans(angles, weights)):
-        for pan in square_pan + np.arange(-3, 4) * np.pi / 2:
-            if abs(pan - facing) < WIDEST_PAN_RAD:
-                seen = places[cell], angles[cell], slacks[cell], weights[cell]
-                best = _best_place(*seen, pan, heights[cell], stand_m, *_model(pitch))
-                rows.append((*best, pan, tilts[cell], focals[cell]))
-    return _distinct(np.array(rows).reshape(-1, 7), view.size_px, count)
+    for row in np.argsort(-promise)[:MOST_CELLS_PLACED]:
+        for pan in _quarter_turns(square_pans[row], stand_m):
+            seen = places[row], angles[row], slacks[row], weights[row]
+            rows.append((*_best_place(*seen, pan, heights[cells[row]], stand_m, *_model(pitch)), pan, cells[row]))
+    return _distinct(np.array(rows).reshape(-1, 6), grid, view.size_px, count)
+
+
+def _quarter_turns(pan: float, stand_m: np.ndarray) -> list[float]:
+    """Those that face the pitch from the stand. One that goes all round it needs only two."""
+    x, y, _ = stand_m.mean(axis=0)
+    if x == y == 0:
+        return [pan, pan + np.pi / 2]
+    return [turned for turned in pan + QUARTER_TURNS_RAD if abs(turned - np.arctan2(-x, -y)) < WIDEST_PAN_RAD]
+
+
+@compiled()
+def _rays(grid: np.ndarray, pixels: np.ndarray) -> np.ndarray:
+    """(cells, pixels, 3)."""
+    rays = np.empty((len(grid), len(pixels), 3))
+    for cell in range(len(grid)):
+        seen = projection.rays(grid[cell], pixels)
+        for i in range(len(pixels)):
+            for axis in range(3):
+                rays[cell, i, axis] = seen[i, axis]
+    return rays
 
 
 def _seen_from_above(
-    pixels: np.ndarray, directions: np.ndarray, tilts: np.ndarray, focals: np.ndarray
+    pixels: np.ndarray, directions: np.ndarray, grid: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For a camera one unit high with no pan, per grid cell and ridge: its place, its angle and its slack."""
-    sin, cos, focals = np.sin(tilts)[:, None], np.cos(tilts)[:, None], focals[:, None]
-    u, v = pixels.T
-    descent = focals * sin + v * cos
-    descent = np.where(descent > 0.02 * focals, descent, np.nan)  # not at the horizon or above it
-    places = np.stack([u / descent, (focals * cos - v * sin) / descent], axis=-1)
-    along_x = (directions[:, 0] * descent - u * cos * directions[:, 1]) / descent**2
-    along_y = -focals * directions[:, 1] / descent**2
-    units_per_px_across = focals / descent**3 / np.hypot(along_x, along_y)
-    slacks = SLACK_ACROSS_PX * units_per_px_across + SLACK_AROUND_PX / descent
+    """Per grid cell and ridge: its place, its angle and its slack."""
+    rays = _rays(grid, np.concatenate([pixels, pixels + directions, pixels + directions[:, ::-1] * (1, -1)]))
+    descents = np.where(rays[..., 2] < -LEAST_DESCENT, -rays[..., 2], np.nan)
+    places, ahead, beside = np.split(rays[..., :2] / descents[..., None], 3, axis=1)
+    (along_x, along_y), (across_x, across_y) = np.moveaxis(ahead - places, 2, 0), np.moveaxis(beside - places, 2, 0)
+    units_per_px_across = np.abs(along_x * across_y - along_y * across_x) / np.hypot(along_x, along_y)
+    units_per_px = 1 / descents[:, : len(pixels)] / np.exp(grid[:, [projection.LOG_FOCAL]])
+    slacks = SLACK_ACROSS_PX * units_per_px_across + SLACK_AROUND_PX * units_per_px
     return np.nan_to_num(places), np.nan_to_num(np.arctan2(along_y, along_x)), slacks
 
 
-def _squaring_pans(angles: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Per grid cell, the pan (up to quarter turns) that lays the most ridges along the axes."""
+def _squaring_pans(angles: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Per grid cell, the pan (up to quarter turns) that lays the most ridges along the axes, and their weight."""
     turns = np.exp(4j * angles)
     trials = np.exp(4j * np.radians(np.arange(0, 90, 7.5)))
     limit = np.cos(4 * SQUARE_WITHIN_RAD)
@@ -82,22 +104,23 @@ def _squaring_pans(angles: np.ndarray, weights: np.ndarray) -> np.ndarray:
     for _ in range(2):
         shares = weights * np.maximum((turns * mode[:, None].conj()).real - limit, 0)
         mode = np.exp(1j * np.angle((shares * turns).sum(axis=1)))
-    return np.angle(mode) / 4
+    return np.angle(mode) / 4, shares.sum(axis=1) / (1 - limit)
 
 
-def _height_ranges(view: LineImage, tilts: np.ndarray, focals: np.ndarray, stand_m: np.ndarray) -> np.ndarray:
-    """Per grid cell, the lowest and highest camera that the stand allows and that makes the people life-sized."""
-    ranges = np.tile(stand_m[:, 2], (len(tilts), 1))
-    if len(view.boxes) >= 3:
-        heads_px = view.boxes[:, 1] - view.size_px[1] / 2
-        head, feet = (
-            np.tan(tilts[:, None] + np.arctan(rows / focals[:, None]))
-            for rows in (heads_px, heads_px + view.boxes[:, 3])
-        )
-        heights_m = PERSON_HEIGHT_M * np.median(feet / (feet - head), axis=1)
-        ranges[:, 0] = np.maximum(ranges[:, 0], heights_m / PEOPLE_HEIGHT_FACTOR)
-        ranges[:, 1] = np.minimum(ranges[:, 1], heights_m * PEOPLE_HEIGHT_FACTOR)
-    return ranges
+def _height_ranges(view: LineImage, grid: np.ndarray, stand_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Per grid cell, the lowest and highest camera that the stand allows and that makes the people life-sized, and how
+    much their heights then differ."""
+    ranges = np.tile(stand_m[:, 2], (len(grid), 1))
+    if len(view.boxes) < FEWEST_PEOPLE:
+        return ranges, np.zeros(len(grid))
+    heads_px = view.boxes[:, :2] + view.boxes[:, 2:] * (0.5, 0) - np.array(view.size_px) / 2
+    rays = _rays(grid, np.concatenate([heads_px, heads_px + view.boxes[:, 2:] * (0, 1)]))
+    head, feet = np.split(-rays[..., 2] / np.hypot(rays[..., 0], rays[..., 1]), 2, axis=1)
+    log_heights = np.log(np.maximum(PERSON_HEIGHT_M * feet / np.maximum(feet - head, 1e-6), 0.1))
+    usual = np.median(log_heights, axis=1)
+    ranges[:, 0] = np.maximum(ranges[:, 0], np.exp(usual) / PEOPLE_HEIGHT_FACTOR)
+    ranges[:, 1] = np.minimum(ranges[:, 1], np.exp(usual) * PEOPLE_HEIGHT_FACTOR)
+    return ranges, np.minimum(np.abs(log_heights - usual[:, None]), WORST_UNEVENNESS).mean(axis=1)
 
 
 @cache
@@ -191,17 +214,22 @@ def _best_place(
     return best
 
 
-def _distinct(rows: np.ndarray, size_px: tuple[int, int], count: int) -> list[Camera]:
-    """The best of each group of guesses that aim at the same place with the same zoom."""
+def _distinct(rows: np.ndarray, grid: np.ndarray, size_px: tuple[int, int], count: int) -> list[Camera]:
+    """The best of each group of guesses that put the same ground in about the same places."""
     rows = rows[rows[:, 0] > 0]
-    _, x, y, z, pans, tilts, focals = rows[np.argsort(-rows[:, 0], kind="stable")].T
+    rows = rows[np.argsort(-rows[:, 0], kind="stable")]
+    guesses = grid[rows[:, 5].astype(int)]
+    guesses[:, [projection.X, projection.Y, projection.Z, projection.PAN]] = rows[:, 1:5]
+    pans, tilts, log_focals, _, x, y, z = guesses[:, : projection.K1].T
+    tilts = np.maximum(tilts, FLATTEST_AIM_RAD)
     reach_m = z / np.tan(tilts)
     aims = np.c_[x + reach_m * np.sin(pans), y + reach_m * np.cos(pans)] / SAME_AIM_M
-    looks = np.c_[aims, np.log(focals * np.sin(tilts) / z) / SAME_ZOOM, np.log(tilts) / SAME_ZOOM]
+    scales = np.c_[log_focals + np.log(np.sin(tilts) / z), np.log(tilts), pans] / SAME_ZOOM
+    looks = np.c_[aims, scales, guesses[:, projection.FISHEYE] > 0]
     cameras: list[Camera] = []
     remaining = np.ones(len(looks), bool)
     while remaining.any() and len(cameras) < count:
         i = remaining.argmax()
-        cameras.append(Camera(pans[i], tilts[i], focals[i], (x[i], y[i], z[i]), size_px))
-        remaining &= np.abs(looks - looks[i]).max(axis=1) > 1
+        cameras.append(Camera.from_parameters(guesses[i], size_px))
+        remaining &= np.abs(looks - looks[i]).max(axis=1) >= 1
     return cameras

@@ -1,37 +1,36 @@
 """Fit one mount, and the pitch's size, to many pictures at once.
 
-One picture barely tells distance from zoom; pictures at different pans do. The unknowns are the mount's ten numbers
-and the pitch's three, which all pictures share, and each picture's setting (see `play`). Gauss-Newton runs on the same
+One picture barely tells distance from zoom; pictures at different pans do. The unknowns are the mount's numbers
+and the pitch's three, which all pictures share, and each picture's setting (see `slack`). Gauss-Newton runs on the same
 robust line residuals as the filter, with the settings eliminated picture by picture (the Schur complement).
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from aspogamo.camera import slack
-from aspogamo.camera.fit.first_fit import BEND_SIGMA, POSE_SIGMAS, ROLL_SIGMA_RAD, USUAL_BEND
+from aspogamo.camera.fit import priors
+from aspogamo.camera.fit.pitch_size import decided_pitch
+from aspogamo.camera.fit.priors import POSE_SIGMAS
 from aspogamo.camera.iekf import normal_equations
 from aspogamo.camera.line_image import LineImage
 from aspogamo.camera.line_search import Matches, search_lines
-from aspogamo.camera.mount import Mount
-from aspogamo.camera.projection import LOG_FOCAL
-from aspogamo.camera.state import STANDARD_SHAPE_M, STATE_SIZE
+from aspogamo.camera.mount import FISHEYE_DECIMALS, Mount
+from aspogamo.camera.projection import PAN, POSE
+from aspogamo.camera.state import STANDARD_SHAPE_M, STATE_SIZE, camera_of
 from aspogamo.football.pitch import Pitch
 
-MOUNT_SIZE, SHARED_SIZE = 10, 13
+MOUNT_SIZE, SHARED_SIZE = 11, 14
+SIZE = slice(MOUNT_SIZE, MOUNT_SIZE + 2)  # the length and the width; the crown is never kept
 POSITION_SIGMAS_M = (15.0, 20.0, 8.0)
 LEAN_SIGMA_RAD = np.radians(0.7)
 BEND_SLOPE_SIGMA = 0.04
 OFFSET_SIGMA_WIDTHS = 0.01
-MOUNT_SIGMAS = np.r_[
-    POSITION_SIGMAS_M, ROLL_SIGMA_RAD, [LEAN_SIGMA_RAD] * 2, BEND_SIGMA, BEND_SLOPE_SIGMA, [OFFSET_SIGMA_WIDTHS] * 2
-]
+WIDE_LEAN_SIGMA_RAD = np.radians(2.0)  # a pole is seldom levelled
 FREE_SIGMAS_M = np.array([4.0, 3.0, 0.15])  # of the length, the width and the crown
 HELD_SIGMAS_M = np.full(3, 1e-4)
-# Most pitches are 105 x 68, and a lens can mimic most of a metre. Another size must beat both. The crown is never kept.
-LEAST_SIZE_CHANGE_M, LEAST_SIZE_CHANGE_SIGMAS = (1.2, 0.8, np.inf), 3.5
 ITERATIONS = 3
 REACHES_PX = (5.0, 3.0)  # of the searches that follow the first fit
 NUDGE = 1e-6
@@ -45,6 +44,10 @@ class FittedPicture:
     pose: np.ndarray
     matches: Matches
 
+    @property
+    def setting(self) -> np.ndarray:
+        return np.r_[self.pose, np.zeros(slack.SIZE - 3)]
+
 
 @dataclass(frozen=True)
 class MountFit:
@@ -53,62 +56,88 @@ class MountFit:
     settings: np.ndarray
 
 
-def fit_mount(fitted_pictures: Sequence[FittedPicture], mount: Mount, pitch: Pitch | None) -> MountFit:
+def fit_mount(pictures: Sequence[FittedPicture], mount: Mount, pitch: Pitch | None) -> MountFit:
     """Refine a rough mount. With no pitch given, each side of it is standard unless the lines clearly say otherwise."""
+    size_px = pictures[0].view.size_px
     shape_m = STANDARD_SHAPE_M if pitch is None else np.array([pitch.length_m, pitch.width_m, 0.0])
-    shared, settings = (
-        np.r_[mount.vector, shape_m],
-        np.array([np.r_[fitted_picture.pose, np.zeros(slack.SIZE - 3)] for fitted_picture in fitted_pictures]),
-    )
-    prior = np.r_[Mount(mount.position_m, bend=(USUAL_BEND, 0.0)).vector, shape_m]
-    shape_sigmas_m = FREE_SIGMAS_M if pitch is None else HELD_SIGMAS_M
-    matches = [fitted_picture.matches.found() for fitted_picture in fitted_pictures]
+    shared, settings = np.r_[mount.vector, shape_m], np.array([picture.setting for picture in pictures])
+    expected, sigmas = _mount_prior(mount)
+    prior, held = np.r_[expected.vector, shape_m], np.r_[sigmas, HELD_SIGMAS_M]
+    free = np.r_[sigmas, FREE_SIGMAS_M] if pitch is None else held
+    matches = [picture.matches.found() for picture in pictures]
     for reach_px in REACHES_PX:
-        shared, settings, _ = _adjust(matches, shared, settings, prior, shape_sigmas_m)
+        shared, settings, _ = _adjust(matches, shared, settings, prior, free, size_px)
+        states = _states(np.r_[shared, np.zeros(slack.SIZE)], settings, size_px)
         matches = [
-            search_lines(fitted_picture.view, state, np.diag(POSE_SIGMAS**2), reach_px)[0].found()
-            for fitted_picture, state in zip(
-                fitted_pictures, _states(np.r_[shared, np.zeros(slack.SIZE)], settings), strict=True
-            )
+            search_lines(picture.view, state, np.diag(POSE_SIGMAS**2), reach_px)[0].found()
+            for picture, state in zip(pictures, states, strict=True)
         ]
-    if pitch is None:
-        prior[MOUNT_SIZE:] = _proven_shape_m(matches, shared, settings, prior)
-    shared, settings, _ = _adjust(matches, shared, settings, prior, HELD_SIGMAS_M)
-    return MountFit(Mount.from_vector(shared[:MOUNT_SIZE]), Pitch(*prior[MOUNT_SIZE:-1].tolist()), settings)
+    pitch = pitch or _measured_pitch(matches, shared, settings, prior, free, size_px)
+    prior[SIZE] = pitch.length_m, pitch.width_m
+    shared, settings, _ = _adjust(matches, shared, settings, prior, held, size_px)
+    fitted = Mount.from_vector(shared[:MOUNT_SIZE])
+    fitted = replace(fitted, fisheye=round(fitted.fisheye, FISHEYE_DECIMALS))
+    known = None if mount.is_usual else fitted.camera(settings[0, POSE], size_px)
+    return MountFit(fitted.showing(known), pitch, settings)
 
 
-def _proven_shape_m(
-    matches: Sequence[Matches], shared: np.ndarray, settings: np.ndarray, prior: np.ndarray
-) -> np.ndarray:
-    """The standard shape, but for each side that two halves of the pictures both find clearly longer, or shorter."""
+def _mount_prior(mount: Mount) -> tuple[Mount, np.ndarray]:
+    """The mount to expect where this one stands, and the standard deviations of its numbers."""
+    if mount.is_usual:
+        expected = Mount(mount.position_m, bend=(priors.USUAL_BEND, 0.0))
+        roll, lean, bend, offset = priors.ROLL_SIGMA_RAD, LEAN_SIGMA_RAD, priors.BEND_SIGMA, OFFSET_SIGMA_WIDTHS
+    else:
+        expected = Mount(mount.position_m, mount.roll_rad, fisheye=mount.fisheye)
+        roll, lean = priors.WIDE_ROLL_SIGMA_RAD, WIDE_LEAN_SIGMA_RAD
+        bend, offset = priors.WIDE_BEND_SIGMA, priors.WIDE_OFFSET_SIGMA_WIDTHS
+    fisheye = priors.FISHEYE_SIGMA if mount.fisheye else priors.HELD
+    return expected, np.r_[POSITION_SIGMAS_M, roll, lean, lean, bend, BEND_SLOPE_SIGMA, offset, offset, fisheye]
+
+
+def _measured_pitch(
+    matches: Sequence[Matches],
+    shared: np.ndarray,
+    settings: np.ndarray,
+    prior: np.ndarray,
+    sigmas: np.ndarray,
+    size_px: tuple[int, int],
+) -> Pitch:
+    """Measured twice, in the views to the left and in those to the right: like views share the errors of the model."""
     if len(matches) < 2:
-        return STANDARD_SHAPE_M
-    halves = [_adjust(matches[half::2], shared, settings[half::2], prior, FREE_SIGMAS_M) for half in (0, 1)]
-    changes_m = np.array([half[0][MOUNT_SIZE:] for half in halves]) - STANDARD_SHAPE_M
-    sigmas_m = np.array([half[2][MOUNT_SIZE:] for half in halves])
-    least_m = np.maximum(LEAST_SIZE_CHANGE_M, LEAST_SIZE_CHANGE_SIGMAS * sigmas_m)
-    proven = (changes_m > least_m).all(axis=0) | (changes_m < -least_m).all(axis=0)
-    return STANDARD_SHAPE_M + proven * np.average(changes_m, axis=0, weights=sigmas_m**-2).round(1)
+        return Pitch()
+    halves = [
+        _adjust([matches[n] for n in half], shared, settings[half], prior, sigmas, size_px)
+        for half in np.array_split(np.argsort(settings[:, PAN]), 2)
+    ]
+    sizes_m, sigmas_m = (np.array([half[part][SIZE] for half in halves]) for part in (0, 2))
+    return decided_pitch(Pitch(), sizes_m, sigmas_m, np.concatenate([each.markings for each in matches]))
 
 
-def _states(unknowns: np.ndarray, settings: np.ndarray) -> np.ndarray:
+def _states(unknowns: np.ndarray, settings: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
     """Every picture's state, for the shared unknowns followed by a change to all the settings."""
-    cameras = slack.parameters_of(Mount.from_vector(unknowns[:MOUNT_SIZE]), settings + unknowns[SHARED_SIZE:])
+    mount = Mount.from_vector(unknowns[:MOUNT_SIZE])
+    cameras = slack.parameters_of(mount, settings + unknowns[SHARED_SIZE:], size_px[0])
     return np.c_[cameras, np.tile(unknowns[MOUNT_SIZE:SHARED_SIZE], (len(settings), 1))]
 
 
 def _adjust(
-    matches: Sequence[Matches], shared: np.ndarray, settings: np.ndarray, prior: np.ndarray, shape_sigmas_m: np.ndarray
+    matches: Sequence[Matches],
+    shared: np.ndarray,
+    settings: np.ndarray,
+    prior: np.ndarray,
+    sigmas: np.ndarray,
+    size_px: tuple[int, int],
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The shared unknowns, the settings, and the shared unknowns' standard deviations."""
-    prior_information = np.diag(np.r_[MOUNT_SIGMAS, shape_sigmas_m] ** -2)
-    stray_information = np.array([slack.stray_information(focal) for focal in np.exp(settings[:, LOG_FOCAL])])
+    prior_information = np.diag(sigmas**-2)
+    states = _states(np.r_[shared, np.zeros(slack.SIZE)], settings, size_px)
+    stray_information = np.array([slack.stray_information(camera_of(state, size_px)) for state in states])
     own_information = stray_information + np.diag(np.r_[POSE_SIGMAS**-2, np.zeros(slack.SIZE - 3)])
     common, own = np.s_[:SHARED_SIZE], np.s_[SHARED_SIZE:]
     for _ in range(ITERATIONS):
         unknowns = np.r_[shared, np.zeros(slack.SIZE)]
-        states = _states(unknowns, settings)
-        nudged = [_states(unknowns + nudge, settings) for nudge in NUDGE * np.eye(len(unknowns))]
+        states = _states(unknowns, settings, size_px)
+        nudged = [_states(unknowns + nudge, settings, size_px) for nudge in NUDGE * np.eye(len(unknowns))]
         chain = (np.stack(nudged, axis=1) - states[:, None]) / NUDGE  # picture, unknown, entry of the state
         equations = [normal_equations(*pair, STATE_SIZE) for pair in zip(matches, states, strict=True)]
         information = chain @ np.array([pair[0] for pair in equations]) @ chain.transpose(0, 2, 1)

@@ -1,4 +1,4 @@
-"""Find a video's side cameras, and the pitch's size, from pictures spread over it."""
+"""Find a video's cameras, and the pitch's size, from pictures spread over it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,8 +7,11 @@ import numpy as np
 
 from aspogamo.camera.aiming import pose_like
 from aspogamo.camera.edges import measure_margins
-from aspogamo.camera.fit.first_fit import Candidate, find_free, find_mounted, is_convincing, mounted_prior, refine
+from aspogamo.camera.fit.candidates import Candidate, is_convincing, refine
+from aspogamo.camera.fit.first_fit import find_free, find_mounted
 from aspogamo.camera.fit.mount_fit import FittedPicture, fit_mount
+from aspogamo.camera.fit.priors import mounted_prior
+from aspogamo.camera.fit.wide_fit import find_anywhere
 from aspogamo.camera.line_image import LineImage
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount, Rig
@@ -19,6 +22,10 @@ from aspogamo.football.pitch import Pitch
 
 SEEDS = 2  # free fits from which one mount starts
 MOST_FAILED_SEARCHES = 24  # free searches are slow, and most pictures that fail them are no side camera's
+MOST_FAILED_WIDE_SEARCHES = 5
+FEW_TAKEN = 1 / 3  # of the views of play: if the usual cameras took fewer, the main camera may be of another kind
+MOST_TAKEN = 0.5  # of them, for a camera behind a goal to be the main one and no replay angle
+LEAST_PICTURES_OF_UNUSUAL = 2
 KNOWN_REACH_PX = 6.0
 SAME_PLACE_SIGMAS = 4.0
 SAME_PLACE_SLACK_M = np.array([2.0, 6.0, 1.5])  # one picture's place errs by more than its covariance says
@@ -28,14 +35,14 @@ LEAST_SHARE_OF_MAIN, LEAST_PICTURES_OF_SECOND = 0.25, 3
 
 @dataclass(frozen=True)
 class Found:
-    """A mount, and its setting (see `play`) in each of the pictures that it took, by their number."""
+    """A mount, and its setting (see `slack`) in each of the pictures that it took, by their number."""
 
     mount: Mount
     pitch: Pitch
     settings: dict[int, np.ndarray]
 
     def camera(self, number: int, view: LineImage) -> Camera:
-        return Camera.from_parameters(parameters_of(self.mount, self.settings[number]), view.size_px)
+        return Camera.from_parameters(parameters_of(self.mount, self.settings[number], view.size_px[0]), view.size_px)
 
 
 def find_rig(
@@ -43,27 +50,47 @@ def find_rig(
 ) -> tuple[Rig, dict[int, Camera]]:
     """The mounts, and the camera of each view that one of them took. Known mounts are tried first, and refined."""
     order = sorted(np.random.default_rng(0).permutation(len(views)).tolist(), key=lambda n: not views[n].is_wide)
-    left = {number: views[number] for number in order if views[number].could_be_fitted}
-    unsearched, found = _FreeSearch(left, pitch), list[Found]()
-    known = list(known)
+    fittable = {number: views[number] for number in order if views[number].could_be_fitted}
+    kept = _find_mounts(fittable, pitch, known, is_usual=True)
+    playing = {number: view for number, view in fittable.items() if view.shows_play}
+    taken = sum(len(one.settings) for one in kept)
+    if taken < FEW_TAKEN * len(playing) and len(playing) >= LEAST_PICTURES_OF_UNUSUAL:
+        kept = _main_cameras(_find_mounts(playing, pitch, (), is_usual=False), taken, len(playing)) or kept
+    cameras = {number: one.camera(number, views[number]) for one in kept for number in one.settings}
+    if not kept:
+        return Rig(pitch or Pitch()), cameras
+    margins_m = measure_margins([(views[number], camera) for number, camera in cameras.items()], kept[0].pitch)
+    return Rig(kept[0].pitch, tuple(one.mount for one in kept), margins_m=margins_m), cameras
+
+
+def _find_mounts(
+    views: dict[int, LineImage], pitch: Pitch | None, known: Sequence[Mount], is_usual: bool
+) -> list[Found]:
+    """The most used first."""
+    left, known = dict(views), list(known)
+    unsearched, found = _FreeSearch(left, pitch, is_usual), list[Found]()
     while left:
         size = found[0].pitch if found else pitch
         if known:
             newest = _grow(Found(known.pop(0), size or Pitch(), {}), left, size)
         elif _could_hold_another(found, len(left)) and (seeds := unsearched.next_seeds()):
-            newest = _grow(_from_seeds(seeds, left, size), left, size)
+            newest = _grow(_from_seeds(seeds, left, size, is_usual), left, size)
         else:
             break
         if newest.settings:
             found = sorted([*found, newest], key=lambda one: -len(one.settings))
             for number in newest.settings:
                 del left[number]
-    kept = [one for one in found if one is found[0] or _could_hold_another(found, len(one.settings))]
-    cameras = {number: one.camera(number, views[number]) for one in kept for number in one.settings}
-    if not kept:
-        return Rig(pitch or Pitch()), cameras
-    margins_m = measure_margins([(views[number], camera) for number, camera in cameras.items()], kept[0].pitch)
-    return Rig(kept[0].pitch, tuple(one.mount for one in kept), margins_m=margins_m), cameras
+    return [one for one in found if one is found[0] or _could_hold_another(found, len(one.settings))]
+
+
+def _main_cameras(unusual: list[Found], to_beat: int, playing: int) -> list[Found]:
+    """Those of the unusual cameras that film the match, if they took more pictures than the usual ones."""
+    if not unusual or len(unusual[0].settings) < max(LEAST_PICTURES_OF_UNUSUAL, 2 * to_beat):
+        return []
+    if unusual[0].mount.is_beside_pitch:
+        return [one for one in unusual if one.mount.is_beside_pitch]
+    return unusual[:1] if len(unusual[0].settings) >= MOST_TAKEN * playing else []
 
 
 def _could_hold_another(found: list[Found], pictures: int) -> bool:
@@ -73,18 +100,18 @@ def _could_hold_another(found: list[Found], pictures: int) -> bool:
 class _FreeSearch:
     """Searches each picture at most once, and hands out groups of fits that stand in one place."""
 
-    def __init__(self, left: dict[int, LineImage], pitch: Pitch | None) -> None:
-        self._left, self._pitch = left, pitch
-        self._queue, self._failures = list(left), 0
+    def __init__(self, left: dict[int, LineImage], pitch: Pitch | None, is_usual: bool) -> None:
+        self._left, self._pitch, self._find = left, pitch, find_free if is_usual else find_anywhere
+        self._queue, self._tries = list(left), MOST_FAILED_SEARCHES if is_usual else MOST_FAILED_WIDE_SEARCHES
         self._fits: dict[int, Candidate] = {}
 
     def next_seeds(self) -> dict[int, Candidate]:
         self._fits = {number: fit for number, fit in self._fits.items() if number in self._left}
-        while len(self._fits) < SEEDS and self._queue and self._failures < MOST_FAILED_SEARCHES:
+        while len(self._fits) < SEEDS and self._queue and self._tries > 0:
             if (number := self._queue.pop(0)) in self._left:
-                if fit := find_free(self._left[number], self._pitch or Pitch(), self._pitch is not None):
+                if fit := self._find(self._left[number], self._pitch or Pitch(), self._pitch is not None):
                     self._fits[number] = fit
-                self._failures += fit is None
+                self._tries -= fit is None
         groups = [
             [number for number, other in self._fits.items() if _same_place(fit, other)] for fit in self._fits.values()
         ]
@@ -99,9 +126,9 @@ def _same_place(one: Candidate, other: Candidate) -> bool:
     return gap_m @ np.linalg.solve(covariance + np.diag(SAME_PLACE_SLACK_M**2), gap_m) < SAME_PLACE_SIGMAS**2
 
 
-def _from_seeds(seeds: dict[int, Candidate], views: dict[int, LineImage], pitch: Pitch | None) -> Found:
+def _from_seeds(seeds: dict[int, Candidate], views: dict[int, LineImage], pitch: Pitch | None, is_usual: bool) -> Found:
     best = max(seeds, key=lambda number: seeds[number].score)
-    return _refitted(Mount.of(camera_of(seeds[best].state, views[best].size_px)), seeds, views, pitch)
+    return _refitted(Mount.of(camera_of(seeds[best].state, views[best].size_px), is_usual), seeds, views, pitch)
 
 
 def _grow(found: Found, views: dict[int, LineImage], pitch: Pitch | None) -> Found:
@@ -118,7 +145,7 @@ def _grow(found: Found, views: dict[int, LineImage], pitch: Pitch | None) -> Fou
 def _fit_on(found: Found, number: int, view: LineImage, trusted: bool) -> Candidate | None:
     if number not in found.settings:
         return find_mounted(view, found.pitch, found.mount, trusted)
-    camera = found.camera(number, view)
+    camera, view = found.camera(number, view), view if found.mount.is_usual else view.uncluttered
     fit = refine(view, mounted_prior(camera, found.pitch, trusted), KNOWN_REACH_PX)
     return fit if is_convincing(view, fit) else None
 

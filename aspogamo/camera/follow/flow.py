@@ -36,7 +36,7 @@ class Step:
 
 def flow_step(before: LineImage, after: LineImage, mount: Mount, pose: np.ndarray, expected: np.ndarray) -> Step | None:
     """The step from the pose that took `before`, given the change expected. None if the flow shows no one motion."""
-    starts, camera = _corners(before), mount.camera(pose, before.size_px)
+    starts, camera = corners(before), mount.camera(pose, before.size_px)
     if len(starts) < LEAST_INLIERS:
         return None
     points_m = camera.position_m + camera.rays(starts)
@@ -51,7 +51,7 @@ def flow_step(before: LineImage, after: LineImage, mount: Mount, pose: np.ndarra
     return Step(change, variance * np.linalg.inv(information) + np.diag((STEP_ERROR_SHARE * change) ** 2))
 
 
-def _corners(view: LineImage) -> np.ndarray:
+def corners(view: LineImage) -> np.ndarray:
     """The best corner of each grid cell, clear of people and graphics."""
     small = cv2.pyrDown(view.coarse_grey)
     cornerness = cv2.cornerMinEigenVal(small, 5)

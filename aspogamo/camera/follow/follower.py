@@ -7,6 +7,7 @@ import numpy as np
 from aspogamo.camera import projection, slack
 from aspogamo.camera.checks import Support, is_life_sized, model_support
 from aspogamo.camera.edges import search_edges
+from aspogamo.camera.follow.background import Background
 from aspogamo.camera.follow.flow import Step, flow_step
 from aspogamo.camera.follow.record import Verdict, new_record
 from aspogamo.camera.iekf import Belief, LineFit, fit_lines, normal_equations, update
@@ -19,6 +20,8 @@ from aspogamo.timing import steps_in
 
 LONGEST_REACH_PX = 24.0
 JUDDER_PX = 0.15  # of every step, beyond what the flow knows of itself
+RESTING_PX = 0.1  # a camera that steps less may have come to rest
+REST_NOISE_SHARE = 0.02  # of the usual variance of a step, so that the lines still have the last word
 BLIND_STEP_PX = 10.0  # how wrong the last step may be as a guess at this one
 START_PX = 2.0
 CONTENT_SHARE = 0.9  # of the search lines: with fewer found, some marking may lie just out of their reach
@@ -40,32 +43,44 @@ class CameraFollower:
         """`step_s` is the usual time between its pictures."""
         self._pitch, self._mount, self._mount_number = rig.pitch, rig.mounts[mount_number], mount_number
         self._margins_m, self._step_s = rig.margins_m, step_s
-        self._view, self._setting = view, slack.setting_of(self._mount, start.parameters)
+        self._view, self._setting = view, slack.setting_of(self._mount, start.parameters, view.size_px[0])
         self._covariance = slack.slack_covariance(start) + _widened(pose_covariance(START_PX, start.focal_px))
         self._step: Step | None = None
+        self._background: Background | None = None  # while the camera stands still
+        self._is_vouched_for = False  # by the lines or the user, since it last moved
         self._paint = 1.0
         self._blind, self._doubts, self._frames = False, 0, 0
 
     @property
     def camera(self) -> Camera:
         """In the view's pixels."""
-        return Camera.from_parameters(slack.parameters_of(self._mount, self._setting), self._view.size_px)
+        size_px = self._view.size_px
+        return Camera.from_parameters(slack.parameters_of(self._mount, self._setting, size_px[0]), size_px)
 
     def predict(self, view: LineImage) -> None:
         if view is self._view:  # the picture that it started on
             return
         camera = self.camera
-        expected = np.zeros(3) if self._step is None else self._step.change
-        step = flow_step(self._view, view, self._mount, camera.pose, expected)
-        self._blind = step is None
-        step = step or Step(expected, pose_covariance(BLIND_STEP_PX, camera.focal_px))
-        noise = _widened(step.covariance + pose_covariance(JUDDER_PX, camera.focal_px))
-        noise += slack.step_covariance(camera, self._step_s)
+        noise = _widened(pose_covariance(JUDDER_PX, camera.focal_px)) + slack.step_covariance(camera, self._step_s)
+        if self._background and self._background.is_shown_by(view):
+            step, noise = Step(np.zeros(3), np.zeros((3, 3))), noise * REST_NOISE_SHARE
+        else:
+            step = self._move(camera, view)
+        noise += _widened(step.covariance)
         self._view, self._step = view, Step(step.change, noise)
         self._setting[projection.POSE] += step.change
         pull = slack.pull_information(camera, self._step_s)
         self._covariance = np.linalg.inv(np.linalg.inv(self._covariance + noise) + pull)
         self._setting -= self._covariance @ pull @ self._setting
+
+    def _move(self, camera: Camera, view: LineImage) -> Step:
+        expected = np.zeros(3) if self._step is None else self._step.change
+        step = flow_step(self._view, view, self._mount, camera.pose, expected)
+        self._blind = step is None
+        resting = np.sqrt(np.diag(pose_covariance(RESTING_PX, camera.focal_px)))
+        self._background = Background.of(self._view) if step and (np.abs(step.change) < resting).all() else None
+        self._is_vouched_for &= self._background is not None
+        return step or Step(expected, pose_covariance(BLIND_STEP_PX, camera.focal_px))
 
     def correct(self, pinned: bool = False) -> np.ndarray | None:
         """Match the lines of the last view, with its people hidden. Its record, or None if the camera is lost."""
@@ -77,10 +92,15 @@ class CameraFollower:
         if not pinned and not self._blind and self._should_look_wider(support):
             fit, support = self._match_wider(prior, support) or (fit, support)
         verdict = Verdict.PINNED if pinned else self._verdict(support)
+        if self._is_vouched_for:
+            verdict = max(verdict, Verdict.CONFIRMED)
+        self._is_vouched_for = verdict >= Verdict.CONFIRMED
         unfounded = verdict == Verdict.CONTRADICTED or self._blind
         self._doubts = 0 if verdict >= Verdict.CONFIRMED else self._doubts + unfounded
         is_given_up = self._doubts > steps_in(LONGEST_DOUBT_S, self._step_s)
-        if not pinned and (is_given_up or not is_life_sized(self._view, fit.posterior.state)):
+        # A few false boxes do not outvote the lines of half a pitch.
+        is_sure = pinned or (verdict == Verdict.CONFIRMED and support.markings >= ENOUGH_MARKINGS)
+        if not is_sure and (is_given_up or not is_life_sized(self._view, fit.posterior.state)):
             return None
         record = new_record(verdict)
         if not support.contradicts(self._paint):
@@ -100,7 +120,8 @@ class CameraFollower:
             edges = [search_edges(self._view, camera, self._pitch, *margin) for margin in self._margins_m.items()]
             matches = Matches.joined([matches, *edges])
             posterior = update(prior, matches, posterior.state)
-        self._setting, self._covariance = slack.setting_of(self._mount, posterior.state), posterior.covariance
+        self._setting = slack.setting_of(self._mount, posterior.state, self._view.size_px[0])
+        self._covariance = posterior.covariance
         record["information"], record["pull"] = normal_equations(matches, posterior.state, slack.SIZE)
 
     def _verdict(self, support: Support) -> Verdict:

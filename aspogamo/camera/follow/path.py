@@ -13,7 +13,7 @@ from scipy.interpolate import CubicSpline
 from aspogamo.camera import projection, slack
 from aspogamo.camera.follow.follower import pose_covariance
 from aspogamo.camera.follow.record import Verdict
-from aspogamo.camera.line_image import WIDTH_PX
+from aspogamo.camera.line_image import WIDTH_PX, line_image_size_px
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount, Rig
 from aspogamo.timing import usual_step_s
@@ -62,22 +62,25 @@ def smooth_cameras(
     status, mounts = np.where(is_other, OTHER, LOST), np.full(len(frames), -1)
     parameters = np.full((len(frames), projection.PARAMETER_COUNT), np.nan)
     covariances = np.zeros((len(frames), 3, 3))
-    view_size_px = (WIDTH_PX, round(size_px[1] * WIDTH_PX / size_px[0]))
+    view_size_px = line_image_size_px(size_px)
     step_s = usual_step_s(times_s[analysed_frames])
     for run in _runs(records):
         mount_number = int(records["mount"][run[0]])
         mount = rig.mounts[mount_number]
         run_frames = np.asarray(analysed_frames)[run]
         settings, run_covariances = _smooth(records[run], mount, view_size_px, step_s)
-        sure = _is_sure(records["verdict"][run], mount, settings, run_covariances)
+        verdicts = records["verdict"][run]
+        is_right_way_round = rig.serves_every_shot(mount_number) or Verdict.PINNED in verdicts
+        sure = _is_sure(verdicts, mount, settings, run_covariances) & is_right_way_round
         rows = np.arange(np.searchsorted(frames, run_frames[0]), np.searchsorted(frames, run_frames[-1], "right"))
         rows = rows[np.interp(frames[rows], run_frames, ~sure) == 0]
         if len(run) > 1:
             settings = CubicSpline(run_frames, settings, bc_type="natural")(frames[rows])
-        status[rows], mounts[rows], parameters[rows] = TRACKED, mount_number, slack.parameters_of(mount, settings)
+        status[rows], mounts[rows] = TRACKED, mount_number
+        parameters[rows] = slack.parameters_of(mount, settings, view_size_px[0])
         covariances[rows] = run_covariances[np.searchsorted(run_frames, frames[rows])]
-    parameters[:, projection.LOG_FOCAL] += np.log(size_px[0] / WIDTH_PX)
-    parameters[:, projection.OFFSET_U :] *= size_px[0] / WIDTH_PX
+    parameters[:, projection.LOG_FOCAL] += np.log(size_px[0] / view_size_px[0])
+    parameters[:, projection.OFFSET] *= size_px[0] / view_size_px[0]
     return CameraPath(frames, STATUSES[status], mounts, parameters, covariances, size_px)
 
 
@@ -94,7 +97,9 @@ def _smooth(
     records: np.ndarray, mount: Mount, size_px: tuple[int, int], step_s: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The settings of one run, and the covariances of the poses that would err as much."""
-    cameras = [Camera.from_parameters(row, size_px) for row in slack.parameters_of(mount, records["setting"])]
+    cameras = [
+        Camera.from_parameters(row, size_px) for row in slack.parameters_of(mount, records["setting"], size_px[0])
+    ]
     information = records["information"].copy()
     information[:, projection.POSE, projection.POSE] += np.linalg.inv(pose_covariance(VAGUE_PX, WIDTH_PX))
     vectors = information @ records["setting"][:, :, None] + records["pull"][:, :, None]
@@ -121,11 +126,10 @@ def _predictions(own: np.ndarray, steps: np.ndarray, noises: np.ndarray) -> np.n
 def _is_sure(verdicts: np.ndarray, mount: Mount, settings: np.ndarray, covariances: np.ndarray) -> np.ndarray:
     """Which frames of a run are tracked.
 
-    A stretch that the lines contradict counts only if they confirm the camera both before and after it. A camera
-    outside the side stand sees a pitch that could be either way round, so it needs the user's word in this shot.
+    A stretch that the lines contradict counts only if they confirm the camera both before and after it.
     """
     confirmed = np.flatnonzero(verdicts >= Verdict.CONFIRMED)
-    if not len(confirmed) or not (mount.in_side_stand or Verdict.PINNED in verdicts):
+    if not len(confirmed):
         return np.zeros(len(verdicts), bool)
     contradicted = np.flatnonzero(verdicts == Verdict.CONTRADICTED)
     first = contradicted[contradicted < confirmed[0]].max(initial=-1) + 1
