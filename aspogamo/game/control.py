@@ -17,6 +17,7 @@ REACH_M = 0.9  # the scale of the distance from a player to a ball that he plays
 KEEPER_REACH_M = 1.4
 HIGHEST_TOUCH_M = 3.0
 FULL_TURN_M_S = 6.0  # a change of velocity that is surely a touch
+FULL_TURN_SHARE = 1.0  # of the speed of a ball that flies on: its track bends by itself, the more so in the air
 PASSING_BY_M_S = 6.0  # a ball this much faster than a player is not being run with
 # Log odds, for one row, against a loose ball.
 AT_FEET, FOR_TURN, AGAINST_PASSING_BY, FOR_DISTANCE, OUT_OF_REACH = 1.6, 2.2, 3.0, 2.5, -8.0
@@ -76,7 +77,8 @@ def _control_scores(scene: Scene, ball: BallMotion, player: int) -> np.ndarray:
     distances_m = lengths(ball.places_m - scene.places_m[:, player])
     own_m_s = scene.velocities_m_s[:, player]
     passing_m_s = np.minimum(lengths(ball.before_m_s - own_m_s), lengths(ball.after_m_s - own_m_s))
-    turn = np.minimum(ball.turns_m_s / FULL_TURN_M_S, 1)
+    through_m_s = np.minimum(lengths(ball.before_m_s), lengths(ball.after_m_s))
+    turn = np.minimum(ball.turns_m_s / np.maximum(FULL_TURN_M_S, FULL_TURN_SHARE * through_m_s), 1)
     scores = AT_FEET + FOR_TURN * turn - AGAINST_PASSING_BY * np.minimum(passing_m_s / PASSING_BY_M_S, 1) * (1 - turn)
     scores -= FOR_DISTANCE * np.log1p(distances_m**2 / (2 * spread_m2)) + np.log(spread_m2 / reach_m2)
     scores[scene.ball_heights_m > HIGHEST_TOUCH_M] = OUT_OF_REACH

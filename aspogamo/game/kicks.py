@@ -17,11 +17,14 @@ from aspogamo.game.signals import next_true
 LEAST_CHANCE = 0.4  # a release less likely than this to be a kick is a tackle, a block, a bad touch or noise
 LONGEST_FLIGHT_S = 6.0
 LEAST_TRUST = 0.06  # a ball that is less sure than this on its way may have been played meanwhile
+SURE_TOUCH = 0.7  # the trust in the ball that it takes to name who got it
+CHALLENGE_M = 1.5
 SEEN_WITHIN_S = 0.6  # a kick further than this from any sighting of the ball is inferred
 SHORTEST_KICK_M = 2.0
 OUT_WITHIN_M = 1.5  # of the line, for a ball that then goes dead
 SHOT_RANGE_M, SHOT_SPEED_M_S, CLOSE_SHOT_M, CLOSE_SHOT_SPEED_M_S = 35.0, 15.0, 16.0, 8.0
 SHOT_WIDE_M = 4.0  # how far outside a post a shot may be heading
+CLEARLY_WIDE_M = 1.0
 NARROWEST_SHOT_RAD = np.radians(15)  # to the goal line; from a tighter angle it is a cross
 BLOCK_WITHIN_M = 8.0
 SHOT_DOUBT = 0.8  # a through ball to the keeper, or a low cross, looks much the same
@@ -54,10 +57,13 @@ def releases(scene: Scene, ball: BallMotion, spells: Sequence[Spell]) -> Iterato
             "to_team_mate": is_received,
             "to_nobody": receiver is None,
             "from_team_mate": bool(was_passed_to),
+            "challenged": _is_challenged(scene, ball, team, row),
             "unseen": min(ball.unseen_s[row], 1.5),
             "trust": ball.trust[row : end + 1].min(),
         }
-        outcome = "complete" if is_received else "intercepted" if receiver else ""
+        if receiver and ball.trust[receiver.first : receiver.last + 1].max() < SURE_TOUCH:
+            receiver, to_player = None, NOBODY
+        outcome = "" if not receiver else "complete" if is_received else "intercepted"
         start_m, end_m = place_of(ball.places_m[row]), place_of(ball.places_m[end]) if receiver else NOWHERE
         is_inferred = bool(ball.unseen_s[row] > SEEN_WITHIN_S)
         yield Event("pass", row, end, team, spell.player, start_m, 1, to_player, end_m, outcome, is_inferred), features
@@ -107,9 +113,15 @@ def as_shot(scene: Scene, ball: BallMotion, kick: Event, is_goal: bool) -> Event
     elif kick.outcome == "intercepted":
         outcome = "saved" if scene.is_keeper[kick.to_player] else "blocked"
     else:
-        outcome = "off_target" if kick.outcome == "out" and abs(end_m[1]) > GOAL_HALF_WIDTH_M else ""
+        outcome = "off_target" if kick.outcome == "out" and abs(end_m[1]) > GOAL_HALF_WIDTH_M + CLEARLY_WIDE_M else ""
     kind = "shot" if kick.type == "pass" else kick.type
     return replace(kick, type=kind, outcome=outcome, confidence=kick.confidence * (1 if is_goal else SHOT_DOUBT))
+
+
+def _is_challenged(scene: Scene, ball: BallMotion, team: int, row: int) -> float:
+    """From 1 with an opponent at the ball, to 0 with none near."""
+    distances_m = lengths(scene.places_m[row, scene.teams[:-1] != team] - ball.places_m[row])
+    return float(np.exp(-((np.fmin.reduce(distances_m, initial=np.inf) / CHALLENGE_M) ** 2)))
 
 
 def _moment_of_release(ball: BallMotion, spell: Spell) -> int:

@@ -3,8 +3,10 @@
 A team keeps it until an opponent plays it, or keeps it at his feet. A tackle or a block alone changes nothing.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from aspogamo.game.event import RESTARTS, SHOT_OUTCOMES, Event, place_of
 from aspogamo.game.scene import NOBODY, Scene, lengths, rows_in
 from aspogamo.game.signals import last_true, spans
 
+FIRST = attrgetter("first")
 SETTLED_S = 2.0  # on the ball for this long, a player has it, whatever he then does
 SHORTEST_CARRY_S, SHORTEST_CARRY_M = 0.8, 3.0
 SURE_KICK = 0.6  # a less sure kick that goes straight back to the other team was a block
@@ -21,16 +24,18 @@ LONGEST_LOST_S = 4.0  # from the nearest sighting of a ball in play: beyond that
 FIRST_TOUCH_S = 3.0  # a stretch that opens with the ball on its way goes to whoever gets it this soon
 
 
-def controlled_spells(spells: Sequence[Spell], kicks: Sequence[Event]) -> list[tuple[Spell, Event | None]]:
-    """The spells that give their team the ball, each with the kick that ends it."""
-    by_row = {kick.row: kick for kick in kicks}
-    controlled = []
-    for spell in spells:
-        kick = next((by_row[row] for row in range(spell.last, spell.first - 1, -1) if row in by_row), None)
-        is_played = kick and (kick.outcome != "intercepted" or kick.confidence >= SURE_KICK)
-        if is_played or spell.seconds >= SETTLED_S:
-            controlled.append((spell, kick))
-    return controlled
+def _with_kicks(spells: Sequence[Spell], kicks: Sequence[Event]) -> list[tuple[Spell, Event | None]]:
+    by_row = {kick.row: kick for kick in kicks if kick.player != NOBODY}
+    return [(spell, by_row.get(spell.last)) for spell in spells]
+
+
+def controlled_spells(spells: Sequence[Spell], kicks: Sequence[Event]) -> list[Spell]:
+    """The spells that give their team the ball."""
+    return [
+        spell
+        for spell, kick in _with_kicks(spells, kicks)
+        if spell.seconds >= SETTLED_S or (kick and (kick.outcome != "intercepted" or kick.confidence >= SURE_KICK))
+    ]
 
 
 def possession(
@@ -38,7 +43,7 @@ def possession(
 ) -> np.ndarray:
     """The team of each row, or NOBODY. A dead ball is with the team that restarts."""
     teams, is_told = np.full(len(scene), NOBODY), scene.is_blank.copy()
-    for spell, _ in controlled_spells(spells, kicks):
+    for spell in controlled_spells(spells, kicks):
         teams[spell.first], is_told[spell.first] = scene.teams[spell.player], True
     restart_teams = {kick.row: kick.team for kick in kicks if kick.type in RESTARTS}
     for first, end in spans(~in_play):
@@ -80,8 +85,12 @@ def turnovers(
     in_play: np.ndarray,
 ) -> Iterator[Event]:
     """Each time that the ball changes teams in open play, other than by a shot. Its team is the one that lost it."""
-    for (lost, kick), (won, next_kick) in pairwise(controlled_spells(spells, kicks)):
-        team, between = int(scene.teams[lost.player]), slice(lost.last, won.first)
+    endings = dict(_with_kicks(spells, kicks))
+    for had, won in pairwise(controlled_spells(spells, kicks)):
+        team, between = int(scene.teams[had.player]), slice(had.last, won.first)
+        touches = spells[bisect_left(spells, had.first, key=FIRST) : bisect_left(spells, won.first, key=FIRST)]
+        lost = [spell for spell in touches if scene.teams[spell.player] == team][-1]
+        kick, next_kick = endings[lost], endings[won]
         is_open = in_play[between].all() and (teams[between] == team).all()
         if scene.teams[won.player] == team or not is_open or (kick and kick.outcome in SHOT_OUTCOMES):
             continue

@@ -1,7 +1,7 @@
 """How play begins again after a stoppage, whether or not the broadcast showed it.
 
-Each kind of restart, for each team, is weighed by Bayes' rule: by how common it is, where play stopped, where the ball
-came back from, how the players stood, who touched it last, and who had it first.
+Each kind of restart, for each team, is weighed by Bayes' rule: by how common it is, where and how long play
+stopped, where the ball came back from, how the players stood, who touched it last, and who had it first.
 """
 
 import math
@@ -20,6 +20,9 @@ from aspogamo.game.event import NOWHERE, RESTARTS, Event, Place, place_of
 from aspogamo.game.scene import NOBODY, RATE_HZ, Scene, lengths, rows_in
 
 SHARES = {"throw_in": 0.42, "free_kick": 0.27, "goal_kick": 0.17, "corner": 0.1, "kick_off": 0.037, "penalty": 0.003}
+# How long the ball is usually dead before each, and the spread of that time's logarithm.
+WAITS_S = {"throw_in": 14, "free_kick": 26, "goal_kick": 24, "corner": 30, "kick_off": 60, "penalty": 100}
+WAIT_SPREAD = 0.6
 SEARCH_S = (3.0, 2.5)  # for the kick, before and after the stoppage seems to end
 LATENESS_S = 1.5  # the scale of its distance from that end
 SPOT_SIGMA_M, STOP_SIGMA_M, UNSEEN_BALL_M_S = 1.5, 2.2, 7.0
@@ -31,6 +34,7 @@ TELLING_S = 8.0  # a touch further than this from the stoppage says nothing
 MISSED = 0.25  # the chance that a restart in full view is not among the kicks
 CROWDED_BOX = 8  # players within CROWD_M of the goal
 CROWD_M = 20.0
+RUNNING_M_S = 4.0  # at which a formation breaks up before the picture returns
 STANDING_ODDS = 12.0  # for a kind of restart whose formation the players hold, and against one whose they do not
 INFERRED_DOUBT = 0.9
 
@@ -69,17 +73,21 @@ def find_restart(
     start, end = stoppage
     if end == len(scene) or scene.is_cut[end - 1 : end + 1].any():
         return None
-    stop, last_team = None, NOBODY
+    stop, last_team, wait_s = None, NOBODY, np.nan
     if scene.is_cut[max(start - 1, 0) : end].any():
         start += int(np.flatnonzero(np.r_[True, scene.is_cut[start:end]])[-1])
     else:
         stop = _ball_near(scene, ball, start, -1)
         last_team = _team_on_ball(scene, spells, start, -1)
+        wait_s = np.ptp(
+            scene.times_s[[start - scene.is_blank[start::-1].argmin(), end + scene.is_blank[end:].argmin()]]
+        )
     takings = list(_takings(scene, ball, spells, kicks, start, end))
     weights, spots_m = {}, {}
     for (index, (kick, spot, prior)), kind, team in product(enumerate(takings), RESTARTS, (0, 1)):
         weight, spots_m[index, kind, team] = _weight(scene, kind, team, kick, stop, spot)
         last_touch = 0.5 if kind in ("free_kick", "penalty") else LAST_TOUCH_RIGHT
+        weight *= ASTRAY + np.exp(-(np.nan_to_num(np.log(wait_s / WAITS_S[kind]) / WAIT_SPREAD) ** 2) / 2)
         weights[index, kind, team] = prior * weight * _agreement(1 - team, last_team, last_touch)
     totals: Counter = Counter()
     for (_, kind, team), weight in weights.items():
@@ -191,8 +199,9 @@ def _standing_odds(scene: Scene, kind: str, team: int, row: int) -> float:
     """What the players in view say of a kind of restart. Throw-ins and free kicks have no one formation."""
     if kind in ("throw_in", "free_kick"):
         return 1.0
-    row += int(scene.on_air[row : row + rows_in(2)].argmax())
-    places_m = scene.attacks(team, row) * scene.places_m[row, scene.seen[row]]
+    late = int(scene.on_air[row : row + rows_in(3)].argmax())
+    attack, row = scene.attacks(team, row), row + late
+    places_m = attack * scene.places_m[row, scene.seen[row]]
     if kind == "goal_kick":
         is_crowded = (lengths(places_m - (-scene.pitch.length_m / 2, 0)) < CROWD_M).sum() > CROWDED_BOX + 2
         return 1 / STANDING_ODDS if is_crowded else 1.0
@@ -201,7 +210,7 @@ def _standing_odds(scene: Scene, kind: str, team: int, row: int) -> float:
     from_goal_m = lengths(places_m - (scene.pitch.length_m / 2, 0))
     if kind == "kick_off":
         own_half_x = np.where(scene.teams[:-1][scene.seen[row]] == team, -1, 1) * places_m[:, 0]
-        holds = (own_half_x > -2).mean() >= 0.85
+        holds = (own_half_x > -2 - RUNNING_M_S * late / RATE_HZ).mean() >= 0.85
     elif kind == "corner":
         holds = (from_goal_m < CROWD_M).sum() >= CROWDED_BOX
     else:

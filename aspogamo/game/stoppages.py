@@ -19,6 +19,8 @@ USUAL_PACE_M_S, USUAL_CHASE_M_S, USUAL_BALL_M_S = 1.8, 3.2, 4.0  # stand in for 
 QUICK_BALL_M_S, RESTING_BALL_M_S = 10.0, 0.8
 LINE_DOUBT_M = 0.5
 CUTAWAY_S = (3.0, 9.0)  # a shorter one is as likely in play; a longer one hardly ever is
+OVER_THE_LINE_M, AT_THE_SPOT_M = 1.0, 3.0
+FEWEST_LINED_UP = 4  # of each team; one player, the taker, may stand in the other half
 MEMORY_S = 4.0  # of a ball last seen leaving the pitch, or next seen on the line
 
 
@@ -59,10 +61,22 @@ def dead_features(scene: Scene, ball: BallMotion) -> Features:
     }
 
 
+def awaits_kick_off(scene: Scene) -> np.ndarray:
+    """The rows in which the teams stand in their own halves, round a player at the centre spot."""
+    is_home = scene.teams[:-1] == 0
+    beyond_m = scene.places_m[..., 0] * scene.home_attacks[:, None] * np.where(is_home, 1, -1).astype(np.int8)
+    strays = (scene.seen & (beyond_m > OVER_THE_LINE_M)).sum(axis=1)
+    is_manned = (scene.seen & (lengths(scene.places_m) < AT_THE_SPOT_M)).any(axis=1)
+    fewest = np.minimum(scene.seen[:, is_home].sum(axis=1), scene.seen[:, ~is_home].sum(axis=1))
+    is_elsewhere = scene.ball_seen & (lengths(scene.ball_m) > AT_THE_SPOT_M)
+    is_slow = np.where(scene.seen, scene.speeds_m_s, 0).sum(axis=1) < USUAL_PACE_M_S * scene.seen.sum(axis=1)
+    return (strays <= 1) & is_manned & (fewest >= FEWEST_LINED_UP) & is_slow & ~is_elsewhere
+
+
 def find_stoppages(scene: Scene, ball: BallMotion) -> tuple[np.ndarray, np.ndarray]:
     """The first row and the end of each stoppage, and for each row the chance that the ball is dead."""
     odds = log_odds(fitted()["dead"], dead_features(scene, ball)).clip(-MOST_LOG_ODDS, MOST_LOG_ODDS)
-    odds[scene.is_cut] = 0
+    odds[scene.is_cut], odds[awaits_kick_off(scene)] = 0, MOST_LOG_ODDS
     scores = np.c_[np.zeros(len(odds)), odds].astype(np.float32)
     stoppages = spans(best_path(scores, -SWITCH_COST * (1 - np.eye(2))) == 1)
     return stoppages[np.diff(stoppages)[:, 0] >= rows_in(SHORTEST_STOPPAGE_S)], expit(odds)
