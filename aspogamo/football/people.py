@@ -11,7 +11,7 @@ from aspogamo.rows import Rows
 CLASSES = ("home", "away", "official", "goalkeeper")
 HOME, AWAY, OFFICIAL, GOALKEEPER = range(len(CLASSES))
 APPEARANCE_SIZE = 12  # CIELAB (L 0 to 100) of head, shirt, shorts and socks
-PORTRAIT_SIZE = 81  # see `detection/portraits.py`
+PORTRAIT_SIZE = 70  # see `detection/portraits.py`
 
 
 class Score:

@@ -7,6 +7,7 @@ track; the signal is how much more it differs from those of team-mates who are i
 import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
+from scipy.ndimage import gaussian_filter1d
 from scipy.sparse import csr_array
 
 from aspogamo.football.people import AWAY, HOME
@@ -21,6 +22,8 @@ SHRINKAGE = 0.15  # of the noise's correlations, however much footage there is
 SHRINKAGE_SPELLS = 60.0  # with this many, the correlations are believed half
 OVERLAPPED_WEIGHT = 0.02
 FOLDS = 3
+LEAST_NOISE = 0.25  # of what an axis was fitted to have: a feature that never changes is not infinitely telling
+LIGHT_S = 60.0  # the standard deviation of the time over which a whole team shows what the light is doing
 NOISE_FLOOR = 1.0  # a variance, in the features' own units
 
 
@@ -30,20 +33,30 @@ def look_vectors(tracks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     Weighted means over a few seconds of one person scatter with unit variance in each dimension.
     """
     features = tracks[PORTRAIT_COLUMNS if PORTRAIT_COLUMNS[0] in tracks else LOOK_COLUMNS].to_numpy()
-    weights = _clear_seconds(tracks)
+    weights = _clear_seconds(tracks) * features.any(axis=1)
     spells = _Spells(tracks, features, weights)
     (changes, owners), differences = spells.changes(), spells.differences()
     if len(np.unique(owners)) < FOLDS or not len(differences):
         return np.zeros((len(tracks), 1), np.float32), weights
     axes = (_discriminants(changes, differences) / _held_out_noise(changes, owners, differences)).astype(np.float32)
     vectors = np.vstack([part @ axes for part in np.array_split(features, len(features) // 50_000 + 1)])
-    return vectors - spells.means.mean(axis=0).astype(np.float32) @ axes, weights
+    return vectors - _usual_looks(tracks, vectors, weights), weights
 
 
 def _clear_seconds(tracks: pd.DataFrame) -> np.ndarray:
     is_whole = ~(tracks.overlapped | tracks.at_edge).to_numpy()
     step_s = usual_step_s(tracks.time_s.to_numpy())
     return (step_s * tracks.score.to_numpy() * np.where(is_whole, 1, OVERLAPPED_WEIGHT)).astype(np.float32)
+
+
+def _usual_looks(tracks: pd.DataFrame, vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each row, the mean look of its track's kit at about that time: dusk changes everyone alike."""
+    kits = tracks[KIT_COLUMNS].groupby(tracks.track).transform("sum").to_numpy().argmax(axis=1)
+    seconds = tracks.time_s.to_numpy().astype(int)
+    sums = np.zeros((len(KIT_COLUMNS), seconds.max() + 1, vectors.shape[1] + 1), np.float32)
+    np.add.at(sums, (kits, seconds), np.c_[vectors * weights[:, None], weights])
+    sums = gaussian_filter1d(sums, LIGHT_S, axis=1, mode="constant")
+    return (sums[..., :-1] / (sums[..., -1:] + 1e-9))[kits, seconds]
 
 
 class _Spells:
@@ -84,7 +97,7 @@ def _discriminants(changes: np.ndarray, differences: np.ndarray) -> np.ndarray:
 
 
 def _held_out_noise(changes: np.ndarray, owners: np.ndarray, differences: np.ndarray) -> np.ndarray:
-    """The true noise along each axis: axes look quieter than they are to the tracks that chose them."""
+    """The true noise along each axis: it seems otherwise to the tracks that chose the axes."""
     folds = np.unique(owners, return_inverse=True)[1] % FOLDS
     along = [changes[folds == fold] @ _discriminants(changes[folds != fold], differences) for fold in range(FOLDS)]
-    return np.sqrt(np.maximum(np.mean(np.vstack(along) ** 2, axis=0) / 2, 1))
+    return np.sqrt(np.maximum(np.mean(np.vstack(along) ** 2, axis=0) / 2, LEAST_NOISE))

@@ -14,7 +14,8 @@ from aspogamo.tracking.table import KIT_COLUMNS, READING_COLUMNS
 
 MISREAD = 0.15
 PRIOR_READINGS = 30.0  # a kit's spread of misreadings starts from so many of the taught numbers
-LEAST_CHANCE = 0.25  # of a reading's likeliest number; vaguer ones share their errors, and add up to false certainty
+LEAST_SURENESS = 0.25  # vaguer readings share their errors, and add up to false certainty
+CLEAR = 0.6  # a number this likely in one picture is right nine times in ten
 # Readings of one track repeat each other: within a second they see the same folds, and later still the same print.
 REPEATS = ((1.0, 0.3), (30.0, 0.02))  # seconds apart, and the share of a reading that each such other one repeats
 TRACK_GAP_S = 1e6  # puts all tracks on one clock, far apart
@@ -27,15 +28,9 @@ def number_readings(tracks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
     The ratios are tempered, so that those of one person's rows can be summed.
     """
-    if READING_COLUMNS[0] not in tracks:  # a run from before numbers were read
-        return np.empty(0, int), np.empty((0, 100), np.float32)
-    readings = tracks[READING_COLUMNS].to_numpy()
-    rows = np.flatnonzero(readings.any(axis=1))
-    chances = _number_chances(unpacked(readings[rows]))
-    is_legible = chances.max(axis=1) >= LEAST_CHANCE
-    rows, chances = rows[is_legible], chances[is_legible]
+    rows, chances, sureness = _legible(tracks)
     read = tracks[["track", "time_s", *KIT_COLUMNS]].iloc[rows]
-    weights = _weights(read, chances.max(axis=1))
+    weights = _weights(read, sureness)
     ratios, kits = chances / _TAUGHT, read[KIT_COLUMNS].to_numpy().argmax(axis=1)
     misreadings = np.zeros((len(rows), 1), np.float32)
     for kit in np.unique(kits):
@@ -43,6 +38,31 @@ def number_readings(tracks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         spread = (weights[worn] @ chances[worn] + PRIOR_READINGS * _TAUGHT) / (weights[worn].sum() + PRIOR_READINGS)
         misreadings[worn, 0] = MISREAD * ratios[worn] @ spread
     return rows, weights[:, None] * np.log(((1 - MISREAD) * ratios + misreadings) / (1 - MISREAD + misreadings))
+
+
+def clear_numbers(tracks: pd.DataFrame) -> np.ndarray:
+    """For each row, the whole number that its picture alone shows, or NaN."""
+    rows, chances, _ = _legible(tracks)
+    numbers = np.full(len(tracks), np.nan, np.float32)
+    numbers[rows] = np.where(chances.max(axis=1) >= CLEAR, chances.argmax(axis=1), np.nan)
+    return numbers
+
+
+def _legible(tracks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows with a reading that is worth weighing, their chances of each number, and how sure they are."""
+    readings = tracks.reindex(columns=READING_COLUMNS, fill_value=np.uint8(0)).to_numpy()  # older runs have none
+    rows = np.flatnonzero(readings.any(axis=1))
+    chances = unpacked(readings[rows])
+    sureness = _sureness(chances)
+    is_legible = sureness >= LEAST_SURENESS
+    return rows[is_legible], _number_chances(chances[is_legible]), sureness[is_legible]
+
+
+def _sureness(chances: np.ndarray) -> np.ndarray:
+    """The chance of each reading's likeliest account: what is shown, and its digits."""
+    shown, tens, units = chances[:, SHOWN].T, chances[:, TENS].max(axis=1), chances[:, UNITS].max(axis=1)
+    digits = {Shown.ONLY_DIGIT: units, Shown.BOTH_DIGITS: tens * units, Shown.TENS: tens, Shown.UNITS: units}
+    return np.max([shown[kind] * chance for kind, chance in digits.items()], axis=0)
 
 
 def _weights(read: pd.DataFrame, sureness: np.ndarray) -> np.ndarray:

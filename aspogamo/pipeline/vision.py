@@ -37,7 +37,7 @@ class Vision:
 
     def look_closely(self, picture: Picture, people: People) -> People:
         """The same people, with what tells team-mates apart."""
-        return replace(people, shirt_readings=read_shirts(picture, people), portraits=portraits(picture, people.boxes))
+        return replace(people, shirt_readings=read_shirts(picture, people), portraits=portraits(picture, people))
 
     def find_balls(self, picture: Picture, camera: Camera | None, people: People) -> BallCandidates:
         return find_ball_candidates(picture, camera, people, self._known.graphics_mask)

@@ -55,15 +55,16 @@ class Scene:
             shot, look = (*rest, 0, 0)[:2]
             first, last = (round(time_s * FRAME_RATE_HZ / FRAME_STEP) for time_s in (start_s, end_s))
             frames = np.arange(first, last + 1) * FRAME_STEP
-            table = pd.DataFrame(np.zeros(len(frames), list(TRACK_COLUMNS.items())))
-            table = table.assign(frame=frames, time_s=frames / FRAME_RATE_HZ, track=track, shot=shot, score=0.95)
-            table[["x", "y"]] = np.linspace(start, end, len(frames))
-            table[["vx", "vy"]] = np.subtract(end, start) / (end_s - start_s)
-            table[KIT_COLUMNS], table[LOOK_COLUMNS] = kit_chances(kit), look
-            tables.append(
-                table.assign(sigma_m=0.2, left=40 * table.x, width=30, height=75, at_edge=False).astype(TRACK_COLUMNS)
-            )
-        return pd.concat(tables, ignore_index=True)
+            table = np.zeros(len(frames), list(TRACK_COLUMNS.items()))
+            (x, y), (vx, vy) = np.linspace(start, end, len(frames)).T, np.subtract(end, start) / (end_s - start_s)
+            values = {"frame": frames, "time_s": frames / FRAME_RATE_HZ, "track": track, "shot": shot, "score": 0.95}
+            values |= {"x": x, "y": y, "vx": vx, "vy": vy, "sigma_m": 0.2, "left": 40 * x, "width": 30, "height": 75}
+            values |= zip(KIT_COLUMNS, kit_chances(kit), strict=True)
+            values |= zip(LOOK_COLUMNS, np.broadcast_to(look, APPEARANCE_SIZE), strict=True)
+            for name, value in values.items():
+                table[name] = value
+            tables.append(table)
+        return pd.DataFrame(np.concatenate(tables))
 
 
 @pytest.fixture
