@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import click
 
 import aspogamo
-from aspogamo.commands import calibrate, export, fuse, interpolate, review, stills, track
+from aspogamo.commands import app, calibrate, export, fuse, interpolate, review, stills, track
 from aspogamo.commands.failures import report_error
 from aspogamo.commands.verbose import with_verbose
 from aspogamo.errors import InputError
@@ -18,6 +18,7 @@ INTERRUPTED = 130
 
 @click.group(
     commands=[
+        app.app,
         track.track,
         calibrate.calibrate,
         interpolate.interpolate,

@@ -20,4 +20,4 @@ class NoPitchError(AspogamoError):
 
 
 class Refusal(AspogamoError):
-    """An edit that cannot be made as asked. The window says why and carries on."""
+    """An edit that cannot be made as asked. The app or the window says why and carries on."""

@@ -45,3 +45,7 @@ MATCH_OPTIONS = _together(
     BACK_END_OPTIONS,
     click.option("--config", metavar="FILE", help="Settings in TOML, or a preset: scouting, quick."),
 )
+APP_OPTIONS = _together(
+    click.option("--library", type=PATH, metavar="DIR", help="Where the list of matches is kept [with your app data]."),
+    click.option("--browser/--no-browser", default=True, help="Whether to open the browser [it opens]."),
+)

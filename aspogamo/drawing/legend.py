@@ -11,6 +11,7 @@ import numpy as np
 from aspogamo.drawing.glyphs import drawable
 from aspogamo.football.players import team_and_ordinal
 from aspogamo.run.run import Run
+from interpolation.course import TEAMS
 
 Bgr = tuple[int, int, int]
 
@@ -24,11 +25,15 @@ FALLBACK_COLOURS: dict[str, Bgr] = {
     "official": (40, 40, 40),
     "ball": WHITE,
 }
+KEEPER_COLOURS: list[Bgr] = [(40, 200, 250), (200, 90, 230), (230, 210, 60)]
+ALIKE = 45.0  # in CIELAB: small dots that differ less are confused
+LEAST_TINT = 8.0  # in CIELAB: a white or black shirt takes on less from the light
 LIGHT_LUMA = 140  # of 255: dark text reads better above it, white text below
 # A kit measured in a video is duller than it looks: white comes out grey, and red brown. Its saturation and value
 # are raised towards VIVID, by no more than a gain that leaves black kits black and white ones white.
 VIVID, MOST_GAIN = 0.85, 1.45
 FAINT = 0.3  # a colour with less saturation or value is white or black, and its tint comes from the grass
+WHITE_SATURATION, WHITE_VALUE = 0.15, 0.6
 FONT = cv2.FontFace("sans")  # built into OpenCV, with accented letters
 FONT_WEIGHT = 600
 
@@ -44,9 +49,15 @@ class Legend:
     @classmethod
     def of(cls, run: Run) -> Self:
         colours = {kit: _vivid(colour) for kit, colour in run.kit_colours.items()}
+        if colours.keys() >= set(TEAMS):
+            colours |= dict(zip(TEAMS, _told_apart(*(run.kit_colours[team] for team in TEAMS)), strict=True))
         return cls(colours, run.match.names, run.match.numbers)
 
     def colour(self, team: str, role: str = "player") -> Bgr:
+        """A keeper whose own kit is unknown gets a colour that neither team has."""
+        if role == "goalkeeper" and f"{team}_{role}" not in self.colours:
+            teams = [self.colour(each) for each in TEAMS]
+            return max(KEEPER_COLOURS, key=lambda colour: min(_difference(colour, other) for other in teams))
         fallback = FALLBACK_COLOURS.get(team, FALLBACK_COLOURS["official"])
         return self.colours.get(f"{team}_{role}", self.colours.get(team, fallback))
 
@@ -106,8 +117,35 @@ def _vivid(colour: Bgr) -> Bgr:
     hue, saturation, value = rgb_to_hsv(*np.divide(colour[::-1], 255))
     if min(saturation, value) > FAINT:
         saturation = max(saturation, min(MOST_GAIN * saturation, VIVID))
+    elif saturation < WHITE_SATURATION and value > WHITE_VALUE:
+        return WHITE
     value = max(value, min(MOST_GAIN * value, VIVID))
     return _whole(255 * np.array(hsv_to_rgb(hue, saturation, value))[::-1])
+
+
+def _told_apart(home: Bgr, away: Bgr) -> tuple[Bgr, Bgr]:
+    """Stripes and small pictures wash a kit out. If the two look alike, the more tinted one gets its tint in full, and
+    the other becomes white or black."""
+    vivid = _vivid(home), _vivid(away)
+    if _difference(*vivid) >= ALIKE:
+        return vivid
+    (home_light, *home_tint), (away_light, *away_tint) = _lab(home), _lab(away)
+    tints = np.hypot(*home_tint), np.hypot(*away_tint)
+    if max(tints) < LEAST_TINT:
+        return (WHITE, BLACK) if home_light >= away_light else (BLACK, WHITE)
+    is_home_tinted = tints[0] > tints[1]
+    hue, _, value = rgb_to_hsv(*np.divide((home if is_home_tinted else away)[::-1], 255))
+    tinted = _whole(255 * np.array(hsv_to_rgb(hue, VIVID, max(value, VIVID)))[::-1])
+    plain = WHITE if (away_light if is_home_tinted else home_light) >= 50 else BLACK
+    return (tinted, plain) if is_home_tinted else (plain, tinted)
+
+
+def _lab(colour: Bgr) -> np.ndarray:
+    return cv2.cvtColor(np.array([[colour]], np.float32) / 255, cv2.COLOR_BGR2Lab)[0, 0]
+
+
+def _difference(colour: Bgr, other: Bgr) -> float:
+    return float(np.linalg.norm(_lab(colour) - _lab(other)))
 
 
 def _luma(colour: Bgr) -> float:

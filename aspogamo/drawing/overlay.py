@@ -1,13 +1,11 @@
 """Draw one frame's results over its picture: the lines, the people, their identities and the ball."""
 
-from collections.abc import Collection
-
 import cv2
 import numpy as np
 import pandas as pd
 
 from aspogamo.camera.model import Camera
-from aspogamo.drawing.legend import BLACK, SELECTED_BGR, WHITE, Bgr, Legend, draw_tag
+from aspogamo.drawing.legend import BLACK, WHITE, Bgr, Legend, draw_tag
 from aspogamo.drawing.pitch_lines import draw_pitch
 from aspogamo.football.pitch import Pitch
 from aspogamo.run.tables import BOX
@@ -26,7 +24,6 @@ def draw_overlay(
     detections: pd.DataFrame,
     tracking: pd.DataFrame | None,
     legend: Legend,
-    selected: Collection[str] = (),
 ) -> None:
     """Draw one frame's rows of `detections.csv` and `tracking.csv` into `bgr`, a copy of the picture at any width.
 
@@ -43,20 +40,21 @@ def draw_overlay(
             _draw_ball(bgr, box)
         else:
             label = legend.label(player) if team != "official" and isinstance(player, str) else ""
-            _draw_person(bgr, box, legend.colour(team, role), label, player in selected)
+            _draw_person(bgr, box, legend.colour(team, role), label, legend.colour(team))
 
 
 def text_size_px(bgr: np.ndarray) -> int:
     return max(round(bgr.shape[1] * TEXT_SHARE_OF_WIDTH), SMALLEST_TEXT_PX)
 
 
-def _draw_person(bgr: np.ndarray, box: np.ndarray, colour: Bgr, label: str, is_selected: bool) -> None:
+def _draw_person(bgr: np.ndarray, box: np.ndarray, colour: Bgr, label: str, team_colour: Bgr) -> None:
+    """A keeper's box has his own colour, and his label his team's."""
     left, top, width, height = box.round().astype(int).tolist()
-    for margin in range(4 if is_selected else 2):  # a line of one pixel loses its colour in a video or a JPEG
+    for margin in range(2):  # a line of one pixel loses its colour in a video or a JPEG
         outline = left - margin, top - margin, width + 2 * margin, height + 2 * margin
-        cv2.rectangle(bgr, outline, SELECTED_BGR if is_selected else colour)
+        cv2.rectangle(bgr, outline, colour)
     if label:
-        draw_tag(bgr, label, (left + width / 2, top - 1), text_size_px(bgr), colour)
+        draw_tag(bgr, label, (left + width / 2, top - 1), text_size_px(bgr), team_colour)
 
 
 def _draw_ball(bgr: np.ndarray, box: np.ndarray) -> None:

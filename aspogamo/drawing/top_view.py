@@ -1,6 +1,5 @@
 """The pitch from above, with one frame's players. Seen players are filled dots; estimated ones are rings."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +7,7 @@ import cv2
 import numpy as np
 import pandas as pd
 
-from aspogamo.drawing.legend import BLACK, SELECTED_BGR, WHITE, Bgr, Legend, against_grass, draw_text, ink_on
+from aspogamo.drawing.legend import BLACK, WHITE, Bgr, Legend, against_grass, draw_text, ink_on
 from aspogamo.drawing.pitch_lines import SUBPIXEL_BITS
 from aspogamo.football.pitch import Pitch
 
@@ -19,7 +18,8 @@ IN_VIEW_BGR: Bgr = (92, 138, 62)
 LINE_BGR: Bgr = (196, 214, 186)
 PLAYER_RADIUS_M, SMALLEST_RADIUS_PX = 1.6, 7  # larger than life, so that a number fits
 BALL_RADIUS_M = 0.8
-ERROR_OPACITY = 0.25  # the markings and other circles show through
+KEEPER_BAND = 1.25  # of a dot's radius
+ERROR_OPACITY = 0.08  # of one even shade for all the circles, so that they never pile up
 
 
 @dataclass(frozen=True)
@@ -51,20 +51,18 @@ class TopView:
         cv2.polylines(bgr, self._markings, False, LINE_BGR, 1, cv2.LINE_AA, SUBPIXEL_BITS)
         return bgr
 
-    def draw(
-        self, tracking: pd.DataFrame, legend: Legend, view: np.ndarray | None = None, selected: Collection[str] = ()
-    ) -> np.ndarray:
+    def draw(self, tracking: pd.DataFrame, legend: Legend, view: np.ndarray | None = None) -> np.ndarray:
         """A new picture of one frame's rows of `tracking.csv`, each inside its circle of `error_m`."""
         bgr = self.blank(view)
         columns = (tracking[name].tolist() for name in ("team", "role", "player", "visible", "x", "y", "error_m"))
         rows = sorted(zip(*columns, strict=True), key=lambda row: (row[0] == "ball", row[3]))  # the last lies on top
         tinted = bgr.copy()
-        for team, role, _, _, x, y, error_m in rows:
-            self._circle(tinted, (x, y), error_m, against_grass(legend.colour(team, role)), cv2.FILLED)
+        for *_, x, y, error_m in rows:
+            self._circle(tinted, (x, y), error_m, WHITE, cv2.FILLED)
         cv2.addWeighted(tinted, ERROR_OPACITY, bgr, 1 - ERROR_OPACITY, 0, dst=bgr)
         for team, role, player, visible, x, y, _ in rows:
-            if player in selected:
-                self._circle(bgr, (x, y), 1.5 * self._dot_radius_m, SELECTED_BGR, 2)
+            if role == "goalkeeper":  # his own colour, in a band of his team's
+                self._circle(bgr, (x, y), KEEPER_BAND * self._dot_radius_m, against_grass(legend.colour(team)), 2)
             if team == "ball":
                 self._draw_ball(bgr, (x, y), visible)
             else:
@@ -84,7 +82,8 @@ class TopView:
             self._circle(bgr, place_m, self._dot_radius_m, colour, cv2.FILLED)
             self._circle(bgr, place_m, self._dot_radius_m, ink_on(colour), 1)
         else:
-            self._circle(bgr, place_m, self._dot_radius_m, against_grass(colour), 1)
+            self._circle(bgr, place_m, self._dot_radius_m, GRASS_BGR, cv2.FILLED)
+            self._circle(bgr, place_m, self._dot_radius_m, against_grass(colour), 2)
         text_px = round(1.2 * self._dot_radius_m * self.px_per_m)
         draw_text(bgr, badge, tuple(self.to_pixels(np.array(place_m))), text_px, colour if visible else GRASS_BGR)
 

@@ -12,6 +12,7 @@ import pandas as pd
 from aspogamo.errors import NoPitchError
 from aspogamo.football.match import Match
 from aspogamo.football.players import player_id
+from aspogamo.game.tables import game_tables
 from aspogamo.identity.filling import fill_frames
 from aspogamo.identity.linking import Linked
 from aspogamo.pipeline.findings import Findings
@@ -20,6 +21,7 @@ from aspogamo.pipeline.results import estimate_paths, publish
 from aspogamo.pipeline.typed_names import adopt_typed_names
 from aspogamo.pipeline.unnamed import estimate_unnamed_paths
 from aspogamo.review.corrections import Corrections
+from aspogamo.review.mending import mended
 from aspogamo.run.camera_table import camera_table
 from aspogamo.run.folder import Folder
 from aspogamo.run.run import Run
@@ -44,7 +46,12 @@ def finish(folder: Folder, findings: Findings) -> Run:
         raise NoPitchError(f"{findings.facts.name} shows no players in the time to be tracked")
     estimate = estimate_unnamed_paths if findings.settings.method == "paper" else estimate_paths
     tables["tracking"], match = estimate(tables["observations"], tables["views"], findings.settings, match, times)
-    return publish(folder, replace(findings.facts, match=match, warnings=findings.facts.warnings + warnings), tables)
+    facts, game = replace(findings.facts, match=match, warnings=findings.facts.warnings + warnings), None
+    if corrections.mends:
+        game = game_tables(Run(folder.path, facts, tables))
+        game["events"], warnings = mended(game["events"], corrections, tables["tracking"], findings.times_s)
+        facts = replace(facts, warnings=facts.warnings + warnings)
+    return publish(folder, facts, tables, game=game)
 
 
 def _what_was_seen(findings: Findings, corrections: Corrections) -> tuple[dict[str, pd.DataFrame], Match, list[str]]:

@@ -64,11 +64,15 @@ def estimate_paths(
 
 
 def publish(
-    folder: Folder, facts: Facts, tables: Mapping[str, pd.DataFrame], texts: Mapping[str, str] | None = None
+    folder: Folder,
+    facts: Facts,
+    tables: Mapping[str, pd.DataFrame],
+    texts: Mapping[str, str] | None = None,
+    game: Mapping[str, pd.DataFrame] | None = None,
 ) -> Run:
     """Write the tables and all that follows from them. No file replaces its old self until all are written."""
     facts = replace(facts, tables=[*tables, *GAME_COLUMNS])
-    run = Run(folder.path, facts, tables)
+    run = Run(folder.path, facts, {**tables, **(game or {})})
     with ExitStack() as staged:
         partials = {
             name: staged.enter_context(folder.file(name))

@@ -1,4 +1,4 @@
-"""What the user corrected in the track editor, and the file that keeps it.
+"""What the user corrected, and the file that keeps it.
 
 A correction points at people by frame and place in the picture, never by track number. It therefore still finds them
 after the pixel pass has been run again and has numbered its tracks anew.
@@ -19,13 +19,31 @@ from aspogamo.identity.constraints import Constraints, Label, TrackAtFrame
 from interpolation.course import SendingOff, Substitution
 
 FILE_NAME = "corrections.json"
-KIND, VERSION = "corrections", 1
+KIND, VERSION = "corrections", 2
+MIGRATIONS = {1: lambda content: content}  # format 2 only adds kinds of step: `live` and `mend`
 OTHER_TEAM = {"home": "away", "away": "home"}
 ANCHOR_REACH_FRAMES = 8  # another run may analyse other frames: at 60 a second, every seventh
 ANCHOR_REACH_HEIGHTS = 0.5  # a box whose centre lies further off is someone else's
 
 Team = Literal["home", "away", "official"]
 Role = Literal["player", "goalkeeper", "referee"]
+EventType = Literal[
+    "pass", "shot", "throw_in", "goal_kick", "corner", "free_kick", "kick_off", "penalty", "turnover", "pressure"
+]
+Outcome = Literal[
+    "",
+    "complete",
+    "intercepted",
+    "out",
+    "goal",
+    "saved",
+    "blocked",
+    "off_target",
+    "interception",
+    "tackle",
+    "won",
+    "kept",
+]
 
 
 class _Strict:
@@ -72,8 +90,36 @@ class Leaving(_Strict):
 
 
 @dataclass(frozen=True)
+class Deed(_Strict):
+    """An event as the user tells it."""
+
+    type: EventType
+    team: Literal["home", "away"]
+    player: int | None = None
+    to_team: Literal["home", "away"] | None = None
+    to_player: int | None = None
+    outcome: Outcome = ""
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """As `events.csv` has them."""
+        player = player_id(self.team, self.player) if self.player else ""
+        to_player = player_id(self.to_team, self.to_player) if self.to_team and self.to_player else ""
+        return {"type": self.type, "team": self.team, "player": player, "to_player": to_player, "outcome": self.outcome}
+
+
+@dataclass(frozen=True)
+class Mend(_Strict):
+    """The event of type `was` at a frame `becomes` another. With no `was` it is new; with no `becomes` it goes."""
+
+    frame: int
+    was: str | None = None
+    becomes: Deed | None = None
+
+
+@dataclass(frozen=True)
 class Correction(_Strict):
-    """One action in the editor, and so one step of undo. Players have the numbers that the editor then showed."""
+    """One action of the user's, and so one step of undo. Players have the ordinals that they had then."""
 
     summary: str
     splits: tuple[Anchor, ...] = ()
@@ -84,6 +130,7 @@ class Correction(_Strict):
     leaving: Leaving | None = None
     replay: tuple[int, int] | None = None  # first and last frame
     live: tuple[int, int] | None = None  # likewise, of play that was wrongly left out
+    mend: Mend | None = None
 
 
 @dataclass(frozen=True)
@@ -102,7 +149,7 @@ class Corrections(_Strict):
             return cls((), shirts_bgr)
         from pydantic import TypeAdapter  # slow to import, and most runs have no corrections
 
-        stored = read_document(folder / FILE_NAME, KIND, VERSION, TypeAdapter(cls).validate_python)
+        stored = read_document(folder / FILE_NAME, KIND, VERSION, TypeAdapter(cls).validate_python, MIGRATIONS)
         if len(shirts_bgr) == len(stored.shirts_bgr) == len(OTHER_TEAM):
             same, crossed = (np.linalg.norm(np.subtract(stored.shirts_bgr, shirts_bgr[::way])) for way in (1, -1))
             if crossed < same:
@@ -143,6 +190,20 @@ class Corrections(_Strict):
         """By team and player, as the linking numbers them."""
         named = ((index, step.name) for index, step in self._found_steps if step.name)
         return {(name.team, self._renumbered(name.team, name.player, index)): name for index, name in named}
+
+    @property
+    def mends(self) -> list[tuple[int, Mend]]:
+        """By the step's index, with the players as the linking numbers them."""
+
+        def renumbered(deed: Deed, index: int) -> Deed:
+            player = deed.player and self._renumbered(deed.team, deed.player, index)
+            to_player = deed.to_player and self._renumbered(deed.to_team, deed.to_player, index)
+            return replace(deed, player=player, to_player=to_player)
+
+        made = ((index, step.mend) for index, step in self._found_steps if step.mend)
+        return [
+            (index, replace(mend, becomes=mend.becomes and renumbered(mend.becomes, index))) for index, mend in made
+        ]
 
     @property
     def departures(self) -> list[Leaving]:
@@ -236,7 +297,10 @@ def _with_teams_exchanged(step: Correction) -> Correction:
         return part and replace(part, team=OTHER_TEAM.get(part.team, part.team))
 
     claims = tuple(map(exchanged, step.claims))
-    return replace(step, claims=claims, name=exchanged(step.name), leaving=exchanged(step.leaving))
+    mend, deed = step.mend, step.mend and exchanged(step.mend.becomes)
+    if mend and deed:
+        mend = replace(mend, becomes=replace(deed, to_team=OTHER_TEAM.get(deed.to_team)))
+    return replace(step, claims=claims, name=exchanged(step.name), leaving=exchanged(step.leaving), mend=mend)
 
 
 def _without_nearest(sightings: list[TrackAtFrame], near: TrackAtFrame) -> list[TrackAtFrame]:

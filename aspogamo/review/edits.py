@@ -1,14 +1,16 @@
-"""Each action of the track editor, as the correction that it makes.
+"""Each action of the user's, as the correction that it makes.
 
 Player numbers are the linking's own, and it may deal them anew. An edit that speaks of a player therefore also claims
 one of that player's other tracks, which holds the number in place.
 """
 
+from collections.abc import Collection
 from math import dist
 
 from aspogamo.errors import Refusal
-from aspogamo.review.corrections import Claim, Correction, Corrections, Leaving, Name, Role, Team
-from aspogamo.review.roster import Roster, Seen
+from aspogamo.football.players import FIRST_SUBSTITUTE, KEEPER, player_id
+from aspogamo.review.corrections import Claim, Correction, Corrections, Deed, Leaving, Mend, Name, Role, Team
+from aspogamo.review.roster import UNPLACED, Roster, Seen
 
 MEETING_DISTANCE_M = 2.5  # players who come no nearer than this are not confused with each other
 
@@ -23,7 +25,8 @@ def split(roster: Roster, seen: Seen) -> Correction:
 
 
 def delete(seen: Seen) -> Correction:
-    _require_linked(seen)
+    if not seen.team:
+        raise Refusal("That track is left out already.")
     return Correction(f"delete a track of {seen.identity}", deletions=(seen.anchor,))
 
 
@@ -65,19 +68,41 @@ def swap(roster: Roster, one: Seen, other: Seen) -> Correction:
     return Correction(f"{summary} from frame {one_after.frame}, where they met", splits, claims=(*kept, *exchanged))
 
 
-def name(roster: Roster, corrections: Corrections, seen: Seen, text: str, number: int | None) -> Correction:
-    """The track is this person. A name already in use takes the track to its player; a new one names a player."""
-    _require_player(seen)
-    summary = f"name a track {text}"
-    named = {player: given for (team, player), given in corrections.names.items() if team == seen.team}
-    for player, given in named.items():
-        if (given.name, given.number) == (text, number):
-            return Correction(summary, claims=(Claim(seen.anchor, seen.team, player=player),))
-    player = seen.player
-    if player in named and _is_claimed_elsewhere(roster, corrections, seen):
-        player = _freest_player(roster, seen, taken=set(named))
-    claim = Claim(seen.anchor, seen.team, seen.role, player)
-    return Correction(summary, claims=(claim,), name=Name(seen.team, player, text, number))
+def assign(roster: Roster, seen: Seen, team: Team, player: int) -> Correction:
+    """The track is this player, whoever else was taken for him at the time."""
+    if seen.identity == player_id(team, player):
+        return confirm(roster, seen)
+    path = roster.path(seen)
+    held = _standing_for(roster, team, player, apart_from=range(path[0].frame, path[-1].frame + 1))
+    role: Role = held[0].role if held else "goalkeeper" if player == KEEPER else "player"
+    claims = *(other.claimed_as(other) for other in held), Claim(seen.anchor, team, role, player)
+    restorations = () if seen.team else (seen.anchor,)
+    return Correction(f"give a track to {player_id(team, player)}", claims=claims, restorations=restorations)
+
+
+def name_track(
+    roster: Roster, named: Collection[str], seen: Seen, team: Team, text: str, number: int | None
+) -> Correction:
+    """The track is someone who is none of the `named` players. Its own player takes the name, if he is free to."""
+    role: Role = "goalkeeper" if seen.role == "goalkeeper" else "player"
+    is_free = seen.identity not in named or len(roster.tracks_of(seen.team, seen.player)) == 1
+    stays = seen.team == team and seen.player != UNPLACED and is_free
+    player = seen.player if stays else _freest_player(roster, seen, team, role, named)
+    return Correction(
+        f"name a track {text or number}",
+        claims=(Claim(seen.anchor, team, role, player),),
+        restorations=() if seen.team else (seen.anchor,),
+        name=Name(team, player, text, number),
+    )
+
+
+def name_player(roster: Roster, team: Team, player: int, text: str, number: int | None) -> Correction:
+    """The name rests on the track that best stands for him. One who is never seen is known by his place alone."""
+    held = _standing_for(roster, team, player)
+    identity, given = player_id(team, player), text or number
+    summary = f"take the name from {identity}" if given is None else f"name {identity} {given}"
+    claims = tuple(seen.claimed_as(seen) for seen in held)
+    return Correction(summary, claims=claims, name=Name(team, player, text, number))
 
 
 def leave(roster: Roster, corrections: Corrections, seen: Seen, frame: int, substituted: bool) -> Correction:
@@ -96,9 +121,30 @@ def replay(one_end: int, other_end: int) -> Correction:
     return Correction(f"mark frames {first} to {last} as a replay", replay=(first, last))
 
 
+def live(one_end: int, other_end: int) -> Correction:
+    first, last = sorted((one_end, other_end))
+    return Correction(f"mark frames {first} to {last} as live play", live=(first, last))
+
+
+def mend(roster: Roster, frame: int, was: str | None, becomes: Deed | None) -> Correction:
+    """Change the event of type `was` at a frame; add one if there was none; remove it if it becomes none."""
+    kind = was or (becomes and becomes.type)
+    if not kind:
+        raise Refusal("Choose an event, or say what happened.")
+    if becomes and becomes.player and (becomes.team, becomes.player) == (becomes.to_team, becomes.to_player):
+        raise Refusal("An event needs two different players.")
+    players = [(becomes.team, becomes.player), (becomes.to_team, becomes.to_player)] if becomes else []
+    held = [seen for team, player in players if team and player for seen in _standing_for(roster, team, player)]
+    verb = "add" if not was else "mend" if becomes else "remove"
+    summary = f"{verb} the {kind.replace('_', ' ')} at frame {frame}"
+    return Correction(summary, claims=tuple(seen.claimed_as(seen) for seen in held), mend=Mend(frame, was, becomes))
+
+
 def _require_linked(*people: Seen) -> None:
     if not all(seen.team for seen in people):
-        raise Refusal("That track is left out of the results. To bring it in, give it a team.")
+        raise Refusal("That track is left out of the results. To bring it in, say who it is.")
+    if any(seen.player == UNPLACED for seen in people):
+        raise Refusal("That track is being linked again. Try again in a moment.")
 
 
 def _require_player(seen: Seen) -> None:
@@ -127,19 +173,20 @@ def _last_meeting(path: list[Seen], other_path: list[Seen], frame: int) -> list[
     return pairs[min(meeting)[1] - 1 :][:2] if meeting else None
 
 
-def _is_claimed_elsewhere(roster: Roster, corrections: Corrections, seen: Seen) -> bool:
-    """Whether the player's name rests on another track too. If not, a new name is a change of mind."""
-    path = roster.path(seen)
-    claims = (claim for step in corrections.steps for claim in step.claims)
-    frames = [claim.anchor.frame for claim in claims if (claim.team, claim.player) == (seen.team, seen.player)]
-    return any(not path[0].frame <= frame <= path[-1].frame for frame in frames)
+def _standing_for(roster: Roster, team: str, player: int, apart_from: range = range(0)) -> list[Seen]:
+    """The middle of the track that best stands for a player, if he has any."""
+    paths = map(roster.path_of, roster.likeness(team, player, apart_from)["track"][:1])
+    return [path[len(path) // 2] for path in paths]
 
 
-def _freest_player(roster: Roster, seen: Seen, taken: set[int]) -> int:
-    """The unnamed team-mate who is seen least during this track."""
+def _freest_player(roster: Roster, seen: Seen, team: Team, role: Role, named: Collection[str]) -> int:
+    """The unnamed player of a team who is seen least during this track."""
     path, links = roster.path(seen), roster.links
-    mates = links[(links["team"] == seen.team) & (links["role"] == seen.role) & ~links["player"].isin(taken)]
-    if mates.empty:
-        raise Refusal("Every player of that team has a name. If this one came on, mark the substitution first.")
+    starters = [KEEPER] if role == "goalkeeper" else range(KEEPER + 1, FIRST_SUBSTITUTE)
+    mates = links[(links["team"] == team) & (links["role"] == role) & (links["player"] != UNPLACED)]
     overlaps = mates["last_frame"].clip(upper=path[-1].frame) - mates["first_frame"].clip(lower=path[0].frame) + 1
-    return int(overlaps.clip(lower=0).groupby(mates["player"]).sum().idxmin())
+    frames_seen = dict.fromkeys(starters, 0) | overlaps.clip(lower=0).groupby(mates["player"]).sum().to_dict()
+    free = [player for player in frames_seen if player_id(team, player) not in named]
+    if not free:
+        raise Refusal("Every player of that team has a name. If this one came on, mark the substitution first.")
+    return int(min(free, key=frames_seen.__getitem__))

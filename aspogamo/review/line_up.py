@@ -68,5 +68,5 @@ def _number_columns(path: Path) -> list[str]:
 
 
 def _tidy(text: str) -> str:
-    """One space between words, and each accent joined to its letter, as the font needs it."""
+    """One space between words, and each accent joined to its letter."""
     return unicodedata.normalize("NFKC", " ".join(text.split()))

@@ -1,4 +1,4 @@
-"""Linked tracks, as the editor asks about them: who is in a frame, and where else a track or a player is seen."""
+"""Linked tracks, as the edits ask about them: who is in a frame, and where else a track or a player is seen."""
 
 from typing import Any, NamedTuple
 
@@ -10,6 +10,8 @@ from aspogamo.review.corrections import Anchor, Claim
 from aspogamo.run.tables import BOX
 
 LEFT_OUT = -1  # the track and the player of someone whom the linking took for no part of the match
+UNPLACED = 0  # the player of a track that has only a team until it is linked again
+PLACE, KEY = ["x", "y", *BOX], ["source_track", "frame"]
 
 
 class Seen(NamedTuple):
@@ -37,28 +39,33 @@ class Seen(NamedTuple):
         return Anchor(self.frame, round(self.left + self.width / 2, 1), round(self.top + self.height / 2, 1))
 
     def claimed_as(self, other: "Seen") -> Claim:
-        return Claim(self.anchor, other.team, other.role, other.player)
+        return Claim(self.anchor, other.team, other.role, other.player or None)
 
 
 class Roster:
     def __init__(self, tracks: pd.DataFrame, rows: pd.DataFrame, links: pd.DataFrame) -> None:
         """From all the tracks, and the rows and links that the linking made of them."""
-        self.rows, self.links = rows, links
-        self._tracks = tracks
+        self.tracks, self.rows, self.links = tracks, rows, links
 
-    def rows_at(self, frame: int) -> pd.DataFrame:
-        return rows_at(self.rows, frame)
+    def between(self, first_frame: int, last_frame: int) -> pd.DataFrame:
+        """Everyone's rows, with the fields of `Seen`. Those left out come last."""
+        frames, all_frames = self.rows["frame"].to_numpy(), self.tracks["frame"].to_numpy()
+        start, stop = frames.searchsorted(np.array([first_frame, last_frame + 1], frames.dtype))
+        linked = self.rows.iloc[start:stop][list(Seen._fields)].astype({"team": object, "role": object})
+        others = self.tracks.loc[(all_frames >= first_frame) & (all_frames <= last_frame), ["frame", "track", *PLACE]]
+        others = others.rename(columns={"track": "source_track"})
+        is_linked = pd.MultiIndex.from_frame(others[KEY]).isin(pd.MultiIndex.from_frame(linked[KEY]))
+        others = others[~is_linked].assign(track=LEFT_OUT, team=None, role=None, player=LEFT_OUT)
+        return pd.concat([linked, others], ignore_index=True)
 
     def people_at(self, frame: int) -> list[Seen]:
-        """Those left out come last."""
-        linked = self.rows_at(frame)
-        tracked = self._tracks.loc[self._tracks["frame"].to_numpy() == frame, ["frame", "track", "x", "y", *BOX]]
-        others = tracked[~tracked["track"].isin(linked["source_track"])]
-        others = others.assign(source_track=others["track"], track=LEFT_OUT, team=None, role=None, player=LEFT_OUT)
-        return [*_sightings(linked), *_sightings(others)]
+        return _sightings(self.between(frame, frame))
 
     def find(self, source_track: int, frame: int) -> Seen | None:
         return next((seen for seen in self.people_at(frame) if seen.source_track == source_track), None)
+
+    def frames_of(self, source_track: int) -> np.ndarray:
+        return self.tracks["frame"].to_numpy()[self.tracks["track"].to_numpy() == source_track]
 
     def path(self, seen: Seen) -> list[Seen]:
         """The whole track, in order."""
@@ -79,21 +86,12 @@ class Roster:
         before, after = others["track"][is_earlier].tolist(), others["track"][~is_earlier].tolist()
         return self.path_of(before[-1]) if before else [], self.path_of(after[0]) if after else []
 
-    def doubt(self, seen: Seen) -> float:
-        return float(self.links.loc[self.links["track"] == seen.track, "doubt"].sum())
-
-    def doubtful(self, least_doubt: float) -> pd.DataFrame:
-        """Tracks that continue a player: the most doubtful first, and the longest of those about equally so."""
-        links = self.links[self.links["previous_track"] >= 0]
-        links = links[(links["doubt"] >= least_doubt) & (links["team"] != "official")]
-        return links.iloc[np.lexsort((links["first_frame"] - links["last_frame"], -links["doubt"].round(1)))]
-
-
-def rows_at(table: pd.DataFrame, frame: int) -> pd.DataFrame:
-    """Of a table sorted by frame."""
-    frames = table["frame"].to_numpy()
-    start, stop = frames.searchsorted(np.array([frame, frame + 1], frames.dtype))
-    return table.iloc[start:stop]
+    def likeness(self, team: str, player: int, apart_from: range = range(0)) -> pd.DataFrame:
+        """A player's rows of `links` that lie outside some frames, those that best stand for him first."""
+        tracks = self.tracks_of(team, player)
+        tracks = tracks[(tracks["last_frame"] < apart_from.start) | (tracks["first_frame"] >= apart_from.stop)]
+        surely_his = (tracks["last_frame"] - tracks["first_frame"] + 1) * (1 - tracks["doubt"])
+        return tracks.iloc[np.lexsort((-surely_his, ~tracks["confirmed"]))]
 
 
 def _sightings(rows: pd.DataFrame) -> list[Seen]:

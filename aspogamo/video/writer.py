@@ -12,17 +12,23 @@ from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTr
 DEFAULT_CRF = 23  # x264's constant quality: lower is better and larger
 KEY_INTERVAL_S = 2  # short enough to seek in
 LARGEST_RATE_DENOMINATOR = 1001  # of the NTSC rates
+WHOLE, FRAGMENTED = "faststart", "frag_keyframe+empty_moov+default_base_moof"  # a file; a piece of a browser's stream
 
 
 def write_video(
-    path: Path, frames: Iterable[np.ndarray], rate_hz: float, crf: int = DEFAULT_CRF, preset: str = "veryfast"
+    path: Path,
+    frames: Iterable[np.ndarray],
+    rate_hz: float,
+    crf: int = DEFAULT_CRF,
+    preset: str = "veryfast",
+    layout: str = WHOLE,
 ) -> None:
     """Encode one or more frames of one size, as they come. An odd last row or column is dropped, as 4:2:0 demands."""
     frames = iter(frames)
     first = next(frames)
     height, width = first.shape[0] // 2 * 2, first.shape[1] // 2 * 2
     rate = Fraction(rate_hz).limit_denominator(LARGEST_RATE_DENOMINATOR)
-    with av.open(str(path.absolute()), "w", format="mp4", container_options={"movflags": "faststart"}) as container:
+    with av.open(str(path.absolute()), "w", format="mp4", container_options={"movflags": layout}) as container:
         stream = container.add_stream("libx264", rate, options={"crf": str(crf), "preset": preset})
         stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
         encoder = stream.codec_context

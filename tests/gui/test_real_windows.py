@@ -10,11 +10,9 @@ import aspogamo
 from aspogamo.drawing.pitch_lines import LINE_BGR
 from aspogamo.errors import InputError
 from aspogamo.football.pitch import Pitch
-from aspogamo.gui.canvas import KEYS, TIMELINE
 from aspogamo.gui.diagram import Diagram
 from aspogamo.gui.widgets import Stage
 from aspogamo.pipeline.calibration import Calibration
-from aspogamo.run.tables import BOX
 
 
 def on_screen(pixel, size_px):
@@ -43,26 +41,6 @@ def test_a_view_from_behind_a_goal_is_calibrated_with_four_clicks_on_it(open_win
     assert "Saved" in window.end_with("s")
     saved = Calibration.load(tmp_path / "calibration.json")
     assert behind_goal.error_px(saved.rig.pins[1]) < 1 and saved.lines is not None
-
-
-def test_a_player_is_clicked_named_and_found_in_the_results(open_window, sample_folder, sample_run, tmp_path):
-    line_up = tmp_path / "line_up.csv"
-    line_up.write_text("number,name\n8,Martin Ødegaard\n10,Luka Modrić\n", encoding="utf-8")
-    window = open_window("review", sample_folder, "--line-up", line_up)
-    window.expect("Click a player")
-    frame = window.click((TIMELINE.left + 300, TIMELINE.top + 5), r"frame 7\d:").split("frame ")[1].split(":")[0]
-    players = sample_run.detections.query(f"frame == {frame} and team == 'home'")
-    nearest = players.loc[players["top"].idxmax()]
-    left, top, width, height = nearest[BOX]
-    window.click(on_screen((left + width / 2, top + height / 2), sample_run.size_px), f"Selected {nearest.player}")
-    window.press("x", "Done: delete")
-    window.press("u", "Undone")
-    window.press("n", "Who is home")
-    window.press("l", r"\? l")
-    window.press("Return", "Done: name a track Luka")
-    window.click((KEYS.left + 5, KEYS.top + 5), f"frame (?!{frame})")  # the listed key that steps back
-    window.end_with("q")
-    assert aspogamo.Run(sample_folder).match.names == {nearest.player: "Luka Modrić"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

@@ -1,9 +1,14 @@
+from dataclasses import replace
+from itertools import combinations
+from math import dist
+
 import numpy as np
 import pytest
 
 from aspogamo.drawing.footage import overlay_frame, rows_at
 from aspogamo.drawing.legend import Legend
 from aspogamo.drawing.top_view import TopView
+from aspogamo.run.run import Run
 
 
 def test_the_top_view_has_the_far_touchline_at_the_top(run):
@@ -21,8 +26,25 @@ def test_the_top_view_fills_only_seen_players_and_shades_the_error(run):
         return int(drawn[v, u, 2]) - int(blank[v, u, 2])
 
     assert redness_gained(-10, 10 + 1.2) > 120  # home_9, seen
-    assert 20 < redness_gained(-42, -22 - 1.2) == redness_gained(-42, -22 - 5.5) < 60  # home_1, within 6 m
+    alone, shared = redness_gained(-42, -22 - 5.5), redness_gained(-42, -18)  # home_1's 6 m; with home_2's
+    assert 10 < alone == shared < 30
     assert redness_gained(-42, -22 - 6.5) == 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_two_kits_and_the_keepers_are_drawn_apart(run, seed):
+    for home, away in np.random.default_rng(seed).integers(0, 256, (100, 1, 3)) + np.array([[0], [8]]):
+        kits = {"home": tuple(home.clip(0, 255).tolist()), "away": tuple(away.clip(0, 255).tolist())}
+        legend = Legend.of(Run(run.folder, replace(run.facts, match=replace(run.match, kit_colours=kits))))
+        drawn = [legend.colour("home"), legend.colour("away"), legend.colour("home", "goalkeeper")]
+        assert min(dist(*pair) for pair in combinations(drawn, 2)) > 60, kits
+
+
+def test_green_stripes_against_white_are_drawn_green_and_white(run):
+    kits = {"home": (188, 205, 187), "away": (205, 197, 189)}  # as measured in a broadcast
+    legend = Legend.of(Run(run.folder, replace(run.facts, match=replace(run.match, kit_colours=kits))))
+    blue, green, red = legend.colour("home")
+    assert green > 2 * max(blue, red) and legend.colour("away") == (255, 255, 255)
 
 
 @pytest.mark.parametrize("width_px", [640, 1280])

@@ -1,88 +1,105 @@
-"""The report in a real browser: the Chromium on the PATH, with no network."""
+"""The report in a real browser, with no network."""
 
-import shutil
+import re
 
-import cv2
-import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from aspogamo.report.page import report_html
+from tests.browsers import chromium
 
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium on the PATH")
+SEEK = "input[type=range]"
+TABS = ("overview", "events", "passing", "shape", "corners", "running", "check")
 
 
 @pytest.fixture(scope="module")
-def page(run, tmp_path_factory):
+def report(run, tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "report.html"
     path.write_text(report_html(run), encoding="utf-8")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_page(offline=True)
-        faults = []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: faults.append(message.text) if message.type == "error" else None)
-        page.on("request", lambda request: faults.append(request.url) if request.url != path.as_uri() else None)
-        page.goto(path.as_uri())
-        page.wait_for_selector("body.ready")
-        yield page
-        assert faults == []
+    with chromium(path.parent) as browser:
+        fetched = []
+        browser.page.context.set_offline(True)
+        browser.page.on("request", lambda request: fetched.append(request.url.partition(":")[0]))
+        browser.open(path.as_uri())
+        yield browser
+        assert set(fetched) <= {"file", "data"} and fetched.count("file") == 1
+        assert browser.run("() => faults") == []
 
 
-def pixels(page, canvas):
-    """What a canvas holds, as BGRA with a cell for every quarter metre of the pitch and its margin of 4 m."""
-    png = page.evaluate("id => [...atob(byId(id).toDataURL().split(',')[1])].map(c => c.charCodeAt(0))", canvas)
-    return cv2.resize(cv2.imdecode(np.array(png, np.uint8), cv2.IMREAD_UNCHANGED), (4 * 108, 4 * 72))
+@pytest.fixture
+def page(report):
+    report.resize(1366, 650)  # what a browser leaves of a screen of 1366 x 768
+    return report
 
 
-def at(picture, x_m, y_m):
-    return picture[round(4 * (36 - y_m)), round(4 * (54 + x_m))].tolist()
+def show(page, tab):
+    page.click(f".tabs a[href='#{tab}']")
+    page.expect(f".tabs a[href='#{tab}'][aria-current]")
 
 
-def seek(page, time_s):
-    page.fill("#seek", str(time_s))
+def box(page, selector):
+    return page.run("(selector) => document.querySelector(selector).getBoundingClientRect().toJSON()", selector)
 
 
 def test_names_stay_text(page, run):
-    assert page.title() == "cup <b>final & co: tracking report"
-    expect(page.locator("h1")).to_have_text("Atlético <i> v Brøndby & Co")
-    expect(page.locator("#players")).to_contain_text(run.match.names["away_3"])
-    expect(page.locator(".warning")).to_have_text("The kits <are> alike.")
+    show(page, "overview")
+    assert page.run("() => document.title") == "cup <b>final & co: tracking report"
+    assert page.expect("h1") == "Atlético <i>vBrøndby & Co"
+    assert page.expect(".notice") == "The kits <are> alike."
+    assert page.run("() => [...document.images].filter((image) => image.naturalWidth).length") >= 6 + 3
+    show(page, "running")
+    page.expect("td", run.match.names["away_3"])
 
 
-def test_the_pictures_load(page):
-    assert page.locator("#samples img").count() == 6
-    assert page.locator(".kit").count() == 3
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+def test_players_are_drawn_where_they_are_and_only_those_seen_are_filled(page):
+    show(page, "events")
+    page.set(SEEK, 1.1)  # between two samples
+    found = "(id) => ['transform', 'class'].map((a) => document.querySelector(`[data-player=${id}]`).getAttribute(a))"
+    place, kind = page.run(found, "home_9")
+    assert [float(each) for each in re.findall(r"-?[\d.]+", place)] == pytest.approx([-10 + 4.5 * 1.1, -10], abs=0.1)
+    assert (kind, page.run(found, "home_1")[1]) == ("marker player", "marker goalkeeper estimated")
 
 
-def test_seen_players_are_filled_and_estimated_ones_are_not(page):
-    seek(page, 1.1)  # between two samples
-    view = pixels(page, "top-view")
-    assert at(view, -10 + 4.5 * 1.1, 10 + 0.95) == pytest.approx([30, 30, 230, 255], abs=25)  # home_9, above his number
-    assert 0 < at(view, -42 + 0.5 * 1.1 + 0.75, -22)[3] < 100  # home_1: only the shade of the error circle
-    assert at(view, -42, -30)[3] == 0
+def test_space_plays_past_the_break_to_the_end_and_all_fits_a_laptop(page):
+    show(page, "events")
+    page.set(SEEK, 7.5)
+    page.expect(".absence", "No positions")
+    page.set("[aria-label=Speed]", "4×")  # noqa: RUF001
+    page.press(" ")
+    page.expect(".now", "0:14.9")
+    page.expect(".play[data-state=play]")
+    assert box(page, ".top-view")["top"] > 0 and box(page, ".controls")["bottom"] <= 650
 
 
-def test_playing_skips_the_break_and_stops_at_the_end(page):
-    seek(page, 7.5)
-    expect(page.locator("#now")).to_have_text("")
-    page.select_option("#speed", "16")
-    page.click("#play")
-    expect(page.locator("#now")).to_have_text("0:14.8 · frame 148", timeout=30_000)
-    expect(page.locator("#play")).to_have_text("Play")
+def test_a_moment_rings_its_player(page):
+    show(page, "check")
+    page.click(".moment", "Is this Ødegaard?")
+    page.expect(".marker.chosen:not(.estimated)", "Ødegaard")
 
 
-def test_a_moment_shows_its_frame(page):
-    page.get_by_role("button", name="Is this Ødegaard?").click()
-    expect(page.locator("#now")).to_have_text("0:02.0 · frame 20")
+def test_a_table_sorts_and_a_player_in_it_gets_a_heat_map(page):
+    show(page, "running")
+    page.click("th button", "Top speed")
+    speeds = [float(text) for text in page.texts(".card:nth-of-type(1) td:last-child") if text[0].isdigit()]
+    assert len(speeds) > 3 and speeds == sorted(speeds, reverse=True)
+    page.click(".card:nth-of-type(2) tbody tr", "Player 2")
+    page.expect("[aria-label='Heat map']")
+    opacity = """async (x, y) => {
+        const image = Object.assign(new Image(), {src: document.querySelector("image").getAttribute("href")});
+        await image.decode();
+        const context = new OffscreenCanvas(108, 72).getContext("2d");
+        context.drawImage(image, 0, 0);
+        return context.getImageData(54 + x, 36 - y, 1, 1).data[3];
+    }"""
+    assert page.run(opacity, -35, -18) > 240  # both periods, turned so that away attacks to the right
+    assert page.run(opacity, 35, 18) == 0
+    page.click("label", "Only where seen")
+    assert page.run(opacity, -35, -18) == 0  # he is never in view
 
 
-def test_a_player_chosen_in_the_table_gets_a_heat_map(page):
-    page.locator("#players").get_by_role("button", name="away_2").click()
-    heat = pixels(page, "heat-map-away")
-    assert at(heat, -35, -18)[3] > 240  # both periods, turned so that away attacks to the right
-    assert at(heat, 35, 18)[3] == at(heat, -12, 6)[3] == 0
-    page.check("#heat-seen")
-    assert at(pixels(page, "heat-map-away"), -35, -18)[3] == 0  # he is never in view
+def test_on_a_phone_nothing_scrolls_sideways_and_numbers_can_be_read(page):
+    page.resize(390, 750)
+    for tab in TABS:
+        show(page, tab)
+        wide = "() => [...document.querySelectorAll('html, .sheet, .stage')].some((e) => e.scrollWidth > e.clientWidth)"
+        assert not page.run(wide), tab
+    assert box(page, ".top-view .marker .body")["width"] >= 18

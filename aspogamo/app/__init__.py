@@ -1,0 +1,1 @@
+"""The whole job in a browser, served from the user's own machine."""

@@ -1,0 +1,103 @@
+"""All that the report and the app show of a run, as plain values."""
+
+import base64
+import zlib
+from dataclasses import asdict
+from typing import Any
+
+import cv2
+import numpy as np
+
+from aspogamo.drawing.legend import Legend, against_grass, hex_colour, ink_on
+from aspogamo.drawing.top_view import MARGIN_M, diagram_lines
+from aspogamo.report.game import game_contents, records
+from aspogamo.report.moments import moments_to_check, unseen_in_view
+from aspogamo.report.pictures import sample_pictures
+from aspogamo.report.timeline import build_timeline
+from aspogamo.report.trust import findings_on_trust, verdict
+from aspogamo.run.positions import Positions
+from aspogamo.run.run import Run
+from interpolation.course import TEAMS
+
+RATE_HZ = 5.0  # the page draws between these samples; more would only make a match's file larger
+DECIMETRES_PER_M = 10
+OUTLINE_TOLERANCE_M = 0.02  # under a pixel on any screen
+KITS = [(team, role) for team in TEAMS for role in ("player", "goalkeeper")] + [("official", "referee")]
+
+
+def contents_of(run: Run) -> dict[str, Any]:
+    positions, legend, match = Positions.of(run, RATE_HZ), Legend.of(run), run.match
+    views_m = positions.views_m(run.views)
+    in_view, unseen = unseen_in_view(positions, views_m)
+    moments, trust = (
+        moments_to_check(run, positions, unseen, views_m),
+        findings_on_trust(run, positions, in_view, unseen),
+    )
+    pictures = sample_pictures(run, moments)
+    return {
+        "name": run.name,
+        "teams": run.team_names,
+        "has_video": bool(run.video_path),
+        "size_px": run.size_px,
+        "frame_rate_hz": run.frame_rate_hz,
+        "duration_s": float(positions.durations_s.sum()),
+        "pitch": asdict(run.pitch) | {"margin_m": MARGIN_M, "markings": _svg_path(diagram_lines(run.pitch))},
+        "paints": {f"{team}_{role}": _paint(legend, team, role) for team, role in KITS},
+        "shirts": {team: hex_colour(run.kit_colours[team]) for team in TEAMS if team in run.kit_colours},
+        "players": records(positions.players.rename(columns={"player": "id"})),
+        "periods": _periods(positions),
+        "clock": [asdict(span) for span in match.clock],
+        "left_out": [asdict(part) for part in match.left_out],
+        "warnings": run.warnings,
+        "verdict": verdict(trust),
+        "trust": [finding.shown for finding in trust],
+        "moments": [moment.shown | {"pictures": pictures.of_moments.get(moment, [])} for moment in moments],
+        "samples": [asdict(sample) for sample in pictures.samples],
+        "portraits": {f"{team}_{role}": jpegs for (team, role), jpegs in pictures.portraits.items()},
+        "timeline": build_timeline(run, positions),
+        "playback": _playback(positions, views_m),
+    } | game_contents(run, positions)
+
+
+def _periods(positions: Positions) -> list[dict[str, float]]:
+    """On the page's one running clock, from which `lead_s` is taken to give the input's own time."""
+    periods = []
+    for number, home_attacks in positions.home_attacks.items():
+        first, last = np.flatnonzero(positions.periods == number)[[0, -1]]
+        from_s, to_s = positions.clock_s[[first, last]].tolist()
+        lead_s = from_s - float(positions.times_s[first])
+        periods.append({"number": number, "from_s": from_s, "to_s": to_s, "lead_s": lead_s, "turn": home_attacks})
+    return periods
+
+
+def _paint(legend: Legend, team: str, role: str) -> dict[str, str]:
+    colour = legend.colour(team, role)
+    return {"fill": hex_colour(colour), "ink": hex_colour(ink_on(colour)), "ring": hex_colour(against_grass(colour))}
+
+
+def _svg_path(lines: list[np.ndarray]) -> str:
+    outlines = (cv2.approxPolyDP(line.astype(np.float32), OUTLINE_TOLERANCE_M, closed=False) for line in lines)
+    return "".join("M" + " ".join(f"{x:.2f},{-y:.2f}" for x, y in outline.reshape(-1, 2)) for outline in outlines)
+
+
+def _playback(positions: Positions, views_m: np.ndarray) -> dict[str, Any]:
+    """Every sample for the page's script, as series over time: whole numbers, stored as deflated differences."""
+    groups = {
+        "clockMs": 1000 * positions.clock_s,
+        "period": positions.periods,
+        "runsOn": positions.runs_on,
+        "homeAttacks": positions.attacks("home"),
+        "state": positions.present.astype(np.int8) + positions.visible,  # absent, estimated, seen
+        "xDm": DECIMETRES_PER_M * positions.places_m[..., 0],
+        "yDm": DECIMETRES_PER_M * positions.places_m[..., 1],
+        "errorDm": DECIMETRES_PER_M * positions.errors_m,
+        "viewXDm": DECIMETRES_PER_M * views_m[..., 0],
+        "viewYDm": DECIMETRES_PER_M * views_m[..., 1],
+    }
+    series = {name: np.atleast_2d(np.nan_to_num(values).T).round().astype("<i4") for name, values in groups.items()}
+    steps = np.diff(np.concatenate(list(series.values())), prepend=np.int32(0))
+    return {
+        "samples": len(positions),
+        "groups": [(name, len(rows)) for name, rows in series.items()],
+        "packed": base64.b64encode(zlib.compress(steps.tobytes(), level=2)).decode(),
+    }
