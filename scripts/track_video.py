@@ -4,11 +4,10 @@
 It uses the checkout's own environment if the Python that started it has no aspogamo.
 """
 
-import os
 import sys
 from importlib.util import find_spec
 
-from set_up import PYTHON
+from set_up import PYTHON, call
 
 if __name__ == "__main__":
     if find_spec("aspogamo"):
@@ -17,4 +16,4 @@ if __name__ == "__main__":
         sys.exit(main(["track", *sys.argv[1:]]))
     if not PYTHON.exists():
         sys.exit("aspogamo is not set up yet: run python3 scripts/set_up.py")
-    os.execv(PYTHON, [str(PYTHON), "-m", "aspogamo.cli", "track", *sys.argv[1:]])
+    sys.exit(call(PYTHON, "-m", "aspogamo.cli", "track", *sys.argv[1:]))

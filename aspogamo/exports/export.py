@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from shutil import rmtree
 from typing import TYPE_CHECKING
+from uuid import uuid4
 from zlib import crc32
 
 from aspogamo.drawing.footage import write_overlay_video
@@ -133,7 +134,9 @@ def _write_new(write: Callable[..., None], folder: Path, stem: str, endings: tup
     """Write drafts, then give them the first set of names that is free, so that a failure leaves nothing behind."""
     with file_errors("write to", folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".aspogamo-export-", dir=folder) as scratch:
+        # Not a temporary folder: on Windows, a file keeps such a folder's private permissions when it is moved out.
+        scratch = folder / f".aspogamo-export-{uuid4().hex[:8]}"
+        try:
             drafts = [Path(scratch, f"draft{ending}") for ending in endings]
             for draft in drafts:
                 draft.parent.mkdir(parents=True, exist_ok=True)
@@ -144,3 +147,5 @@ def _write_new(write: Callable[..., None], folder: Path, stem: str, endings: tup
             for path in paths:
                 path.parent.mkdir(parents=True, exist_ok=True)
             return [draft.rename(path) for draft, path in zip(drafts, paths, strict=True)]
+        finally:
+            rmtree(scratch, ignore_errors=True)

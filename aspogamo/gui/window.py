@@ -146,6 +146,8 @@ def _prefer_the_systems_x11_bridge() -> None:
 
 
 def _is_open() -> bool:
+    if sys.platform == "darwin":  # its windows have no close button, and a minimised one counts as not visible
+        return True
     try:
         return cv2.getWindowProperty(WINDOW, cv2.WND_PROP_VISIBLE) >= 1
     except cv2.error:  # Qt's answer once its last window has gone
