@@ -16,6 +16,7 @@ from aspogamo.identity.answer import Answer, Case, answer
 from aspogamo.identity.assignment import NO_SLOT, Assignment
 from aspogamo.identity.changes import Claim, Incident
 from aspogamo.identity.constraints import Constraints
+from aspogamo.identity.ordinals import renumbering
 from aspogamo.identity.squads import ROLES, SQUADS, TEAMS
 from aspogamo.identity.tracklets import Tracklets
 from aspogamo.tracking.boxes import BOX_COLUMNS
@@ -65,30 +66,31 @@ class Unaided:
 
     def corrected(self, match: Match, constraints: Constraints) -> Linked:
         """`match` has the substitutions and cards that the user stated."""
-        tracklets, stated = (
-            Tracklets(self._tracks, self._cuts, constraints.splits),
-            changes.stated_incidents(match, self._found),
-        )
-        claims = [
-            Claim(
-                player_id(label.team, label.player),
-                *tracklets.column("time_s", np.r_[tracklets.first[at], tracklets.last[at]]),
-            )
-            for at, label in tracklets.labelled(constraints.labels).items()
-            if label.team and label.player
-        ]
-        incidents, renamed = changes.merged(self._found, stated, claims)
+        tracklets = Tracklets(self._tracks, self._cuts, constraints.splits)
+        slots = renumbering(self._answer, tracklets, constraints.labels)
+        unaided = [each._replace(slot=int(slots[each.squad, each.slot])) for each in self._found]
+        stated = changes.stated_incidents(match, unaided)
+        incidents, renamed = changes.merged(unaided, stated, _claims(tracklets, constraints))
         assignment = Assignment(tracklets, changes.with_incidents(match, incidents), self._assignment)
         found = self._answer
         if constraints != NO_CONSTRAINTS or stated:
-            assignment.obey(constraints, changes.slots_by_player([*self._found, *stated]))
+            assignment.obey(constraints, changes.slots_by_player([*unaided, *stated]))
             assignment.make_room()
-            found = answer(self._case, assignment, found, changes.as_changes(incidents, match, self._case.stage))
+            shown = replace(found, slots=slots[found.squads, found.slots])
+            found = answer(self._case, assignment, shown, changes.as_changes(incidents, match, self._case.stage))
             incidents = changes.with_slots(incidents, found.links)
         match = changes.with_incidents(match, incidents)
         match = replace(match, numbers=changes.numbers_worn(incidents, found.links))
         rows, at = _rows(tracklets, found, self._case, incidents)
         return Linked(rows, _links(rows, at, assignment, found), match, renamed)
+
+
+def _claims(tracklets: Tracklets, constraints: Constraints) -> list[Claim]:
+    times_s = tracklets.column("time_s", np.c_[tracklets.first, tracklets.last])
+    labels = tracklets.labelled(constraints.labels).items()
+    return [
+        Claim(player_id(label.team, label.player), *times_s[at]) for at, label in labels if label.team and label.player
+    ]
 
 
 def _rows(

@@ -45,7 +45,7 @@ class Facts:
     def load(cls, folder: Path) -> Self:
         def from_version_1(content: dict[str, Any]) -> dict[str, Any]:
             content = nested_match(content)
-            content["match"] |= asdict(match_of_run_1(read_table(folder / "tracking.csv")))
+            content["match"] = asdict(match_of_run_1(read_table(folder / "tracking.csv"))) | content["match"]
             return content
 
         return read_document(folder / FACTS_FILE, KIND, VERSION, cls.from_dict, {1: from_version_1})

@@ -148,11 +148,18 @@ def match(scene):
 
 def test_a_label_moves_its_track_and_leaves_the_other_numbers_alone(match):
     before = who(link(match))
-    linked = link(match, Constraints(labels=(Label(TrackAtFrame(20, 400), *before[1]),)))
+    labels = Label(TrackAtFrame(1, 0), *before[1]), Label(TrackAtFrame(0, 0), *before[0])
+    linked = link(match, Constraints(labels=(*labels, Label(TrackAtFrame(20, 400), *before[1]))))
     after = who(linked)
     assert after[20] == before[1] != after[21]
     assert linked.links.query("source_track == 20").doubt.item() < 1e-6
     assert all(after[track] == before[track] for track in before if track % 20 > 5)
+
+
+def test_the_first_label_of_an_ordinal_says_which_player_it_means(match):
+    before = who(link(match))
+    after = who(link(match, Constraints(labels=(Label(TrackAtFrame(20, 400), *before[9]),))))
+    assert [after[track] for track in (0, 20, 40, 9, 29, 49)] == [before[9]] * 3 + [before[0]] * 3
 
 
 def test_the_later_of_two_clashing_labels_wins(match):
