@@ -8,7 +8,7 @@ import pandas as pd
 from aspogamo.football.match import Match
 from aspogamo.identity.assignment import NO_SLOT, Assignment
 from aspogamo.identity.looks import look_vectors
-from aspogamo.identity.shirt_numbers import number_readings
+from aspogamo.identity.shirt_numbers import clear_numbers, number_readings
 from aspogamo.identity.squads import SQUADS
 from interpolation.linking.evidence import Change, Evidence, Looks, Orders, Readings
 from interpolation.linking.linker import Links, link_alone, link_outfield, relink_outfield
@@ -27,6 +27,7 @@ class Case:
         self.table = tracks[["time_s", "x", "y"]].assign(period=match.period_at(tracks.time_s.to_numpy()))
         self._tracks, self._match = tracks, match
         self.readings, self._looks = Readings(*number_readings(tracks)), Looks(*look_vectors(tracks))
+        self.numbers = clear_numbers(tracks)
         is_outfield = np.array([squad.size > 1 for squad in SQUADS] + [False])[assignment.squads]
         is_shown = np.zeros(len(tracks), bool)
         is_shown[assignment.tracklets.rows] = is_outfield[assignment.tracklets.of_row]

@@ -20,7 +20,6 @@ from aspogamo.identity.ordinals import renumbering
 from aspogamo.identity.squads import ROLES, SQUADS, TEAMS
 from aspogamo.identity.tracklets import Tracklets
 from aspogamo.tracking.boxes import BOX_COLUMNS
-from interpolation.linking.shirts import single_readings
 
 NO_CONSTRAINTS = Constraints()
 NO_VIEWS = pd.DataFrame(columns=["time_s", "x", "y"], dtype=float)
@@ -129,7 +128,7 @@ def _rows(
         "player": players[at].astype(np.int16),
         **{name: tracklets.column(name, at) for name in ("x", "y", "sigma_m", *BOX_COLUMNS)},
         "detected": tracklets.column("detection", at) >= 0,
-        "number": single_readings(case.readings, len(case.table))[places],
+        "number": case.numbers[places],
         "name_confidence": found.confidence[places],
     }
     return pd.DataFrame(rows), places

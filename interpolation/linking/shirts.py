@@ -13,7 +13,6 @@ ONE_DIGIT = 1 / 3  # of those, the share that are one digit of the right number
 READING_S = 1.0  # one track's readings within this time count as one
 ALL_WRONG = 1e-4  # the chance that a tracklet's readings say nothing of its player
 HIGH_NUMBER, HIGH_SHARE = 40, 0.2  # numbers from here on are this much as common
-CLEAR = 0.2  # a chance that one tempered reading reaches only if it shows the whole number
 SURE = 0.9  # the chance from which a number is given
 NOT_IN_LINE_UP = 1e-3  # as common as one that is in it
 
@@ -29,17 +28,6 @@ def table_readings(numbers: np.ndarray, clock_s: np.ndarray, track: np.ndarray) 
     keys = np.c_[np.where(track[rows] == NOBODY, -1 - numbers[rows], track[rows]), clock_s[rows] // READING_S]
     _, groups, counts = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
     return Readings(rows, log_ratios / counts[groups, None])
-
-
-def single_readings(readings: Readings, count: int) -> np.ndarray:
-    """The other way: for each of so many rows, the number that it clearly shows, or NaN."""
-    chances, numbers = (
-        softmax(readings.log_ratios + np.log(_usual_shares()), axis=1),
-        np.full(count, np.nan, np.float32),
-    )
-    is_clear = chances.max(axis=1) >= CLEAR
-    numbers[readings.rows[is_clear]] = chances[is_clear].argmax(axis=1)
-    return numbers
 
 
 def _usual_shares() -> np.ndarray:
