@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import click
 
 import aspogamo
-from aspogamo.commands import app, calibrate, export, fuse, interpolate, review, stills, track
+from aspogamo.commands import app, calibrate, export, fuse, interpolate, review, stills, teams, track
 from aspogamo.commands.failures import report_error
 from aspogamo.commands.verbose import with_verbose
 from aspogamo.errors import InputError
@@ -23,6 +23,7 @@ INTERRUPTED = 130
         calibrate.calibrate,
         interpolate.interpolate,
         stills.stills,
+        teams.teams,
         review.review,
         export.export,
         fuse.fuse,

@@ -71,7 +71,7 @@ class Grass:
 
 def learn_grass(pictures: Sequence[np.ndarray]) -> Grass | None:
     """The colours of the large, smooth, greenish areas of BGR pictures; None if no picture is largely such."""
-    samples = [pixels for pixels in map(_smooth_green_pixels, pictures) if len(pixels)]
+    samples = [pixels for pixels in map(smooth_green_pixels, pictures) if len(pixels)]
     return Grass.from_pixels(np.concatenate(samples)) if samples else None
 
 
@@ -114,7 +114,7 @@ def _shrunk(image: np.ndarray, width_px: int) -> np.ndarray:
     return cv2.resize(image, (width_px, height_px), interpolation=cv2.INTER_AREA)
 
 
-def _smooth_green_pixels(bgr: np.ndarray) -> np.ndarray:
+def smooth_green_pixels(bgr: np.ndarray) -> np.ndarray:
     small = _shrunk(bgr, SAMPLE_WIDTH_PX)
     hue, saturation, brightness = cv2.split(cv2.cvtColor(small, cv2.COLOR_BGR2HSV))
     green = (hue >= HUE_RANGE_DEG[0] / 2) & (hue <= HUE_RANGE_DEG[1] / 2)

@@ -15,21 +15,36 @@ SAME_SHIRT = 13.0  # CIELAB; the Laws let nobody else wear a team's colour
 MAX_OTHER_KITS = 4  # the officials, two keepers, and one for staff at the touchline
 MAX_OTHER_SHARE = 0.2  # a larger group is a team in another light
 MIN_OTHER_SHARE = 0.012  # a smaller one is an accident of blur or overlap
+OTHER_LIGHT_REACH = 0.75  # of a team's reach, for those who fit it only in another light or at another size
+SHARPNESS_POWERS = (0.0, 0.4, 0.8)  # of a person's height: nearer people are less blurred into the grass
 
 
 def looks(outfits: Outfits) -> np.ndarray:
     """A vector for each outfit, such that those of one kit lie close together in sun and in shade."""
-    light = outfits.ground_brightness()
+    light = outfits.ground_colours()[:, 1] + 1
     gains = (np.median(light) / light) ** LIGHT_POWER
-    lab = to_lab(outfits.mean_colours()[:, 1:] * gains[:, None, None])
-    return (lab * (LIGHTNESS_WEIGHT, 1, 1) * PART_WEIGHTS[:, None]).reshape(len(lab), -1)
+    return _vectors(outfits.mean_colours()[:, 1:] * gains[:, None, None])
 
 
-def group_by_kit(vectors: np.ndarray) -> list[np.ndarray]:
+def other_looks(outfits: Outfits, heights_px: np.ndarray) -> np.ndarray:
+    """(ways, n, size): how each outfit might look in the usual light, and at the usual distance."""
+    ways, sizes = [], (np.median(heights_px) / heights_px)[:, None, None]
+    for lit in [outfits, *outfits.in_other_lights(np.median(outfits.ground_colours(), axis=0))]:
+        colours, ground = lit.mean_colours()[:, 1:], lit.ground_colours()[:, None]
+        ways += [_vectors((ground + (colours - ground) * sizes**power).clip(0, 255)) for power in SHARPNESS_POWERS]
+    return np.array(ways)
+
+
+def _vectors(colours: np.ndarray) -> np.ndarray:
+    return (to_lab(colours) * (LIGHTNESS_WEIGHT, 1, 1) * PART_WEIGHTS[:, None]).reshape(len(colours), -1)
+
+
+def group_by_kit(vectors: np.ndarray, other_vectors: np.ndarray) -> list[np.ndarray]:
     """The rows of each kit among two or more `looks`: both teams first, then keepers and officials.
 
     The teams are the two medoids i, j that maximise the sum over people k of max(K(k, i), K(k, j)) with a Gaussian
-    kernel K, which outliers cannot drag. The others are the densest groups among the people who fit neither.
+    kernel K, which outliers cannot drag. The others are the densest groups among the people who fit neither,
+    even by their `other_looks`.
     """
     distances = np.linalg.norm(vectors[:, None] - vectors, axis=2)
     closeness = np.exp(-0.5 * (distances / TEAM_WIDTH) ** 2).astype(np.float32)
@@ -43,6 +58,9 @@ def group_by_kit(vectors: np.ndarray) -> list[np.ndarray]:
     reaches = np.clip([MEMBER_REACH * np.median(to_teams[side == team, team]) for team in (0, 1)], *MEMBER_REACH_RANGE)
     in_team = to_teams.min(axis=1) < reaches[side]
     in_team[medoids] = True
+    otherwise = (np.linalg.norm(other_vectors[:, :, None] - centres, axis=3) / reaches).min(axis=0)
+    side = np.where(in_team, side, otherwise.argmin(axis=1))
+    in_team |= otherwise.min(axis=1) < OTHER_LIGHT_REACH
 
     others: list[np.ndarray] = []
     left = ~in_team

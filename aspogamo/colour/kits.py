@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-import webcolors
 
 from aspogamo.colour.grass import Grass
-from aspogamo.colour.grouping import group_by_kit, looks
+from aspogamo.colour.grouping import group_by_kit, looks, other_looks
 from aspogamo.colour.mixture import ColourClass
 from aspogamo.colour.outfits import PARTS, Outfits, to_lab
+from aspogamo.colour.words import Bgr
 from aspogamo.errors import InputError
 from aspogamo.football.people import AWAY, CLASSES, GOALKEEPER, HOME, OFFICIAL, People, Score
 from aspogamo.video.picture import Picture
@@ -26,6 +26,9 @@ MAX_PEOPLE = 300  # grouping takes their cube
 ALIKE_DISTANCE = 14.0  # CIELAB, between two teams' mean shirts and between their shorts
 MUDDY_BGR = (75, 115, 100)  # what any kit tends to in a blurred picture of grass
 MUDDY_REACH = 80.0  # colours further than this from it are the kit's own
+SHARP_QUANTILE = 0.6  # of heights: the nearer wearers show a shirt's true colour
+CHROMA_COST = 0.4  # of lightness: white is lighter than any colour, however that glares
+SAME_SHIRTS = 0.5  # two surveys saw the same teams if their shirts pair this much better one way round
 KEEPER_GAP = 0.5  # heights by which a keeper usually stands left or right of both teams
 
 # The colours of anything at all: mostly near the greys, but none impossible.
@@ -38,6 +41,14 @@ ANY_COLOUR = ColourClass(
 class Kit:
     wearer: int  # index into CLASSES
     parts: tuple[ColourClass, ...]  # as PARTS
+    main_bgr: Bgr | None = None  # of the shirt, where whole shirts were seen
+
+    @classmethod
+    def from_outfits(cls, wearer: int, outfits: Outfits, heights_px: np.ndarray) -> Self:
+        kit = cls.from_pixels(wearer, {part: outfits.pixels(index, SAMPLE_PIXELS) for index, part in enumerate(PARTS)})
+        return replace(
+            kit, main_bgr=whole_bgr(outfits[heights_px >= np.quantile(heights_px, SHARP_QUANTILE)].shirt_bgr())
+        )
 
     @classmethod
     def from_pixels(cls, wearer: int, pixels: Mapping[str, np.ndarray]) -> Self:
@@ -55,6 +66,15 @@ class Kit:
         weights = [part.weights * gap**2 for part, gap in zip(self.parts, gaps, strict=True)]
         return np.array([each @ part.means / each.sum() for each, part in zip(weights, self.parts, strict=True)])
 
+    @property
+    def shirt_bgr(self) -> Bgr:
+        return self.main_bgr or whole_bgr(self.mean_bgr[0])
+
+    @property
+    def lightness(self) -> float:
+        lightness, *tint = to_lab(np.array(self.shirt_bgr))
+        return float(lightness - CHROMA_COST * np.hypot(*tint))
+
     def refined(self, outfits: Outfits) -> Self:
         """The same kit, moved towards its look on these wearers."""
         parts = (
@@ -68,6 +88,7 @@ class Kits:
     """Home's kit, away's, and those of any keepers and officials that are known."""
 
     each: tuple[Kit, ...]
+    home_is_painted: bool = False  # the user has said which team is home
 
     def __post_init__(self) -> None:
         if [kit.wearer for kit in self.each[:2]] != [HOME, AWAY]:
@@ -79,28 +100,37 @@ class Kits:
         kits = [Kit.from_pixels(CLASSES.index(name), pixels) for name, pixels in painted.items()]
         teams = [kit for kit in kits if kit.wearer in (HOME, AWAY)]
         if learned is not None:
-            if teams and learned._nearer_team(teams[0].mean_bgr[0]) != teams[0].wearer:
+            if teams and learned._distances(teams[0]).argmin() != teams[0].wearer:
                 learned = learned._swapped()
             kits += [kit for kit in learned.each if CLASSES[kit.wearer] not in painted]
-        return cls(tuple(sorted(kits, key=lambda kit: kit.wearer)))
+        return cls(
+            tuple(sorted(kits, key=lambda kit: kit.wearer)), bool(teams or (learned and learned.home_is_painted))
+        )
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         kits = (
-            Kit(CLASSES.index(kit["wearer"]), tuple(ColourClass.from_dict(kit[part]) for part in PARTS))
+            Kit(
+                CLASSES.index(kit["wearer"]),
+                tuple(ColourClass.from_dict(kit[part]) for part in PARTS),
+                kit.get("main_bgr") and whole_bgr(kit["main_bgr"]),
+            )
             for kit in stored["each"]
         )
-        return cls(tuple(kits))
+        return cls(tuple(kits), bool(stored.get("home_is_painted")))
 
     def to_dict(self) -> dict[str, Any]:
-        parts = [dict(zip(PARTS, map(ColourClass.to_dict, kit.parts), strict=True)) for kit in self.each]
-        return {"each": [{"wearer": CLASSES[kit.wearer]} | each for kit, each in zip(self.each, parts, strict=True)]}
+        each = [
+            {"wearer": CLASSES[kit.wearer], "main_bgr": kit.main_bgr}
+            | dict(zip(PARTS, map(ColourClass.to_dict, kit.parts), strict=True))
+            for kit in self.each
+        ]
+        return {"each": each, "home_is_painted": self.home_is_painted}
 
     @property
-    def display_bgr(self) -> dict[str, tuple[int, int, int]]:
+    def display_bgr(self) -> dict[str, Bgr]:
         """The shirt colour of each class that has a kit."""
-        shirts = {CLASSES[kit.wearer]: kit.mean_bgr[0] for kit in reversed(self.each)}
-        return {name: (round(blue), round(green), round(red)) for name, (blue, green, red) in shirts.items()}
+        return {CLASSES[kit.wearer]: kit.shirt_bgr for kit in reversed(self.each)}
 
     @property
     def alike(self) -> bool:
@@ -108,31 +138,28 @@ class Kits:
         home, away = (to_lab(kit.mean_bgr[:2]) for kit in self.each[:2])
         return bool(np.linalg.norm(home - away, axis=1).max() < ALIKE_DISTANCE)
 
-    def with_home(self, colour: str) -> Self:
-        """The same kits, with home the team whose shirt is nearer a colour such as 'red' or '#c8102e'."""
-        return self if self._nearer_team(parse_colour(colour)) == HOME else self._swapped()
+    @property
+    def home_lighter_by(self) -> float:
+        return self.each[HOME].lightness - self.each[AWAY].lightness
 
-    def _nearer_team(self, shirt_bgr: np.ndarray) -> int:
-        shirts = to_lab(np.array([kit.mean_bgr[0] for kit in self.each[:2]]))
-        return int(np.linalg.norm(shirts - to_lab(shirt_bgr), axis=1).argmin())
+    def ordered_as(self, other: "Kits") -> Self:
+        """With the same home team as other kits have, if they are of the same teams."""
+        distances = np.array([self._distances(kit) for kit in other.each[:2]])
+        return self._swapped() if np.trace(distances[::-1]) < SAME_SHIRTS * np.trace(distances) else self
+
+    def _distances(self, kit: Kit) -> np.ndarray:
+        """From each team's shirt to a kit's."""
+        shirts = to_lab(np.array([each.shirt_bgr for each in (kit, *self.each[:2])]))
+        return np.linalg.norm(shirts[1:] - shirts[0], axis=1)
 
     def _swapped(self) -> Self:
         home, away, *others = self.each
         return type(self)((replace(away, wearer=HOME), replace(home, wearer=AWAY), *others))
 
 
-def parse_colour(text: str) -> np.ndarray:
-    """The BGR of a CSS colour name or a hexadecimal code."""
-    try:
-        return np.array(webcolors.html5_parse_simple_color(_as_hex("".join(text.split())))[::-1])
-    except ValueError:
-        raise InputError(
-            f"{text!r} is not a colour: give a name such as red or sky blue, or a code such as #c8102e."
-        ) from None
-
-
-def _as_hex(word: str) -> str:
-    return webcolors.normalize_hex(word) if word.startswith("#") else webcolors.name_to_hex(word)
+def whole_bgr(colour: Sequence[float] | np.ndarray) -> Bgr:
+    blue, green, red = (round(float(level)) for level in colour)
+    return blue, green, red
 
 
 def learn_kits(sightings: Sequence[tuple[Picture, People]], grass: Grass) -> Kits | None:
@@ -146,13 +173,19 @@ def learn_kits(sightings: Sequence[tuple[Picture, People]], grass: Grass) -> Kit
     if len(clear) < MIN_PEOPLE:
         return None
     clear = np.random.default_rng(0).permutation(clear)[:MAX_PEOPLE]
-    groups = [clear[group] for group in group_by_kit(looks(outfits[clear]))]
+    heights_px = np.concatenate([boxes[:, 3] for _, boxes in sure])
+    groups = [
+        clear[group] for group in group_by_kit(looks(outfits[clear]), other_looks(outfits[clear], heights_px[clear]))
+    ]
     gaps = _gaps_beyond_teams([boxes for _, boxes in sure], np.concatenate(groups[:2]))
     wearers = [HOME, AWAY] + [GOALKEEPER if np.median(gaps[group]) > KEEPER_GAP else OFFICIAL for group in groups[2:]]
-    pixels = [{part: outfits[group].pixels(i, SAMPLE_PIXELS) for i, part in enumerate(PARTS)} for group in groups]
-    kits = Kits(tuple(map(Kit.from_pixels, wearers, pixels)))
-    home_lightness, away_lightness = (to_lab(kit.mean_bgr[0])[0] for kit in kits.each[:2])
-    return kits if home_lightness >= away_lightness else kits._swapped()
+    kits = Kits(
+        tuple(
+            Kit.from_outfits(wearer, outfits[group], heights_px[group])
+            for wearer, group in zip(wearers, groups, strict=True)
+        )
+    )
+    return kits if kits.home_lighter_by >= 0 else kits._swapped()
 
 
 def _gaps_beyond_teams(boxes_by_picture: list[np.ndarray], team_rows: np.ndarray) -> np.ndarray:

@@ -1,10 +1,11 @@
 """What people wear: each one resampled to an upright patch, in which the parts of a kit have fixed places."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from aspogamo.colour.grass import LIKELY_DISTANCE, SURE_DISTANCE, Grass
 from aspogamo.colour.mixture import colour_codes
@@ -18,15 +19,24 @@ HEAD_SHAPE = (0.07, -0.48, -0.37)
 PATCH_WIDTH_PX, PATCH_HEIGHT_PX = 20, 36  # wide enough for a leaning shirt
 BODY_HALF_WIDTH = 0.14  # in heights: what a person hides of those behind
 GRASS_WEIGHT = 0.02  # above zero, so that a kit as green as the grass still has a colour
+# Powers of the change in the grass's brightness, and in its tint, that a kit may share, being half in its own shade.
+LIGHT_SHARES = ((0.4, 0.3), (0.8, 0.6))
+CHEST_SHAPE = (0.07, -0.36, -0.02)  # the part of a shirt that is free of arms and grass
+CHEST_GRASS_WEIGHT, GREEN_SHIRT_SHARE = 0.4, 0.6  # a chest with more than this share of grass colours is itself green
+CHEST_PIXELS = 1000
+SHIRT_SPREAD = 15.0  # CIELAB, of one colour on a shirt
+DOUBLE_WEIGHT_CHROMA = 30.0  # a shirt in red and white is called red
+BLACK_LEVEL = 8.0  # added to both sides of a ratio of colours, since dark ones are noisy
 
 _ACROSS = (np.arange(PATCH_WIDTH_PX) + 0.5 - PATCH_WIDTH_PX / 2) / PATCH_HEIGHT_PX
 _DOWN = (np.arange(PATCH_HEIGHT_PX) + 0.5) / PATCH_HEIGHT_PX - 0.5
-_REGIONS = np.array(
-    [
-        np.outer((top < _DOWN) & (bottom > _DOWN), abs(_ACROSS) < half)
-        for half, top, bottom in (HEAD_SHAPE, *PART_SHAPES)
-    ]
-)
+
+
+def _region(half_width: float, top: float, bottom: float) -> np.ndarray:
+    return np.outer((top < _DOWN) & (bottom > _DOWN), abs(_ACROSS) < half_width)
+
+
+_REGIONS = np.array([_region(*shape) for shape in (HEAD_SHAPE, *PART_SHAPES)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,14 +67,33 @@ class Outfits(Rows):
         sums = _REGIONS.reshape(len(_REGIONS), -1).astype(np.float32) @ weighted
         return sums[..., :3] / sums[..., 3:]
 
-    def ground_brightness(self) -> np.ndarray:
-        """How brightly lit the grass is beside each person's legs."""
-        return np.median(self.patches[:, 2 * PATCH_HEIGHT_PX // 3 :, :, 1], axis=(1, 2)) + 1
+    def shirt_bgr(self) -> np.ndarray:
+        """The commonest colour of these shirts. Numbers and sponsors would drag a mean."""
+        chest = _region(*CHEST_SHAPE)
+        is_green = 1 - self.unlike_grass[:, chest].mean() > GREEN_SHIRT_SHARE
+        colours = self._drawn(chest, np.maximum(self.unlike_grass, 1 if is_green else CHEST_GRASS_WEIGHT), CHEST_PIXELS)
+        lab = to_lab(colours)
+        weights = 1 + np.hypot(lab[:, 1], lab[:, 2]) / DOUBLE_WEIGHT_CHROMA
+        near = weights * np.exp(-0.5 * cdist(lab, lab, "sqeuclidean") / SHIRT_SPREAD**2)
+        return np.average(colours, axis=0, weights=near[near.sum(axis=1).argmax()])
+
+    def ground_colours(self) -> np.ndarray:
+        """(n, 3): the grass beside each person's legs, which shows the light that they stand in."""
+        return np.median(self.patches[:, 2 * PATCH_HEIGHT_PX // 3 :: 2, ::2], axis=(1, 2))
+
+    def in_other_lights(self, ground_bgr: np.ndarray) -> list[Self]:
+        """As they might look where the ground has another colour: in the shade, for those who stand in the sun."""
+        ratios = ((ground_bgr + BLACK_LEVEL) / (self.ground_colours() + BLACK_LEVEL))[:, None, None].astype(np.float32)
+        brightness = ratios[..., 1:2]
+        gains = (brightness**share * (ratios / brightness) ** tint_share for share, tint_share in LIGHT_SHARES)
+        return [replace(self, patches=np.minimum(self.patches * gain, 255).astype(np.uint8)) for gain in gains]
 
     def pixels(self, part: int, count: int) -> np.ndarray:
         """BGR pixels drawn from one part of all the outfits, seldom where it looks like grass."""
-        region = _REGIONS[part + 1]
-        chances = (self.unlike_grass * (self.visible + GRASS_WEIGHT))[:, region].ravel().astype(float)
+        return self._drawn(_REGIONS[part + 1], self.unlike_grass, count)
+
+    def _drawn(self, region: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
+        chances = (weights * (self.visible + GRASS_WEIGHT))[:, region].ravel().astype(float)
         drawn = np.random.default_rng(0).choice(len(chances), min(count, len(chances)), p=chances / chances.sum())
         return self.patches[:, region].reshape(-1, 3)[drawn]
 
@@ -72,6 +101,11 @@ class Outfits(Rows):
 def to_lab(bgr: np.ndarray) -> np.ndarray:
     """CIELAB, with L from 0 to 100, of BGR colours in the last axis."""
     return cv2.cvtColor((bgr / 255).astype(np.float32).reshape(1, -1, 3), cv2.COLOR_BGR2Lab).reshape(bgr.shape)
+
+
+def shirt_of_look(look: np.ndarray) -> np.ndarray:
+    """The BGR of the shirt in the CIELAB of `Outfits.mean_colours`, flattened."""
+    return 255 * cv2.cvtColor(look.astype(np.float32).reshape(1, -1, 3), cv2.COLOR_Lab2BGR)[0, 1]
 
 
 def _hidden(centres: np.ndarray, heights: np.ndarray, solid: np.ndarray) -> np.ndarray:

@@ -51,12 +51,16 @@ class ProgressBar:
 
 
 def summary(run: "Run") -> str:
+    from aspogamo.colour.words import kits_in_words
+
     tracking, lines = run.tracking, []
     if len(run.camera):
         shares = run.camera["status"].value_counts(normalize=True)
         tracked, other, lost = (shares.get(status, 0) for status in ("tracked", "other", "lost"))
         length = tqdm.format_interval(len(run.camera) / run.frame_rate_hz)
         lines.append(f"Tracked {tracked:.0%} of {length} of video; {other:.0%} shows other views, {lost:.0%} was lost.")
+    if words := kits_in_words(run.kit_colours):
+        lines.append(" and ".join(f"{run.team_names[team]} play in {word}" for team, word in words.items()) + ".")
     is_ball, is_seen = (tracking["team"] == "ball").to_numpy(), tracking["visible"].to_numpy() == 1
     players, ball = (is_seen[rows].sum() / max(rows.sum(), 1) for rows in (~is_ball, is_ball))
     lines.append(f"Players were seen {players:.0%} of the time and the ball {ball:.0%}; the rest is estimated.")

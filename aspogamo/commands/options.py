@@ -37,11 +37,15 @@ BACK_END_OPTIONS = _together(
     click.option("--fast", "fast_km_h", metavar="KM/H", help="Where fast running begins [20]."),
     click.option("--sprint", "sprint_km_h", metavar="KM/H", help="Where sprinting begins [25]."),
 )
+HOME_COLOUR = click.option("--home-colour", metavar="COLOUR", help="The home team's shirts, such as red or '#c8102e'.")
+NAME_OPTIONS = _together(
+    click.option("--home-name", metavar="NAME", help="The home team's name."),
+    click.option("--away-name", metavar="NAME", help="The away team's name."),
+)
 MATCH_OPTIONS = _together(
     PITCH,
     click.option("--rate", "rate_hz", metavar="HZ", help="Rows of tracking.csv in each second."),
-    click.option("--home-name", metavar="NAME", help="The home team's name."),
-    click.option("--away-name", metavar="NAME", help="The away team's name."),
+    NAME_OPTIONS,
     BACK_END_OPTIONS,
     click.option("--config", metavar="FILE", help="Settings in TOML, or a preset: scouting, quick."),
 )

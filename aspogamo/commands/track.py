@@ -8,7 +8,7 @@ import click
 
 import aspogamo
 from aspogamo.commands.failures import report_error
-from aspogamo.commands.options import MATCH_OPTIONS, OUTPUT, PART_OPTIONS, PATH, repeated
+from aspogamo.commands.options import HOME_COLOUR, MATCH_OPTIONS, OUTPUT, PART_OPTIONS, PATH, repeated
 from aspogamo.errors import InputError
 
 
@@ -23,8 +23,8 @@ from aspogamo.errors import InputError
 @click.option("--true-fps", metavar="HZ", help="The rate at which it was filmed, if it plays too slowly or too fast.")
 @PART_OPTIONS
 @repeated("--kick-off", "kick_offs", metavar="TIME", help="When a period starts; once for each [found unaided].")
-@click.option("--home-colour", metavar="COLOUR", help="The home team's shirts, such as red or '#c8102e'.")
 @click.option("--line-up", type=PATH, metavar="FILE", help="A CSV of both squads: team, number and name.")
+@HOME_COLOUR
 @MATCH_OPTIONS
 @click.option("--workers", metavar="N", help="Processes to use [one for each core].")
 @click.option("--scheduler", metavar="ADDRESS", help="Analyse the frames on this Dask cluster.")

@@ -9,6 +9,7 @@ import numpy as np
 
 from aspogamo.camera.mount import Rig
 from aspogamo.colour.grass import LIKELY_DISTANCE, learn_grass
+from aspogamo.colour.light import in_even_light
 from aspogamo.colour.mixture import colour_codes
 from aspogamo.colour.outfits import PARTS
 from aspogamo.drawing.legend import SELECTED_BGR, draw_tag
@@ -45,7 +46,8 @@ def calibrate(
     if calibration and given and given.video_key != footage.content_key and calibration == destination:
         raise InputError(f"{destination} belongs to another video: give it with --calibration, and save to a new file")
     require_display()
-    calibrator = Calibrator(footage, first_draft(footage, given, pitch, on_progress), destination, frames_to_check)
+    draft = first_draft(footage, given, pitch, on_progress)
+    calibrator = Calibrator(in_even_light(footage, draft.light), draft, destination, frames_to_check)
     on_progress(1.0)
     Window(calibrator, partial(draw_calibrator, calibrator)).run()
     return calibrator.saved is not None

@@ -142,7 +142,7 @@ class Calibrator(Session):
         if unused := [frame for frame, pairs in draft.pairs.items() if pairs and frame not in draft.rig.pins]:
             self.playhead.seek(unused[0])
             raise Refusal("Not saved: these pairs set no camera, and would go unused. Add to them, or clear with x.")
-        calibration = Calibration(video.size_px, draft.rig, draft.grass, draft.kits)
+        calibration = Calibration(video.size_px, draft.rig, draft.grass, draft.kits, light=draft.light)
         replace(calibration, lines=draft.lines, video_key=video.content_key).save(self.destination)
         self.saved = draft
         self.say(f"Saved {self.destination}.")

@@ -10,6 +10,7 @@ from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Rig
 from aspogamo.colour.grass import Grass
 from aspogamo.colour.kits import Kits
+from aspogamo.colour.light import Light
 from aspogamo.colour.mixture import ColourClass
 from aspogamo.colour.outfits import PARTS
 from aspogamo.football.people import CLASSES
@@ -68,6 +69,7 @@ class Draft:
     grass: Grass | None = None  # None while the survey has found none and none is painted
     lines: ColourClass | None = None
     kits: Kits | None = None
+    light: Light | None = None
     pairs: dict[int, tuple[Pair, ...]] = field(default_factory=dict)  # by frame
     strokes: tuple[Stroke, ...] = ()
     paint: dict[Brush, np.ndarray] = field(default_factory=dict)  # the colours under all of a brush's strokes
@@ -75,7 +77,7 @@ class Draft:
 
     @classmethod
     def of(cls, given: Calibration) -> Self:
-        return cls(given.rig, given.grass, given.lines, given.kits)
+        return cls(given.rig, given.grass, given.lines, given.kits, given.light)
 
     def with_pairs(self, frame: int, pairs: tuple[Pair, ...], first: Self) -> Self:
         """New pairs void the frame's camera. A mount that only it stood on goes too, unless `first` had it."""

@@ -1,8 +1,8 @@
 """Which end each team defends, and when they change ends.
 
-Three signs show that a team defends the right: it stands further right on the whole, its players keep to the right of
-those they mark, and it outnumbers the other when play is near the right goal. The weights are rounded from a logistic
-regression on SkillCorner's open data.
+Four signs show that a team defends the right: it stands further right on the whole, its players keep to the right of
+those they mark, it outnumbers the other when play is near the right goal, and the other takes the corners there. The
+first three weights are rounded from a logistic regression on SkillCorner's open data.
 """
 
 from collections.abc import Sequence
@@ -22,6 +22,7 @@ LEFT, RIGHT = -1, 1
 LEAD_WEIGHT, FULL_LEAD_M = 2.5, 3.0  # each sign's log odds, and the size at which it counts in full
 MARKING_WEIGHT, FULL_MARKING_M = 3.0, 1.5
 NUMBERS_WEIGHT, FULL_NUMBERS, DEEP_M = 4.0, 2, 30.0
+CORNER_WEIGHT, TAKER_M, GOALMOUTH_M = 3.0, 3.5, 15.0  # a taker stands this near the flag, and play this near the goal
 MARKING_M = 6.0  # opponents closer than this are marking each other
 VOTE_EVERY_S = 0.5  # the signs change slowly
 # What a change of ends must gain, in seconds of unanimous votes. Misleading spells of play gain less.
@@ -38,7 +39,7 @@ def find_periods(tracks: pd.DataFrame, pitch: Pitch, starts_s: Sequence[float] |
     clock = people.groupby("frame")[["time_s", "shot"]].first()
     frames, gaps_s = clock.index.to_numpy(), np.diff(clock.time_s, prepend=clock.time_s.to_numpy()[:1])
     voters = people[people.frame.isin(frames[first_rows(clock.time_s.to_numpy() // VOTE_EVERY_S)])]
-    votes = side_votes(voters).reindex(frames, fill_value=0).to_numpy() * VOTE_EVERY_S
+    votes = side_votes(voters, pitch).reindex(frames, fill_value=0).to_numpy() * VOTE_EVERY_S
     times_s = clock.time_s.to_numpy()
     if starts_s is None:
         costs = np.where(clock.shot.diff() != 0, CHANGE_COST_S["at a cut"], CHANGE_COST_S["within a shot"])
@@ -54,7 +55,7 @@ def find_periods(tracks: pd.DataFrame, pitch: Pitch, starts_s: Sequence[float] |
     ]
 
 
-def side_votes(people: pd.DataFrame) -> pd.Series:
+def side_votes(people: pd.DataFrame, pitch: Pitch) -> pd.Series:
     """For each frame that shows both teams, from -1 (home defends the left) to 1 (the right)."""
     home, away = people[people.is_home], people[people.is_away]
     teams = home.groupby("frame").x.agg(["mean", "size"]), away.groupby("frame").x.agg(["mean", "size"])
@@ -63,8 +64,16 @@ def side_votes(people: pd.DataFrame) -> pd.Series:
         LEAD_WEIGHT * (lead["mean"] / FULL_LEAD_M).clip(-1, 1)
         + MARKING_WEIGHT * _marking(home, away).reindex(lead.index, fill_value=0)
         + NUMBERS_WEIGHT * (lead["size"] / FULL_NUMBERS).clip(-1, 1) * (play_x / DEEP_M).clip(-1, 1)
+        + CORNER_WEIGHT * (_corners(away, pitch) - _corners(home, pitch)).reindex(lead.index)
     )
     return np.tanh(log_odds / 2)
+
+
+def _corners(team: pd.DataFrame, pitch: Pitch) -> pd.Series:
+    """For each frame, the end at which a team is taking a corner, or 0."""
+    short_m, play_x = pitch.length_m / 2 - team.x.abs(), team.groupby("frame").x.transform("median")
+    is_taker = (np.hypot(short_m, pitch.width_m / 2 - team.y.abs()) < TAKER_M) & ((team.x - play_x).abs() < GOALMOUTH_M)
+    return np.sign((np.sign(team.x) * is_taker).groupby(team.frame).sum())
 
 
 def _marking(home: pd.DataFrame, away: pd.DataFrame) -> pd.Series:

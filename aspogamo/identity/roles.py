@@ -1,16 +1,19 @@
 """What kind of person a track follows, from its kit and from where football puts each kind.
 
-A kind's score is log P(kit | kind) + log P(place | kind) + log P(kind), with places measured against an even spread
-over the pitch. Places do the work that colours cannot: a keeper is whoever keeps to a goal in neither team's kit.
+A kind's score is log P(kit | kind) + log P(place | kind) + log P(kind), with places measured against the players'
+spread. Places do the work that colours cannot: a keeper is whoever stays behind everyone else, in
+neither team's kit.
 """
 
 from enum import IntEnum
 
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.special import expit, softmax
 
 from aspogamo.football import people
-from aspogamo.football.pitch import Pitch
+from aspogamo.football.pitch import GOAL_AREA_HALF_WIDTH_M, Pitch
+from aspogamo.identity.keepers import best_of_others, keeper_odds
 from aspogamo.identity.phantoms import phantom_odds
 from aspogamo.identity.referee import unrecognised_referee
 from aspogamo.identity.squads import (
@@ -58,7 +61,7 @@ LINE_SLACK_M = 0.5  # the error of a position
 TAKER_REACH_M = 0.5  # further out, each such step makes a player e times less likely
 CORNER_ZONE_M, CORNER_REACH_M = 5.0, 1.5  # a corner is taken with a run-up
 NEVER_INSIDE = -1.5  # log ratio for a player who stays on or beyond the lines
-KEEPER_DEPTH_M, KEEPER_SIGMA_M = 6.0, 5.0  # exponential out from the goal line, Gaussian across
+REFEREE_DEPTH_M, REFEREE_REACH_M = 12.0, 4.0  # he seldom comes nearer a goal line, and each such step is e times rarer
 ASSISTANT_OUTSIDE_M, ASSISTANT_SIGMA_M = 0.6, 1.0
 TRESPASS_REACH_M, TRESPASS = 0.4, -5.0  # how a bystander's chance falls inside the lines, and its floor
 UNLIKELIEST_PLACE = -9.0
@@ -67,6 +70,7 @@ STRANGER, STRANGEST = -5.0, 2.0  # log ratio for each further usual distance to 
 LEAST_USUAL_DISTANCE = 10.0  # CIELAB over the four parts; the boards behind someone change a look this much
 CORNER_ALLOWANCE = 3.0  # usual distances, in place of one: a corner is taken with boards and stands right behind
 FEWEST_KNOWN_LOOKS = 4
+SURE_KEEPER = 0.9  # only one as likely as this has a claim on a goal
 HEAD_COLOURS = 3  # the first of a look, and no part of a kit
 UNRECOGNISED_REFEREE = 3.0  # log ratio over the team that he passed for: enough to win, and still doubtful
 
@@ -79,7 +83,8 @@ def kind_scores(tracklets: Tracklets, pitch: Pitch) -> np.ndarray:
     middles = tracklets.mean(points).astype(np.float32)
     # The picture's edge may cut off someone's feet, so a single moment there shows nothing.
     points = np.where(tracklets.column(["at_edge"]), middles[tracklets.of_row], points)
-    by_row = place_scores(points, pitch)
+    frames = tracklets.column("frame")
+    by_row = place_scores(points, frames, tracklets.mean(tracklets.column(["score"]))[tracklets.of_row, 0], pitch)
     places = tracklets.mean(by_row)
     # Players step out for throw-ins and corners, but bystanders never step in: judge them by their innermost moment.
     roaming = [Kind.HOME, Kind.AWAY, Kind.REFEREE]
@@ -91,14 +96,26 @@ def kind_scores(tracklets: Tracklets, pitch: Pitch) -> np.ndarray:
     inside_m = -np.minimum.reduceat(pitch.distance_outside_m(points), tracklets.first)
     is_apart = (inside_m < LINE_SLACK_M) | (places[:, Kind.KEEPER] > 0)
     looks = tracklets.mean(tracklets.column(LOOK_COLUMNS), tracklets.colour_weights)
-    _doubt_strangers(scores, looks, is_apart, np.where(_is_at_corner(middles, pitch), CORNER_ALLOWANCE, 1.0))
-    _find_referee(scores, looks, views[:, 0], (inside_m > AT_LINES_M) & ~is_apart)
+    doubts = _strangers(scores, looks, is_apart, np.where(_is_at_corner(middles, pitch), CORNER_ALLOWANCE, 1.0))
+    # A stranger in front of a goal is its keeper if anyone; one by the lines may be anybody.
+    is_inside = inside_m > AT_LINES_M
+    own_team = scores[is_inside, : Kind.KEEPER].argmax(axis=1)
+    scores[is_inside, Kind.KEEPER] -= doubts[is_inside, own_team]
+    scores[~is_inside, : Kind.KEEPER] += doubts[~is_inside]
+    _find_referee(scores, looks, views[:, 0], is_inside & ~is_apart)
     likeliest = scores.argmax(axis=1)
-    phantoms = scores.max(axis=1) + phantom_odds(
-        tracklets, likeliest, (inside_m < AT_LINES_M) & (likeliest != Kind.KEEPER)
-    )
-    scores[:, Kind.BYSTANDER] = np.logaddexp(scores[:, Kind.BYSTANDER], phantoms)
+    keeps_goal = (likeliest == Kind.KEEPER) & (np.abs(middles[:, 1]) < GOAL_AREA_HALF_WIDTH_M)
+    phantoms = phantom_odds(tracklets, likeliest, (inside_m < AT_LINES_M) & ~keeps_goal)
+    _doubt_second_keepers(scores, expit(-phantoms), tracklets, 2 * frames + (points[:, 0] > 0))
+    scores[:, Kind.BYSTANDER] = np.logaddexp(scores[:, Kind.BYSTANDER], scores.max(axis=1) + phantoms)
     return scores
+
+
+def _doubt_second_keepers(scores: np.ndarray, is_real: np.ndarray, tracklets: Tracklets, goals: np.ndarray) -> None:
+    """A goal has one keeper at a time: the one who could least be an outfield player. `goals` are by frame and end."""
+    claims = scores[:, Kind.KEEPER] - scores[:, [Kind.HOME, Kind.AWAY]].max(axis=1)
+    claims = np.where(is_real * softmax(scores, axis=1)[:, Kind.KEEPER] > SURE_KEEPER, claims, 0)[tracklets.of_row]
+    scores[:, Kind.KEEPER] -= tracklets.mean(np.maximum(best_of_others(claims, goals) - claims, 0)[:, None])[:, 0]
 
 
 def _find_referee(scores: np.ndarray, looks: np.ndarray, views: np.ndarray, in_play: np.ndarray) -> None:
@@ -109,16 +126,17 @@ def _find_referee(scores: np.ndarray, looks: np.ndarray, views: np.ndarray, in_p
     scores[is_his, Kind.REFEREE] = scores[is_his].max(axis=1) + UNRECOGNISED_REFEREE
 
 
-def _doubt_strangers(scores: np.ndarray, looks: np.ndarray, is_apart: np.ndarray, allowances: np.ndarray) -> None:
-    """Lower the team scores of those by the lines or a goal who look like nobody of that team elsewhere."""
-    likeliest = scores.argmax(axis=1)
+def _strangers(scores: np.ndarray, looks: np.ndarray, is_apart: np.ndarray, allowances: np.ndarray) -> np.ndarray:
+    """(tracklets, teams) log ratios against those by the lines or a goal who look like nobody of a team elsewhere."""
+    likeliest, doubts = scores.argmax(axis=1), np.zeros((len(scores), 2))
     for team in (Kind.HOME, Kind.AWAY):
         known = looks[~is_apart & (likeliest == team)]
         if len(known) >= FEWEST_KNOWN_LOOKS:
             tree = KDTree(known)
             usual = max(np.median(tree.query(known, k=[2])[0]), LEAST_USUAL_DISTANCE)
             strangeness = tree.query(looks[is_apart])[0] / usual - allowances[is_apart]
-            scores[is_apart, team] += STRANGER * strangeness.clip(0, STRANGEST)
+            doubts[is_apart, team] = STRANGER * strangeness.clip(0, STRANGEST)
+    return doubts
 
 
 def squad_scores(kinds: np.ndarray, points: np.ndarray, home_ends: np.ndarray) -> np.ndarray:
@@ -137,8 +155,8 @@ def kit_scores(class_scores: np.ndarray) -> np.ndarray:
     return np.log(KIT_FLOOR + class_scores @ KIT_CHANCES.T)
 
 
-def place_scores(points: np.ndarray, pitch: Pitch) -> np.ndarray:
-    """(n, kinds) log densities of single places, against an even spread over the pitch."""
+def place_scores(points: np.ndarray, frames: np.ndarray, detection_scores: np.ndarray, pitch: Pitch) -> np.ndarray:
+    """(n, kinds) log densities of single places, against those of the players."""
     past_goal_line, past_touchline = (np.abs(points) - np.array([pitch.length_m, pitch.width_m], np.float32) / 2).T
     outside, area = np.maximum(past_goal_line, past_touchline), pitch.length_m * pitch.width_m
     beyond = np.maximum(outside - LINE_SLACK_M, 0)
@@ -147,8 +165,9 @@ def place_scores(points: np.ndarray, pitch: Pitch) -> np.ndarray:
     scores = np.empty((len(points), len(Kind)), np.float32)
     roaming = NEVER_INSIDE * np.clip(1 + outside / (2 * LINE_SLACK_M), 0, 1) - beyond / reach
     scores[:, [Kind.HOME, Kind.AWAY, Kind.REFEREE]] = roaming[:, None]
-    from_goal = np.abs(past_goal_line) / KEEPER_DEPTH_M + beyond / TAKER_REACH_M
-    scores[:, Kind.KEEPER] = _log_normal(points[:, 1], KEEPER_SIGMA_M) - from_goal + np.log(area / 2 / KEEPER_DEPTH_M)
+    scores[:, Kind.REFEREE] -= np.clip(REFEREE_DEPTH_M + past_goal_line, 0, None) / REFEREE_REACH_M
+    in_play = (outside < -LINE_SLACK_M) & (detection_scores >= people.Score.LIKELY)
+    scores[:, Kind.KEEPER] = keeper_odds(points, frames, in_play, pitch) - beyond / TAKER_REACH_M
     along_line = np.log(area / 2 / pitch.length_m) - np.maximum(past_goal_line - LINE_SLACK_M, 0) / TAKER_REACH_M
     scores[:, Kind.ASSISTANT] = _log_normal(past_touchline - ASSISTANT_OUTSIDE_M, ASSISTANT_SIGMA_M) + along_line
     scores[:, Kind.BYSTANDER] = np.clip((outside - LINE_SLACK_M) / TRESPASS_REACH_M, TRESPASS, 0)

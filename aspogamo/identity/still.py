@@ -28,12 +28,12 @@ def label_still(people: People, camera: Camera | None, pitch: Pitch) -> pd.DataF
     else:
         people = people[np.isfinite(camera.to_ground(people.feet_px)).all(axis=1)]
         points = sides = camera.to_ground(people.feet_px)
-        places = place_scores(points, pitch)
+        places = place_scores(points, np.zeros(len(points), int), people.scores, pitch)
     kinds = VIEW_WEIGHT * kit_scores(people.class_scores) + places + np.log(USUAL_COUNTS)
     likeliest = kinds.argmax(axis=1)
     usual_looks = pd.DataFrame(people.appearance).groupby(likeliest).transform("median").to_numpy()
     kinds[np.arange(len(kinds)), likeliest] -= ODD_LOOK_COST * np.linalg.norm(people.appearance - usual_looks, axis=1)
-    scores = squad_scores(kinds, sides, _home_end(likeliest, sides))
+    scores = squad_scores(kinds, sides, _home_end(likeliest, sides, pitch))
 
     slots = slots_by_player(())
     squads = np.array([squad for squad, _ in slots.values()])
@@ -54,8 +54,8 @@ def _sides_in_picture(people: People) -> np.ndarray:
     return (people.feet_px - people.feet_px.mean(axis=0)) * (1, -1) * PERSON_HEIGHT_M / np.median(people.boxes[:, 3])
 
 
-def _home_end(kinds: np.ndarray, points: np.ndarray) -> np.ndarray:
+def _home_end(kinds: np.ndarray, points: np.ndarray, pitch: Pitch) -> np.ndarray:
     people = pd.DataFrame(points, columns=["x", "y"]).assign(
         frame=0, is_home=kinds == Kind.HOME, is_away=kinds == Kind.AWAY
     )
-    return np.full(len(points), RIGHT if side_votes(people).sum() > 0 else LEFT)
+    return np.full(len(points), RIGHT if side_votes(people, pitch).sum() > 0 else LEFT)

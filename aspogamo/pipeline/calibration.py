@@ -9,6 +9,7 @@ import numpy as np
 from aspogamo.camera.mount import Rig
 from aspogamo.colour.grass import Grass
 from aspogamo.colour.kits import Kits
+from aspogamo.colour.light import Light
 from aspogamo.colour.mixture import ColourClass
 from aspogamo.files import document_text, read_document, whole_file
 
@@ -25,6 +26,7 @@ class Calibration:
     graphics_mask: np.ndarray | None = None  # small; true where graphics are burned in
     lines: ColourClass | None = None  # the paint's colours, if the user marked them
     video_key: str = ""  # the content key of the video that the colours and pins belong to
+    light: Light | None = None  # where it changes, the colours are those of pictures that this has evened out
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -45,6 +47,7 @@ class Calibration:
             "graphics": None if mask is None else ["".join(row) for row in np.where(mask, COVERED, CLEAR)],
             "lines": None if self.lines is None else self.lines.to_dict(),
             "video_key": self.video_key,
+            "light": None if self.light is None else self.light.to_dict(),
         }
         return document_text(KIND, VERSION, content)
 
@@ -60,6 +63,7 @@ class Calibration:
             None if graphics is None else np.array([list(row) for row in graphics]) == COVERED,
             None if content["lines"] is None else ColourClass.from_dict(content["lines"]),
             str(content["video_key"]),
+            Light.from_dict(content["light"]) if content.get("light") else None,
         )
 
 

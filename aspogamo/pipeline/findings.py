@@ -15,11 +15,9 @@ from aspogamo.broadcast.timeline import stretches_with, stretches_without
 from aspogamo.camera.projection import PARAMETER_COUNT
 from aspogamo.errors import InputError
 from aspogamo.files import whole_file
-from aspogamo.football.line_up import Entry
 from aspogamo.football.match import Match, Reason
 from aspogamo.identity.linking import Linked, Unaided
 from aspogamo.identity.periods import find_periods
-from aspogamo.pipeline.teams import with_line_up
 from aspogamo.pipeline.telling import named, told
 from aspogamo.review.corrections import Corrections
 from aspogamo.run.facts import Facts
@@ -70,13 +68,6 @@ class Findings:
         kept = {name: (status == "tracked")[getattr(self, name)["frame"] - self.frames[0]] for name in TABLES}
         tables = {name: getattr(self, name)[rows] for name, rows in kept.items() if not rows.all()}
         return replace(self, facts=facts, status=status, stretches=stretches, **tables)
-
-    def with_line_up(self, entries: list[Entry], team_names: dict[str, str]) -> Self:
-        kits_are_known = bool(self.settings.home_colour)
-        match, tracks, warnings = with_line_up(self.facts.match, self.tracks, entries, team_names, kits_are_known)
-        return replace(
-            self, tracks=tracks, facts=replace(self.facts, match=match, warnings=self.facts.warnings + warnings)
-        )
 
     def link(self, corrections: Corrections) -> tuple[Linked, list[str]]:
         """Give the tracks their identities. Also returns a warning for each correction that could not be applied."""

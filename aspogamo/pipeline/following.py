@@ -13,6 +13,7 @@ from aspogamo.broadcast.left_out import CODES, KEPT, parts_of
 from aspogamo.broadcast.timeline import Timeline, build_timeline
 from aspogamo.camera.follow.path import CameraPath, smooth_cameras
 from aspogamo.camera.model import Camera
+from aspogamo.colour.words import colour_code
 from aspogamo.errors import NoPitchError
 from aspogamo.football.match import Match, Reason
 from aspogamo.football.pitch import Pitch
@@ -63,14 +64,16 @@ def gather(
     if tracks.empty:
         raise NoPitchError(f"{video.path} shows a pitch, but no player who could be followed")
 
-    kit_colours, is_swapped = _kit_colours(calibration, settings)
+    kit_colours = calibration.kits.display_bgr if calibration.kits else {}
+    if calibration.kits and calibration.kits.home_is_painted and not settings.home_colour:
+        settings = settings.model_copy(update={"home_colour": colour_code(kit_colours["home"])})
     codes = np.where(_numbered(timeline.breaks, frames) < 0, KEPT, CODES[Reason.BREAK])
     codes[(_numbered(timeline.replays, frames) >= 0) | (has_camera & (status == "other"))] = CODES[Reason.REPLAY]
     left_out = parts_of(codes, all_frames, video.times_s)
     facts = Facts(
         name=video.path.stem,
         frame_rate_hz=video.frame_rate_hz,
-        match=Match(pitch=rig.pitch, team_names=settings.team_names, kit_colours=kit_colours, left_out=left_out),
+        match=Match(pitch=rig.pitch, kit_colours=kit_colours, left_out=left_out),
         videos=[str(path.resolve()) for path in video.paths],
         video_key=video.content_key,
         joined=settings.joined,
@@ -91,7 +94,7 @@ def gather(
         homographies=cameras.homographies(),
         stretches=_numbered(timeline.stretches, frames),
         period_starts=_period_starts(video, settings),
-        tracks=tracks.rename(columns={"p_home": "p_away", "p_away": "p_home"}) if is_swapped else tracks,
+        tracks=tracks,
         ball=ball[has_camera[ball["frame"] - frames.start]],
         views=views,
     )
@@ -171,15 +174,6 @@ def _period_starts(video: Video, settings: Settings) -> np.ndarray:
     if settings.kick_offs:
         return np.searchsorted(video.times_s, settings.kick_offs)
     return video.part_starts if len(video.part_starts) > 1 else np.empty(0, int)
-
-
-def _kit_colours(calibration: Calibration, settings: Settings) -> tuple[dict[str, tuple[int, int, int]], bool]:
-    """Each kit's colour, and whether the user's home team is the calibration's away team."""
-    if calibration.kits is None:
-        return {}, False
-    as_learned = calibration.kits.display_bgr
-    colours = calibration.kits.with_home(settings.home_colour).display_bgr if settings.home_colour else as_learned
-    return colours, colours != as_learned
 
 
 def _kit_warnings(calibration: Calibration) -> list[str]:

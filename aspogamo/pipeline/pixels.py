@@ -11,6 +11,7 @@ from aspogamo.camera.fit.first_fit import find_on_rig
 from aspogamo.camera.follow.follower import CameraFollower
 from aspogamo.camera.follow.record import Verdict, new_record, turn_link_round
 from aspogamo.camera.line_image import LineImage
+from aspogamo.colour.light import in_even_light
 from aspogamo.football.people import People
 from aspogamo.pipeline.analysis import Analyses, Analysis
 from aspogamo.pipeline.calibration import Calibration
@@ -28,6 +29,7 @@ PIN_REACH_S = 90.0  # longer than a broadcast holds one shot
 
 def analyse_chunk(video: Video, calibration: Calibration, frames: Sequence[int]) -> Analyses:
     """One analysis for each of the frames. It depends on the arguments alone, and on no pin of another frame."""
+    video = in_even_light(video, calibration.light)
     return Analyses.of(_Chunk(video, calibration, usual_step_s(video.times_s[list(frames)])).analyse(frames))
 
 

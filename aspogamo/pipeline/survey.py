@@ -20,6 +20,7 @@ from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount, Rig
 from aspogamo.colour.grass import learn_grass
 from aspogamo.colour.kits import Kits, learn_kits
+from aspogamo.colour.light import in_even_light, learn_light
 from aspogamo.detection.interface import new_detector
 from aspogamo.errors import NoPitchError
 from aspogamo.football.pitch import Pitch
@@ -32,6 +33,7 @@ FEWEST_PICTURES, MOST_PICTURES = 12, 120
 PICTURE_EVERY_S = 3.0
 SECOND_LOOK_PICTURES = 40  # before a short video is given up: its one good view may be brief
 KIT_PICTURES = 30  # hold more people than kits are learned from
+CLEARLY_LIGHTER = 25.0  # CIELAB; by less, another part of the video may find the other team lighter
 DECODING_SHARE = 0.3  # of the survey's time
 KEPT_WIDTH_PX = 1920  # no stage needs more
 PIN_ON_MOUNT_PX = 3.0  # a refined mount that puts the user's camera this near its place takes it over
@@ -47,7 +49,7 @@ def survey(
 
     One given for this video keeps its colours and pins. One from another video lends its mounts and its pitch alone.
     """
-    count = int(np.clip(len(frames) / video.frame_rate_hz / PICTURE_EVERY_S, FEWEST_PICTURES, MOST_PICTURES))
+    count = _picture_count(video, frames)
     if count < SECOND_LOOK_PICTURES < len(frames):
         with suppress(NoPitchError):
             return _learn(video, _sample(video, frames, count, on_progress), given, pitch)
@@ -57,11 +59,14 @@ def survey(
 
 def _learn(video: Video, pictures: list[Picture], given: Calibration | None, pitch: Pitch | None) -> Calibration:
     own = given if given is not None and given.video_key == video.content_key else None
-    grass = own.grass if own else learn_grass([picture.kept().bgr(COARSE_WIDTH_PX) for picture in pictures])
+    frames = [picture.frame for picture in pictures]
+    if light := own.light if own else learn_light(_coarse(pictures), frames, video.frame_rate_hz):
+        pictures = [picture.relit(light.gains_at(picture.frame)) for picture in pictures]
+    grass = own.grass if own else learn_grass(_coarse(pictures))
     if grass is None:
         raise NoPitchError(f"{video.path.name} {why_no_grass(len(pictures))}")
     calibration = replace(
-        own or Calibration(video.size_px, Rig(), grass, video_key=video.content_key),
+        own or Calibration(video.size_px, Rig(), grass, video_key=video.content_key, light=light),
         graphics_mask=learn_graphics([picture.kept(COARSE_WIDTH_PX) for picture in pictures]),
     )
     known = given.rig if given else Rig()
@@ -77,8 +82,27 @@ def _learn(video: Video, pictures: list[Picture], given: Calibration | None, pit
     if not calibration.rig.mounts:
         raise NoPitchError(f"{video.path.name} {why_no_camera([view for _, view in views], len(pictures))}")
     cameras = cameras[:: max(len(cameras) // KIT_PICTURES, 1)]
-    cameras += [(video.picture(frame), pin) for frame, pin in calibration.rig.pins.items()]
-    return replace(calibration, kits=calibration.kits or find_kits(cameras, calibration))
+    cameras += [(in_even_light(video, light).picture(frame), pin) for frame, pin in calibration.rig.pins.items()]
+    return replace(calibration, kits=calibration.kits or _in_lasting_order(find_kits(cameras, calibration), video))
+
+
+def _in_lasting_order(kits: Kits | None, video: Video) -> Kits | None:
+    """Where it is close, home is decided on pictures of the whole video: the same ones, whichever part is tracked."""
+    if kits is None or kits.home_lighter_by > CLEARLY_LIGHTER:
+        return kits
+    everything = range(video.frame_count)
+    pictures = _sample(video, everything, min(_picture_count(video, everything), KIT_PICTURES), lambda _: None)
+    grass = learn_grass(_coarse(pictures))
+    usual = grass and find_kits([(picture, None) for picture in pictures], Calibration(video.size_px, Rig(), grass))
+    return kits.ordered_as(usual) if usual else kits
+
+
+def _picture_count(video: Video, frames: range) -> int:
+    return int(np.clip(len(frames) / video.frame_rate_hz / PICTURE_EVERY_S, FEWEST_PICTURES, MOST_PICTURES))
+
+
+def _coarse(pictures: Sequence[Picture]) -> list[np.ndarray]:
+    return [picture.kept().bgr(COARSE_WIDTH_PX) for picture in pictures]
 
 
 def field_views(pictures: Sequence[Picture], calibration: Calibration) -> list[tuple[Picture, LineImage]]:

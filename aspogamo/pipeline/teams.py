@@ -19,7 +19,6 @@ from interpolation.course import TEAMS
 
 TRACK_LIMIT = 3.0  # log ratio: no one track decides
 SURE = 4.0
-UNSURE_WARNING = "The shirts that were read do not tell which team of the line-up wears which kit: give --home-colour."
 
 
 def read_squads(settings: Settings) -> tuple[list[Entry], dict[str, str]]:
@@ -40,21 +39,10 @@ def read_squads(settings: Settings) -> tuple[list[Entry], dict[str, str]]:
     return [entry._replace(team=sides.get(entry.team.casefold(), entry.team)) for entry in entries], names | named
 
 
-def with_line_up(
-    match: Match, tracks: pd.DataFrame, entries: Sequence[Entry], names: dict[str, str], kits_are_known: bool
-) -> tuple[Match, pd.DataFrame, list[str]]:
-    """With the kits exchanged if the shirts say so, and any warnings. Where that is unsure, the line-up is not used."""
-    if not entries:
-        return match, tracks, []
-    if any(entry.team for entry in entries) and not kits_are_known:
-        log_odds = _as_listed(tracks, entries)
-        if abs(log_odds) < SURE:
-            return match, tracks, [UNSURE_WARNING]
-        if log_odds < 0:
-            other = dict(zip(TEAMS, reversed(TEAMS), strict=True))
-            match = replace(match, kit_colours={other.get(kit, kit): bgr for kit, bgr in match.kit_colours.items()})
-            tracks = tracks.rename(columns={f"p_{team}": f"p_{other[team]}" for team in TEAMS})
-    return replace(match, line_up=tuple(entries), team_names=names), tracks, []
+def kits_by_numbers(tracks: pd.DataFrame, entries: Sequence[Entry]) -> str | None:
+    """Whether the line-up's home team wears the `home` kit or the `away` one, if the shirts that were read tell."""
+    log_odds = _as_listed(tracks, entries) if any(entry.team for entry in entries) else 0
+    return "home" if log_odds >= SURE else "away" if log_odds <= -SURE else None
 
 
 def with_listed_names(match: Match) -> Match:

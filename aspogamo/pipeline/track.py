@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from aspogamo.colour.kits import parse_colour
+from aspogamo.colour.words import parse_colour
 from aspogamo.errors import InputError
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.cache import Cache
@@ -18,6 +18,7 @@ from aspogamo.pipeline.finishing import finish
 from aspogamo.pipeline.following import gather
 from aspogamo.pipeline.progress import OnProgress, quietly
 from aspogamo.pipeline.results import result_files
+from aspogamo.pipeline.sides import with_sides
 from aspogamo.pipeline.teams import read_squads
 from aspogamo.pipeline.typed_names import adopt_typed_names
 from aspogamo.pipeline.workers import Cluster, Cores, core_count
@@ -62,7 +63,7 @@ def track(
         Corrections.load(folder.path)  # a damaged file is better found now than in an hour
         cache = Cache(folder.private / "cache", footage)
         surveyed, findings = _analyse(cache, footage, frames, given, settings, on_progress)
-        findings = findings.with_line_up(*squads)
+        findings = with_sides(findings, *squads)
         _release_freed_memory()
         folder.record_source(footage.content_key)
         was_given = calibration and Path(calibration).resolve() == (folder.path / CALIBRATION_FILE).resolve()

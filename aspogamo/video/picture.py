@@ -26,6 +26,7 @@ class Picture:
     _planes: tuple[np.ndarray, ...]
     _to_bgr: np.ndarray | None = None
     _tone_map: ToneMap | None = None  # follows the matrix, in HDR
+    _gains: np.ndarray | None = None  # BGR
     readable: bool = True  # False for the black stand-in of a frame that is too damaged to decode
     _resized: dict[tuple[int, int, int], np.ndarray] = field(default_factory=dict)  # by plane, width and height
     _bgr: dict[tuple[int, int], np.ndarray] = field(default_factory=dict)
@@ -83,18 +84,23 @@ class Picture:
             planes = tuple(self._plane(index, self.size_at(width)).copy() for index, width in enumerate(widths))
         return replace(self, _planes=planes, _resized={}, _bgr={}, _grey={})
 
+    def relit(self, gains_bgr: np.ndarray) -> Self:
+        """The same picture, in light that is so many times as strong."""
+        return replace(self, _gains=gains_bgr, _bgr={}, _grey={})
+
     def _combine(self, planes: list[np.ndarray]) -> np.ndarray:
-        if self._to_bgr is None:
-            return planes[0]
-        coded = cv2.transform(cv2.merge(planes), self._to_bgr)
-        return self._tone_map.bgr(coded) if self._tone_map else coded
+        bgr = planes[0] if self._to_bgr is None else cv2.transform(cv2.merge(planes), self._to_bgr)
+        bgr = self._tone_map.bgr(bgr) if self._tone_map else bgr
+        return bgr if self._gains is None else cv2.transform(bgr, np.diag(self._gains))
 
     def _brightness(self, plane: np.ndarray) -> np.ndarray:
         if self._to_bgr is None:
-            return cv2.cvtColor(plane, cv2.COLOR_BGR2GRAY)
-        gain, offset = self._to_bgr[0, 0], self._to_bgr[0] @ (0, 128, 128, 1)
-        coded = cv2.addWeighted(plane, float(gain), plane, 0.0, float(offset))
-        return self._tone_map.grey(coded) if self._tone_map else coded
+            grey = cv2.cvtColor(plane, cv2.COLOR_BGR2GRAY)
+        else:
+            gain, offset = self._to_bgr[0, 0], self._to_bgr[0] @ (0, 128, 128, 1)
+            grey = cv2.addWeighted(plane, float(gain), plane, 0.0, float(offset))
+        grey = self._tone_map.grey(grey) if self._tone_map else grey
+        return grey if self._gains is None else cv2.convertScaleAbs(grey, alpha=float(self._gains[1]))
 
     def _plane(self, index: int, size: tuple[int, int]) -> np.ndarray:
         """A plane at a size, averaged down from the smallest of its halvings that is large enough."""

@@ -1,9 +1,11 @@
 """Videos and stills, as Pictures."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import Self
 
 import av
 import cv2
@@ -60,6 +62,13 @@ class Video:
             if length_s > MISSING_S
         ]
         self._stored_per_square = np.tile(np.divide(self._files[0].stored_size_px, self.size_px), 2)
+        self._gains_at: Callable[[int], np.ndarray] | None = None
+
+    def relit(self, gains_at: Callable[[int], np.ndarray]) -> Self:
+        """The same video, with each frame's blue, green and red multiplied by its gains."""
+        video = copy(self)
+        video._gains_at = gains_at
+        return video
 
     def pictures(self, frames: Iterable[int] | None = None) -> Iterator[Picture]:
         """One picture for each of the ascending frames (default: all). One that cannot be decoded is not `readable`."""
@@ -88,7 +97,8 @@ class Video:
         time_s = float(self.times_s[frame])
         if decoded is None:
             return Picture(frame, time_s, self.size_px, (np.zeros((2, 2, 3), np.uint8),), readable=False)
-        return Picture(frame, time_s, self.size_px, *planes_of(decoded, file.has_lone_fields))
+        picture = Picture(frame, time_s, self.size_px, *planes_of(decoded, file.has_lone_fields))
+        return picture.relit(self._gains_at(frame)) if self._gains_at else picture
 
 
 def _lost_between_s(chapter: VideoFile, following: VideoFile, frame_s: float) -> float:

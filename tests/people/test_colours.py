@@ -5,8 +5,9 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from aspogamo.colour.grass import Grass, field_hull, learn_grass
-from aspogamo.colour.kits import Kits, parse_colour
+from aspogamo.colour.kits import Kits
 from aspogamo.colour.mixture import ColourClass, code_colours, colour_codes
+from aspogamo.colour.words import colour_word, kits_in_words, nearer_team, parse_colour
 from aspogamo.errors import InputError
 
 RED, WHITE, BLUE = (40, 35, 200), (235, 235, 235), (200, 80, 30)
@@ -73,8 +74,29 @@ def test_painted_kits_survive_a_file_and_home_can_be_named_by_colour():
     kits = Kits.from_pixels({"away": {"shirt": paint(WHITE)}, "home": {"shirt": paint(RED)[:1]}})
     kits = Kits.from_dict(json.loads(json.dumps(kits.to_dict())))
     assert not kits.alike
-    assert kits.with_home("Dark Red").display_bgr["home"] == pytest.approx(RED, abs=8)
-    assert kits.with_home("#fff").display_bgr["home"] == pytest.approx(WHITE, abs=8)
+    assert kits.home_is_painted
+    assert nearer_team("Dark Red", kits.display_bgr) == ("home", True)
+    assert nearer_team("#fff", kits.display_bgr) == ("away", True)
+
+
+def test_a_named_colour_finds_a_shirt_that_the_video_has_dulled():
+    shirts = {"home": (236, 225, 216), "away": (70, 72, 57)}
+    assert [nearer_team(colour, shirts) for colour in ("navy", "blue", "black")] == [("away", True)] * 3
+    assert not nearer_team("green", {"home": RED, "away": BLUE})[1]
+
+
+@pytest.mark.parametrize("word", ["white", "black", "grey", "red", "orange", "yellow", "green", "sky blue", "navy"])
+def test_a_colour_is_called_by_its_name(word):
+    assert colour_word(parse_colour(word)) == word
+
+
+def test_the_words_for_any_two_kits_can_be_typed_back():
+    for home, away in np.random.default_rng(0).integers(0, 256, (300, 2, 3)).tolist():
+        shirts = {"home": tuple(home), "away": tuple(away)}
+        assert [nearer_team(word, shirts) for word in kits_in_words(shirts).values()] == [
+            ("home", True),
+            ("away", True),
+        ]
 
 
 def test_painting_one_team_takes_the_other_from_the_learned_kits():

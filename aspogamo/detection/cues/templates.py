@@ -36,6 +36,7 @@ class Templates:
     """
 
     kits: Kits
+    _ground_bgr: np.ndarray  # the commonest colour of the grass, and so the light in which the kits were learned
     _table: np.ndarray  # (colour code, kit and part) log ratios, in TABLE_STEPs
 
     @classmethod
@@ -43,17 +44,21 @@ class Templates:
         anything, behind = ANY_COLOUR.density_table, GRASS_SHARE * grass.colours.density_table
         parts = np.array([part.density_table for kit in kits.each for part in kit.parts])
         ratios = np.log((parts + (STRAY_SHARE * anything + behind)) / (anything + behind))
-        return cls(kits, np.ascontiguousarray(np.rint(ratios / TABLE_STEP).clip(-127, 127).astype(np.int8).T))
+        ground_bgr = grass.colours.means[grass.colours.weights.argmax()]
+        return cls(
+            kits, ground_bgr, np.ascontiguousarray(np.rint(ratios / TABLE_STEP).clip(-127, 127).astype(np.int8).T)
+        )
 
     def match(self, bgr: np.ndarray, places: np.ndarray, regions: np.ndarray) -> np.ndarray:
         """(n, kits) matches at (n, 3) places: centre u, v and height. Neighbouring places share a region number."""
         return self._match(colour_codes(bgr), np.ones(bgr.shape[:2], bool), places, regions)
 
     def classify(self, outfits: Outfits) -> np.ndarray:
-        """(n, classes) probabilities, from P(kit) ~ prior * exp(n * match)."""
+        """(n, classes) probabilities, from P(kit) ~ prior * exp(n * match), in the light that suits each kit best."""
+        matches = np.max([self._match_outfits(lit) for lit in (outfits, *outfits.in_other_lights(self._ground_bgr))], 0)
         wearers = np.array([kit.wearer for kit in self.kits.each])
         priors = np.where(wearers <= AWAY, TEAM_PRIOR, OTHER_PRIOR)
-        chances = (priors * np.exp(INDEPENDENT_PIXELS * self._match_outfits(outfits))) @ np.eye(len(CLASSES))[wearers]
+        chances = (priors * np.exp(INDEPENDENT_PIXELS * matches)) @ np.eye(len(CLASSES))[wearers]
         others = chances[:, [OFFICIAL, GOALKEEPER]]
         unknown = UNKNOWN_PRIOR * np.exp(INDEPENDENT_PIXELS * UNKNOWN_MATCH * outfits.shirt_in_view[:, None])
         chances[:, [OFFICIAL, GOALKEEPER]] = others + ROLE_DOUBT * (others[:, ::-1] - others) + unknown / 2
