@@ -14,7 +14,7 @@ _MODULE_OF = {
     "track_stills": "pipeline.track_stills",
     "interpolate": "pipeline.interpolate",
     "apply_corrections": "pipeline.finishing",
-    "set_teams": "pipeline.finishing",
+    "set_teams": "pipeline.restating",
     "fuse_runs": "pipeline.fuse",
     "calibrate": "gui.interactive",
     "track_interactively": "gui.interactive",

@@ -35,7 +35,7 @@ def update(on_progress: OnProgress, folder: str) -> None:
 
 
 def restate(on_progress: OnProgress, folder: str, **settings: Any) -> None:
-    from aspogamo.app.restating import restate
+    from aspogamo.pipeline.restating import restate
 
     restate(Path(folder), settings)
 

@@ -18,8 +18,7 @@ from aspogamo.identity.linking import Linked
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.progress import logged_stage
 from aspogamo.pipeline.results import estimate_paths, publish
-from aspogamo.pipeline.sides import with_keepers_kits, with_sides
-from aspogamo.pipeline.teams import read_squads
+from aspogamo.pipeline.sides import with_keepers_kits
 from aspogamo.pipeline.typed_names import adopt_typed_names
 from aspogamo.pipeline.unnamed import estimate_unnamed_paths
 from aspogamo.review.corrections import Corrections
@@ -28,7 +27,6 @@ from aspogamo.run.camera_table import camera_table
 from aspogamo.run.folder import Folder
 from aspogamo.run.run import Run
 from aspogamo.run.tables import BALL_TRACK, BOX, COLUMNS, ROLES, TEAMS
-from aspogamo.settings import load_settings
 
 
 def apply_corrections(folder: Path | str) -> Run:
@@ -37,22 +35,6 @@ def apply_corrections(folder: Path | str) -> Run:
     with Folder.locked(Path(folder)) as locked:
         adopt_typed_names(locked)
         return finish(locked, findings)
-
-
-def set_teams(
-    folder: Path | str, *, home_colour: str | None = None, home_name: str | None = None, away_name: str | None = None
-) -> Run:
-    """Say which kit is home, or name the teams, and write a run's files again. What is not given stays as it was."""
-    given = {"home_colour": home_colour, "home_name": home_name, "away_name": away_name}
-    changes = {name: value for name, value in given.items() if value is not None}
-    findings = Findings.load(Path(folder))
-    settings = load_settings(**findings.settings.model_dump() | changes)
-    findings = with_sides(replace(findings, settings=settings), *read_squads(settings))
-    with Folder.locked(Path(folder)) as locked:
-        adopt_typed_names(locked)
-        run = finish(locked, findings)
-        findings.save(locked)
-        return run
 
 
 @logged_stage("Linking, estimating and writing")
