@@ -1,6 +1,6 @@
 """Count the corrections that bring a labelled clip's identities to a target, by playing a user who knows the truth.
 
-At each turn it finds the longest stretches of track with the wrong player, tries the editor's own actions on them, and
+At each turn it finds the longest stretches of track with the wrong player, tries the app's own actions on them, and
 keeps whichever gains most IDF1 for each correction spent. That user never errs: expect a real one to need more.
 The labels are JSON: `people` maps a frame to rows of left, top, width, height, role, team and identity.
 """
@@ -144,7 +144,7 @@ def _swap_with(other: Seen, roster: Roster, seen: Seen) -> Correction:
 
 
 def _merge_into(player: tuple[str, int], roster: Roster, seen: Seen) -> Correction:
-    """With the player's longest track that the editor accepts."""
+    """With the player's longest track that the edit accepts."""
     for path in sorted(map(roster.path_of, roster.tracks_of(*player)["track"]), key=len, reverse=True):
         with suppress(Refusal):
             return edits.merge(roster, seen, path[len(path) // 2])

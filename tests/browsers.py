@@ -27,6 +27,8 @@ CENTRE = f"""(selector, text) => {{
     const point = [Math.round(x + width / 2), Math.round(y + height / 2)];
     return found.contains(document.elementFromPoint(...point)) ? point : null;
 }}"""
+SCROLLS_SIDEWAYS = """() => [...document.querySelectorAll("html, .sheet, .stage")].some(
+    (each) => each.scrollWidth > each.clientWidth)"""
 NOTE_FAULTS = """() => {
     window.faults = [];
     addEventListener("error", ({message}) => faults.push(message));

@@ -12,6 +12,7 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from aspogamo.app.library import stamp
+from aspogamo.files import file_errors
 from aspogamo.football.match import Match
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.fingerprint import code_digest
@@ -37,22 +38,23 @@ class Linking:
             tables = {name: pd.read_parquet(archive.open(f"{name}.parquet")) for name in ("rows", "links")}
         return cls(**header | {"match": TypeAdapter(Match).validate_python(header["match"])}, **tables)
 
+    def save(self, path: Path) -> None:
+        """Not through `whole_file`: whoever takes the run's lock meanwhile clears its drafts away."""
+        path.parent.mkdir(exist_ok=True)
+        with file_errors("write", path), zipfile.ZipFile(draft := path.with_suffix(".draft"), "w") as archive:
+            archive.writestr("header.json", json.dumps({"match": asdict(self.match), "warnings": self.warnings}))
+            archive.writestr("rows.parquet", self.rows[list(Seen._fields)].to_parquet(index=False))
+            archive.writestr("links.parquet", self.links.to_parquet(index=False))
+        draft.replace(path)
+
 
 def link_and_save(folder: Path, code: str) -> None:
     """`code` is the app's `CODE`, which is not this process's if aspogamo was upgraded meanwhile."""
     findings = held_findings(folder, source := findings_stamp(folder))
     corrections = Corrections.load(folder, findings.facts.match.kit_colours)
     linked, warnings = findings.link(corrections)
-    key = linking_key(source, corrections.steps, code)
-    header = {"match": asdict(linked.match), "warnings": warnings}
-    path = linking_path(folder, key)
-    path.parent.mkdir(exist_ok=True)
-    # Not `whole_file`: whoever takes the run's lock meanwhile clears its drafts away.
-    with zipfile.ZipFile(draft := path.with_suffix(".draft"), "w") as archive:
-        archive.writestr("header.json", json.dumps(header))
-        archive.writestr("rows.parquet", linked.rows[list(Seen._fields)].to_parquet(index=False))
-        archive.writestr("links.parquet", linked.links.to_parquet(index=False))
-    draft.replace(path)
+    path = linking_path(folder, linking_key(source, corrections.steps, code))
+    Linking(linked.rows, linked.links, linked.match, warnings).save(path)
     for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-KEPT]:
         old.unlink()
 

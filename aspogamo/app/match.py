@@ -112,10 +112,15 @@ class OpenMatch:
 
     def state(self) -> dict[str, Any]:
         """What an open page asks for every second. Asking starts whatever work is due."""
-        listing, review_key = self.listing, ""
+        answered, review_key = self.listing.answered, ""
         if self.has_tracks and not self._tracking.of(self.key):
             review = self.review()
             review_key = f"{review.key}-{review.is_linked}"
+            settings, line_up = review.findings.settings, review.findings.facts.match.line_up
+            if settings.home_colour or any(entry.team for entry in line_up):
+                answered = [*answered, "teams"]
+            if settings.kick_offs:
+                answered = [*answered, "periods"]
             if not (review.is_linked or self._linking.jobs or "link" in self.failures):
                 self._link()
             if self._is_behind() and not (self._writing.jobs or "update" in self.failures):
@@ -133,7 +138,7 @@ class OpenMatch:
             "exporting": {job.arguments["format"]: job.progress() for job in exports},
             "exported": self.exported,
             "failures": dict(self.failures),
-            "answered": listing.answered,
+            "answered": answered,
             "line_up": [entry._asdict() for entry in self.line_up],
             "folder": str(self.folder),
         }

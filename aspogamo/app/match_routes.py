@@ -1,5 +1,6 @@
 """The addresses of one match. Each file that they serve is found from the library, never from the request."""
 
+import re
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,18 +19,22 @@ from aspogamo.pipeline.results import REPORT_FILE, result_files
 from aspogamo.report.page import cover_picture
 from aspogamo.settings import load_settings
 
+VIDEO_PART_BYTES = 2**22
+
 Json = dict[str, Any]
 
 
 class Answer(Request):
     """To a question that is asked once. It has settings only if the run was wrong."""
 
-    question: Literal["teams", "periods", "names"]
+    question: Literal["teams", "periods", "names", "thresholds"]
     home_name: Text | None = None
     away_name: Text | None = None
     home_colour: str | None = None
     kick_offs: list[float] | None = None
     period_ends: list[float] | None = None
+    fast_km_h: float | None = None
+    sprint_km_h: float | None = None
 
 
 class Export(Request):
@@ -114,6 +119,9 @@ def video() -> Json:
 
 
 def video_file() -> Response:
+    """A request for all the rest gets a part, so that a paused video holds none of the browser's few connections."""
+    if rest := re.fullmatch(r"bytes=(\d+)-", request.headers.get("Range", "")):
+        request.environ["HTTP_RANGE"] = f"{rest[0]}{int(rest[1]) + VIDEO_PART_BYTES - 1}"
     return send_file((_match().plain_video() or abort(404)).absolute(), "video/mp4")
 
 

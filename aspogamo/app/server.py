@@ -15,7 +15,7 @@ from aspogamo.app.guards import guarded
 from aspogamo.app.line_ups import TypedLineUp
 from aspogamo.app.match_routes import match_routes
 from aspogamo.app.workspace import Workspace
-from aspogamo.errors import AspogamoError, InputError
+from aspogamo.errors import AspogamoError, InputError, Refusal
 from aspogamo.review.line_up import read_line_up
 from aspogamo.review.naming import Doubt
 
@@ -98,6 +98,8 @@ def _library_routes(workspace: Workspace) -> Blueprint:
 
     @routes.post("/quit")
     def quit_app() -> dict[str, Any]:
+        if any(match.card()["is_calibrating"] for match in workspace.matches()):
+            raise Refusal("The calibration window is open. Save or close it first.")
         threading.Timer(GOODBYE_S, workspace.quitting.set).start()
         return {}
 

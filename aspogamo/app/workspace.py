@@ -77,6 +77,8 @@ class Workspace:
             try:
                 if match.listing.is_queued:
                     match.track()
+                elif match.listing.is_behind and match.has_tracks:
+                    match.update()
             except AspogamoError as error:
                 self.library.change(match.key, is_queued=False, failure=str(error))
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-import aspogamo
 from aspogamo.commands.app import announce
 from aspogamo.commands.options import APP_OPTIONS, PATH
 
@@ -15,5 +14,7 @@ from aspogamo.commands.options import APP_OPTIONS, PATH
 @APP_OPTIONS
 def review(folder: Path, line_up: Path | None, library: Path | None, browser: bool) -> None:
     """Check, correct and name the tracks of a run in the app."""
-    aspogamo.review(folder, line_up, library=library, on_ready=lambda address: announce(address, browser))
+    from aspogamo.app import launch
+
+    launch.review(folder, line_up, library=library, on_ready=lambda address: announce(address, browser))
     click.echo(f"Any corrections are in {folder / 'corrections.json'}, and every later run applies them.")

@@ -1,1 +1,1 @@
-"""The calibration window and the track editor."""
+"""The calibration window."""

@@ -12,7 +12,7 @@ from aspogamo.review.corrections import Corrections
 from aspogamo.settings import Settings
 from interpolation.course import SendingOff
 
-SAME_CARD_S = 300.0  # a card given in the settings and again in the editor is put within this of itself
+SAME_CARD_S = 300.0  # a card given in the settings and again in the app is put within this of itself
 
 
 def told(match: Match, settings: Settings, corrections: Corrections, times_s: np.ndarray) -> Match:

@@ -72,7 +72,7 @@ def track(
         on_progress("Estimating players off camera", 0)
         adopt_typed_names(folder)  # any typed in the meantime
         run = finish(folder, findings)
-        findings.save(folder)  # last, so that the editor never starts from settings that failed
+        findings.save(folder)  # last, so that the app never starts from settings that failed
         cache.prune()
         return run
 

@@ -28,7 +28,17 @@ ANCHOR_REACH_HEIGHTS = 0.5  # a box whose centre lies further off is someone els
 Team = Literal["home", "away", "official"]
 Role = Literal["player", "goalkeeper", "referee"]
 EventType = Literal[
-    "pass", "shot", "throw_in", "goal_kick", "corner", "free_kick", "kick_off", "penalty", "turnover", "pressure"
+    "pass",
+    "shot",
+    "throw_in",
+    "goal_kick",
+    "corner",
+    "free_kick",
+    "kick_off",
+    "penalty",
+    "turnover",
+    "pressure",
+    "carry",
 ]
 Outcome = Literal[
     "",

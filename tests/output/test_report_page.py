@@ -5,7 +5,7 @@ import re
 import pytest
 
 from aspogamo.report.page import report_html
-from tests.browsers import chromium
+from tests.browsers import SCROLLS_SIDEWAYS, chromium
 
 SEEK = "input[type=range]"
 TABS = ("overview", "events", "passing", "shape", "corners", "running", "check")
@@ -100,6 +100,5 @@ def test_on_a_phone_nothing_scrolls_sideways_and_numbers_can_be_read(page):
     page.resize(390, 750)
     for tab in TABS:
         show(page, tab)
-        wide = "() => [...document.querySelectorAll('html, .sheet, .stage')].some((e) => e.scrollWidth > e.clientWidth)"
-        assert not page.run(wide), tab
+        assert not page.run(SCROLLS_SIDEWAYS), tab
     assert box(page, ".top-view .marker .body")["width"] >= 18

@@ -4,6 +4,7 @@
 (version 1) name five people, swap two tracks, and substitute Eli Costa for Dee Okafor at frame 175.
 """
 
+import json
 import shutil
 import tarfile
 from pathlib import Path
@@ -13,6 +14,7 @@ import pandas as pd
 import pytest
 
 import aspogamo
+from aspogamo.review.corrections import Correction, Corrections, Mend
 
 # Name, shirt number, a frame, and who stands there in the sample's truth.
 NAMED = [
@@ -79,3 +81,12 @@ def test_it_is_tracked_again_with_its_calibration(stored, check_names):
     calibration = stored / "calibration.json"
     aspogamo.track(stored.with_name("sample.mp4"), stored, calibration=calibration, home_colour="red", workers=1)
     check_names(named_rows(stored))
+
+
+def test_its_corrections_of_format_1_are_kept_whole_in_format_2(stored):
+    before = json.loads((stored / "corrections.json").read_bytes())
+    Corrections.load(stored).then(Correction("remove a pass", mend=Mend(30, "pass"))).save(stored)
+    after = json.loads((stored / "corrections.json").read_bytes())
+    assert (before["version"], after["version"]) == (1, 2)
+    assert (after["steps"][:-1], after["shirts_bgr"]) == (before["steps"], before["shirts_bgr"])
+    assert Corrections.load(stored).steps[-1].mend == Mend(30, "pass")

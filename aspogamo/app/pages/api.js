@@ -24,10 +24,11 @@ export function poll(refresh) {
     const run = turn.then(() => isStopped || refresh());
     turn = run.catch(() => {}).then(() => {
       clearTimeout(timer);
-      if (!isStopped) timer = setTimeout(now, POLL_MS);
+      if (!isStopped) timer = setTimeout(unasked, POLL_MS);
     });
     return run;
   }
-  now();
+  const unasked = async () => await now(); // nobody waits for it, so its failure reaches the user
+  unasked();
   return { now, stop: () => (isStopped = true) };
 }

@@ -14,6 +14,7 @@ import { exportsTab } from "./exports.js";
 import { toast } from "./feedback.js";
 import { eventTools, withMends } from "./mending.js";
 import { Picture } from "./picture.js";
+import { chooseThresholds } from "./settling.js";
 import { squads } from "./squads.js";
 
 export async function matchScreen(key) {
@@ -81,10 +82,14 @@ class MatchScreen extends MatchPage {
     ];
   }
 
-  nextStep = () => {
+  nextStep() {
     const count = openQuestions(this);
     return count > 0 && h("a.button.primary", { href: this.address("check") }, `Answer ${counted(count, "question")}`);
-  };
+  }
+
+  thresholdChoice() {
+    return this.state.can_correct && button("", "Speed thresholds…", () => chooseThresholds(this));
+  }
 
   press(event) {
     const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey) && !event.target.matches("input[type=text], textarea") && !document.querySelector("dialog[open]");

@@ -16,6 +16,7 @@ const TYPES = {
   penalty: [OF_SHOTS],
   turnover: [["interception", "tackle"], "Who lost it", "Who won it"],
   pressure: [["won", "kept"], "Who pressed", "Who had the ball"],
+  carry: [[]],
 };
 const SAME_FRAME_S = 0.06;
 

@@ -1,7 +1,7 @@
-// The questions that are asked once: which kit is which team, and where the periods lie.
+// The questions that are asked once: which kit is which team, where the periods lie, and what counts as fast.
 import { button, clock, h, iconButton } from "../report/dom.js";
 import { TEAMS, otherTeam } from "../report/match.js";
-import { form, submit, textBox } from "./feedback.js";
+import { dialog, field, form, submit, textBox } from "./feedback.js";
 
 const STILL_LEAD_S = 1; // into a period, so that its pictures show play
 
@@ -54,4 +54,12 @@ export function periodsQuestion(page) {
     draft.map(row),
     h("div.answers", button(".primary", isChanged ? "Use these" : "That’s right", confirm), button("", "A period starts now", add)),
   );
+}
+
+export function chooseThresholds(page) {
+  const [fast, sprint] = ["fast_km_h", "sprint_km_h"].map((name) => textBox({ value: page.match.speed_bands[name], inputmode: "decimal", required: true }));
+  const speed = ({ value }) => value.replace(",", ".");
+  const save = () => answer(page, "thresholds", { fast_km_h: speed(fast), sprint_km_h: speed(sprint) });
+  const fields = h("div.pair", field("Fast running is over, km/h", fast), field("A sprint is over, km/h", sprint));
+  dialog("Speed thresholds", (attempt) => form(() => attempt(save), fields, h("footer", submit("Save"))));
 }

@@ -18,7 +18,7 @@ export const squads = {
         "div.filters",
         h("span.note", "Click a player to name him. Names reach the report and every export."),
         button("", state.line_up.length ? "Edit the line-up…" : "Give a line-up…", () => editLineUp(page)),
-        match.shirts.home && h("a.button", { href: page.address("check"), onclick: reopen }, "Teams and kits…"),
+        h("a.button", { href: page.address("check"), onclick: reopen }, "Teams and kits…"),
       ),
       TEAMS.map((team) => card(match.teamTitle(team), "", h("div.squad", review.players.filter((player) => player.team === team).map((player) => tile(page, player))))),
     ];

@@ -10,7 +10,7 @@ const kinds = (match) => ({
   Passes: (event) => match.isPass(event),
   Shots: (event) => match.isShot(event),
   "All restarts": ({ type }) => RESTARTS.includes(type),
-  ...Object.fromEntries([...RESTARTS, "turnover", "pressure"].map((kind) => [`${words(kind)}s`.replace(/ys$/, "ies"), ({ type }) => type === kind])),
+  ...Object.fromEntries([...RESTARTS, "turnover", "pressure", "carry"].map((kind) => [`${words(kind)}s`.replace(/ys$/, "ies"), ({ type }) => type === kind])),
 });
 
 const people = (match, { type, team, player, to_player, outcome }) => {

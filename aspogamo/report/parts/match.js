@@ -20,7 +20,9 @@ export class Match {
 
   // An ordinal is no shirt number, so beside real ones it gets a question mark.
   badge(id) {
-    return String(this.byId.get(id)?.number ?? (id.match(/\d+$/)?.[0] ?? id.slice(-2)) + (this.hasNumbers ? "?" : ""));
+    const { number, role } = this.byId.get(id) ?? {};
+    if (number == null && role === "goalkeeper") return "GK";
+    return String(number ?? (id.match(/\d+$/)?.[0] ?? id.slice(-2)) + (this.hasNumbers ? "?" : ""));
   }
 
   nameOf(id) {

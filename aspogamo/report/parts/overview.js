@@ -18,11 +18,12 @@ export const overview = {
   ],
 };
 
-function trust({ match, nextStep }) {
+function trust(page) {
+  const { match } = page;
   const finding = ({ subject, level, word, text }) => h("div.finding", h("h3", subject, h(`span.grade.level-${level}`, word)), h("p", text));
   return h(
     `section.card.trust.level-${match.verdict.level}`,
-    h("header", h("div", h("p.eyebrow", h("bdi", match.name), ` · ${clock(match.duration_s)} of positions`), h("h2", match.verdict.title)), nextStep?.()),
+    h("header", h("div", h("p.eyebrow", h("bdi", match.name), ` · ${clock(match.duration_s)} of positions`), h("h2", match.verdict.title)), page.nextStep?.()),
     h("div.findings", match.trust.map(finding)),
     match.warnings.map((warning) => h("p.notice", warning)),
   );

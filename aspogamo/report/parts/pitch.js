@@ -3,12 +3,11 @@ import { h, svg } from "./dom.js";
 
 const ARROW_HEAD_M = 1.5;
 
-// `fromX` cuts off all to the left of it. `under` lies below the markings.
-export function pitch(match, label, { fromX, under } = {}, ...marks) {
+// `under` lies below the markings.
+export function pitch(match, label, { under }, ...marks) {
   const { length_m, width_m, margin_m, markings } = match.pitch;
   const [right, bottom] = [length_m / 2 + margin_m, width_m / 2 + margin_m];
-  const left = fromX ?? -right;
-  const viewBox = [left, -bottom, right - left, 2 * bottom].join(" ");
+  const viewBox = [-right, -bottom, 2 * right, 2 * bottom].join(" ");
   return svg("svg.pitch", { viewBox, role: "img", "aria-label": label }, svg("g.ground", under, svg("path.markings", { d: markings }), marks));
 }
 
@@ -23,7 +22,7 @@ export function marker(match, { id, team, role }, { x, y, seen = true, size = 1,
     `g.marker.${role}${seen ? "" : ".estimated"}`,
     { transform: placed(x, y), style, "data-player": id, ...attributes },
     id && svg("title", match.fullName(id)),
-    svg("g.upright", svg("circle.halo", { r: 1.5 }), body, svg(badge.length > 2 ? "text.long" : "text", { dy: ".36em" }, badge), caption && svg("text.caption", { y: 2.15 }, caption)),
+    svg("g.upright", svg("circle.halo", { r: 1.5 }), body, svg(badge.length > 2 || badge === "GK" ? "text.long" : "text", { dy: ".36em" }, badge), caption && svg("text.caption", { y: 2.15 }, caption)),
   );
 }
 

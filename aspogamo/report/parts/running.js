@@ -35,7 +35,7 @@ export const running = {
     const canRate = figures.running.some((row) => row.distance_m_per_90 != null);
     const note = "Totals include time off camera, and the true one is meant to lie in the grey range nine times in ten. A wrong identity gives one player another’s running.";
     return [
-      h("div.filters", page.periodChoice(), (canRate || per90) && segmented("Totals", [[false, "Totals"], [true, "Per 90 minutes"]], per90, (per90) => page.choose({ per90 })), h("span.note", note)),
+      h("div.filters", page.periodChoice(), (canRate || per90) && segmented("Totals", [[false, "Totals"], [true, "Per 90 minutes"]], per90, (per90) => page.choose({ per90 })), h("span.note", note), page.thresholdChoice?.()),
       TEAMS.map((team) => card(match.teamTitle(team), "", table(columns, figures.running.filter((row) => row.team === team), orders[team], showHeat))),
     ];
   },

@@ -15,7 +15,7 @@ export function table(columns, rows, order, onRow) {
         element.querySelectorAll("thead button")[column].focus();
       };
       const sorting = column === order.column && (order.sign > 0 ? "ascending" : "descending");
-      return h("th", { "aria-sort": sorting, title: hint }, button(".plain", [title, unit && h("small", unit)], sort));
+      return h("th", { "aria-sort": sorting, title: hint }, button(".plain", [title, unit && h("small", `(${unit})`)], sort));
     };
     const cell = (row) => ({ title, unit, show, value }) => h("td", { "data-title": unit ? `${title}, ${unit}` : title }, (show ?? value)(row));
     const line = (row) => {
