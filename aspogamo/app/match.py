@@ -17,6 +17,7 @@ from aspogamo.football.line_up import Entry
 from aspogamo.gui.interactive import lost_frames
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.results import REPORT_FILE
+from aspogamo.pipeline.sides import UNSETTLED
 from aspogamo.report.page import contents_in, contents_text
 from aspogamo.review.corrections import FILE_NAME
 from aspogamo.run.facts import FACTS_FILE, Facts
@@ -112,15 +113,11 @@ class OpenMatch:
 
     def state(self) -> dict[str, Any]:
         """What an open page asks for every second. Asking starts whatever work is due."""
-        answered, review_key = self.listing.answered, ""
+        answered, review_key, given_names = self.listing.answered, "", {}
         if self.has_tracks and not self._tracking.of(self.key):
             review = self.review()
             review_key = f"{review.key}-{review.is_linked}"
-            settings, line_up = review.findings.settings, review.findings.facts.match.line_up
-            if settings.home_colour or any(entry.team for entry in line_up):
-                answered = [*answered, "teams"]
-            if settings.kick_offs:
-                answered = [*answered, "periods"]
+            answered, given_names = [*answered, *_settled(review.findings)], review.findings.settings.team_names
             if not (review.is_linked or self._linking.jobs or "link" in self.failures):
                 self._link()
             if self._is_behind() and not (self._writing.jobs or "update" in self.failures):
@@ -139,6 +136,8 @@ class OpenMatch:
             "exported": self.exported,
             "failures": dict(self.failures),
             "answered": answered,
+            "given_names": given_names,
+            "asked_instead": UNSETTLED,  # how a warning starts that is a question here
             "line_up": [entry._asdict() for entry in self.line_up],
             "folder": str(self.folder),
         }
@@ -277,3 +276,11 @@ class OpenMatch:
         if kept is None or kept[0] != version:
             kept = self._kept[name] = version, make()
         return kept[1]
+
+
+def _settled(findings: Findings) -> list[str]:
+    """The questions that the settings, or the shirts that were read, have answered."""
+    settings, facts = findings.settings, findings.facts
+    is_told = settings.home_colour or any(entry.team for entry in facts.match.line_up)
+    is_unsettled = any(warning.startswith(UNSETTLED) for warning in facts.warnings)
+    return ["teams"] * bool(is_told and not is_unsettled) + ["periods"] * bool(settings.kick_offs)

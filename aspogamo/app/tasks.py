@@ -14,8 +14,12 @@ from typing import Any
 import psutil
 
 import aspogamo
+from aspogamo.app.linked import findings_stamp, held_findings, link_and_save
 from aspogamo.errors import AspogamoError
+from aspogamo.pipeline import finishing, restating
 from aspogamo.pipeline.progress import OnProgress
+from aspogamo.pipeline.typed_names import adopt_typed_names
+from aspogamo.run.folder import Folder
 
 
 def track(on_progress: OnProgress, videos: list[str], folder: str, **options: Any) -> None:
@@ -23,21 +27,18 @@ def track(on_progress: OnProgress, videos: list[str], folder: str, **options: An
 
 
 def link(on_progress: OnProgress, folder: str, code: str) -> None:
-    from aspogamo.app.linked import link_and_save
-
     link_and_save(Path(folder), code)
 
 
 def update(on_progress: OnProgress, folder: str) -> None:
-    from aspogamo.app.restating import update
-
-    update(Path(folder))
+    """As `apply_corrections`, from findings that are held."""
+    with Folder.locked(Path(folder)) as locked:
+        adopt_typed_names(locked)
+        finishing.finish(locked, held_findings(locked.path, findings_stamp(locked.path)))
 
 
 def restate(on_progress: OnProgress, folder: str, **settings: Any) -> None:
-    from aspogamo.pipeline.restating import restate
-
-    restate(Path(folder), settings)
+    restating.restate(Path(folder), settings)
 
 
 def export(on_progress: OnProgress, folder: str, **options: Any) -> list[str]:

@@ -8,11 +8,11 @@ import aspogamo
 from aspogamo.app import marks
 from aspogamo.app.actions import ACTION, correction_for
 from aspogamo.app.linked import CODE, link_and_save
-from aspogamo.app.restating import restate
 from aspogamo.app.review import Review
 from aspogamo.drawing.legend import hex_colour
 from aspogamo.errors import Refusal
 from aspogamo.football.line_up import Entry
+from aspogamo.pipeline.restating import restate
 from aspogamo.review.corrections import FILE_NAME, Corrections
 from aspogamo.review.naming import Doubt
 

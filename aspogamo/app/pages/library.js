@@ -60,7 +60,7 @@ function matchCard({ key, name, teams, folder, has_video, has_results, is_calibr
   const address = `#/match/${key}`;
   const command = (kind, label, path) => button(kind, label, () => post(`match/${key}/${path}`).then(refresh));
   const known = cover && Object.assign(new Match(), cover);
-  const title = known?.teams.home === "Home" ? h("bdi", known.name) : known ? [known.teamTitle("home"), h("span.versus", "v"), known.teamTitle("away")] : h("bdi", teams.every(Boolean) ? teams.join(" v ") : name);
+  const title = known && known.teams.home !== "Home" ? [known.teamTitle("home"), h("span.versus", "v"), known.teamTitle("away")] : h("bdi", teams.every(Boolean) ? teams.join(" v ") : (cover?.name ?? name));
   const isReady = has_results && !tracking;
   let [state, actions] = [h("p.note", "Paused. It goes on from where it stopped."), [command("", "Resume", "track")]];
   if (tracking) actions = [command("", "Pause", "pause")];

@@ -187,6 +187,7 @@ class MatchScreen extends MatchPage {
     const [match, review] = await Promise.all([hasResults ? get(`${this.base}/contents`).then(Match.of) : this.match, hasReview ? get(`${this.base}/review`) : this.review]);
     if (hasResults) this.foundEvents = match.events;
     Object.assign(this, { state, match, review });
+    if (state.can_correct) match.warnings = match.warnings.filter((warning) => !warning.startsWith(state.asked_instead));
     if (hasResults || hasReview) match.named(review.players ?? match.players).events = withMends(match, this.foundEvents, state.is_updating ? review.mends : []);
     if (hasReview && this.person) await this.#followPerson();
     this.#showStatus();

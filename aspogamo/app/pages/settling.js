@@ -13,7 +13,7 @@ async function answer(page, question, settings) {
 
 export function teamsQuestion(page) {
   const { match, choices } = page;
-  const draft = (choices.kits ??= { homeKit: "home", ...match.teams });
+  const draft = (choices.kits ??= { homeKit: "home", ...(match.teams.home === "Home" ? page.state.given_names : match.teams) });
   const row = (team) => {
     const kit = team === "home" ? draft.homeKit : otherTeam(draft.homeKit);
     const name = textBox({ value: draft[team], required: true, maxlength: 100, "aria-label": `The ${team} team`, oninput: () => (draft[team] = name.value) });
