@@ -65,6 +65,7 @@ REFEREE_DEPTH_M, REFEREE_REACH_M = 12.0, 4.0  # he seldom comes nearer a goal li
 ASSISTANT_OUTSIDE_M, ASSISTANT_SIGMA_M = 0.6, 1.0
 TRESPASS_REACH_M, TRESPASS = 0.4, -5.0  # how a bystander's chance falls inside the lines, and its floor
 UNLIKELIEST_PLACE = -9.0
+DEEPEST_SHARE = 0.5  # of a keeper's place score, that his best moment gives
 LOOKALIKE = -4.0  # log chance that a bystander's clothes pass for one kit throughout
 STRANGER, STRANGEST = -5.0, 2.0  # log ratio for each further usual distance to a team-mate's look, up to this many
 LEAST_USUAL_DISTANCE = 10.0  # CIELAB over the four parts; the boards behind someone change a look this much
@@ -89,6 +90,9 @@ def kind_scores(tracklets: Tracklets, pitch: Pitch) -> np.ndarray:
     # Players step out for throw-ins and corners, but bystanders never step in: judge them by their innermost moment.
     roaming = [Kind.HOME, Kind.AWAY, Kind.REFEREE]
     places[:, roaming] = np.maximum.reduceat(by_row[:, roaming], tracklets.first)
+    # A keeper with the ball may go anywhere in his area, and an attacker may get behind everyone for a moment.
+    deepest = np.maximum.reduceat(by_row[:, Kind.KEEPER], tracklets.first)
+    places[:, Kind.KEEPER] += DEEPEST_SHARE * (deepest - places[:, Kind.KEEPER])
     place_count = np.minimum(1 + tracklets.durations_s / PLACE_MEMORY_S, INDEPENDENT_PLACES)[:, None]
     kits *= views / (1 + views / INDEPENDENT_VIEWS)
     kits[:, Kind.BYSTANDER] = np.maximum(kits[:, Kind.BYSTANDER], kits.max(axis=1) + LOOKALIKE)
