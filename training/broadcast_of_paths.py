@@ -7,10 +7,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from scipy.ndimage import uniform_filter1d
-from scipy.signal import lfilter
+from scipy.optimize import linear_sum_assignment
+from scipy.signal import lfilter, savgol_filter
 
 import interpolation
 from aspogamo.football.match import Match
+from aspogamo.game.event import KICKS
 from aspogamo.game.scene import RATE_HZ, lengths, rows_in
 from aspogamo.run.facts import Facts
 from aspogamo.run.run import Run
@@ -18,6 +20,7 @@ from aspogamo.run.run import Run
 HALF_VIEW_M = ((13.0, -24.0), (24.0, 34.0))  # x and y of the near and the far right corner, from the camera's aim
 AIM_LIMITS_M = np.array([38.0, 12.0])
 PLAYER_NOISE_M, BALL_NOISE_M = 0.22, 0.3
+LABEL_SLACK_S = 2.5  # a provider's kick can be this far from its moment
 FETCH_M_S, ROLL_S = 3.0, 0.7
 
 
@@ -42,6 +45,18 @@ class Truth:
     def stoppages(self) -> np.ndarray:
         bounds_s = self.events.loc[self.events["type"] == "stoppage", ["time_s", "end_time_s"]].to_numpy()
         return np.rint(bounds_s * RATE_HZ).astype(int)
+
+    @property
+    def speeds_m_s(self) -> np.ndarray:
+        return lengths(savgol_filter(self.places_m, rows_in(1) + 1, 2, deriv=1, delta=1 / RATE_HZ, axis=0))
+
+    def are_kicks(self, times_s: np.ndarray, players: np.ndarray) -> np.ndarray:
+        """Which of these are among the provider's kicks, one to one."""
+        true = self.events[self.events["type"].isin(KICKS)]
+        lags_s = np.abs(times_s[:, None] - true["time_s"].to_numpy())
+        lags_s[(players[:, None] != true["player"].to_numpy()) | (lags_s > LABEL_SLACK_S)] = 10 * LABEL_SLACK_S
+        found, wanted = linear_sum_assignment(lags_s)
+        return np.isin(np.arange(len(times_s)), found[lags_s[found, wanted] <= LABEL_SLACK_S])
 
     @property
     def in_play(self) -> np.ndarray:

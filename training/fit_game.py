@@ -14,21 +14,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
-from scipy.signal import savgol_filter
 from sklearn.linear_model import LogisticRegression
 
 from aspogamo.game import fitted
 from aspogamo.game.ball_motion import BallMotion
 from aspogamo.game.control import find_spells
-from aspogamo.game.event import KICKS
 from aspogamo.game.kicks import releases
 from aspogamo.game.running import LADDER_M_S, Efforts
-from aspogamo.game.scene import RATE_HZ, Scene, lengths, rows_in
+from aspogamo.game.scene import RATE_HZ, Scene
 from aspogamo.game.stoppages import dead_features
 from training.broadcast_of_paths import Truth, broadcast_run
 
-LABEL_SLACK_S = 2.5  # a provider's kick can be this far from its moment
 DEAD_FREEDOM = 0.003  # strong shrinkage: there are thousands of rows, and only a score of stoppages
 
 
@@ -61,18 +57,14 @@ def _dead(truth: Truth, scene: Scene) -> pd.DataFrame:
 def _kicks(truth: Truth, scene: Scene) -> pd.DataFrame:
     ball = BallMotion.of(scene)
     kicks, features = zip(*releases(scene, ball, find_spells(scene, ball)), strict=True)
-    rows, true = np.array([kick.row for kick in kicks]), truth.events[truth.events["type"].isin(KICKS)]
-    players = scene.players["player"].to_numpy()[[kick.player for kick in kicks]]
-    lags_s = np.abs(scene.times_s[rows, None] - true["time_s"].to_numpy())
-    lags_s[(players[:, None] != true["player"].to_numpy()) | (lags_s > LABEL_SLACK_S)] = 10 * LABEL_SLACK_S
-    found, wanted = linear_sum_assignment(lags_s)
-    is_kick = np.isin(np.arange(len(rows)), found[lags_s[found, wanted] <= LABEL_SLACK_S])
+    rows, players = np.transpose([(kick.row, kick.player) for kick in kicks])
+    is_kick = truth.are_kicks(scene.times_s[rows], scene.players["player"].to_numpy()[players])
     table = pd.DataFrame(features).assign(time_s=scene.times_s[rows], truth=is_kick)
     return table[truth.in_play[_true_rows(scene, rows)]]
 
 
 def _speeds(truth: Truth, scene: Scene) -> pd.DataFrame:
-    speeds_m_s = lengths(savgol_filter(truth.places_m, rows_in(1) + 1, 2, deriv=1, delta=1 / RATE_HZ, axis=0))
+    speeds_m_s = truth.speeds_m_s
     efforts, tables = Efforts(scene, truth.in_play[_true_rows(scene, np.arange(len(scene)))]), []
     for column, player in enumerate(scene.players["player"]):
         rows, features = efforts.unmeasured(column)

@@ -34,8 +34,8 @@ BANDS = ("walk_m", "jog_m", "run_m")
 # Nine true totals in ten lie within: a share of what was seen, a share of the rest, and a multiple of that rest's root.
 RANGES = {
     "distance_m": (0.03, 0.08, 3.5),
-    "fast_m": (0.1, 0.3, 7.0),
-    "sprint_m": (0.2, 0.4, 7.0),
+    "fast_m": (0.12, 0.3, 8.0),
+    "sprint_m": (0.2, 0.4, 8.0),
     "sprints": (0.2, 0.4, 1.7),
 }
 
@@ -125,6 +125,8 @@ def with_ranges(table: pd.DataFrame) -> pd.DataFrame:
         table[f"{total}_per_90"] = (table[total] * 90 * 60 / table["seconds"]).where(
             table["seconds"] >= SHORTEST_RATED_S
         )
+    table = table.assign(sprints_low=table["sprints_low"].round().astype(int))
+    table = table.assign(sprints_high=table["sprints_high"].round().astype(int))
     rounded = table.round({name: 1 for name in table if name not in ("seen_share", "top_speed_m_s")}).round(2)
     return rounded[[name for name in GAME_COLUMNS["running"] if name in table]]
 

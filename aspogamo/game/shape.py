@@ -27,6 +27,7 @@ FEWEST_KNOWN = 7
 DRAWS = 40
 LASTING_S = 20.0  # for how long a hidden player's error stays much the same
 SHARED = 0.5  # of its variance, with his team-mates
+ERROR_SCALES = np.array([1, 1, 1.6, 1.3])  # hidden players stand wider than their circles say
 LEAST_ERROR_M = 0.5  # the camera's, which no number of frames averages away
 
 
@@ -46,9 +47,8 @@ def team_shapes(run: Run, period: int | None = None) -> pd.DataFrame:
             chosen = is_counted & (play["possession"] == owner).to_numpy() & zones[zone] & (known >= FEWEST_KNOWN)
             if chosen.any():
                 means = values[chosen].mean(axis=0)
-                errors = np.hypot(
-                    np.quantile(np.abs(draws[:, chosen].mean(axis=1) - means), 0.9, axis=0), LEAST_ERROR_M
-                )
+                misses = np.quantile(np.abs(draws[:, chosen].mean(axis=1) - means), 0.9, axis=0)
+                errors = np.hypot(ERROR_SCALES * misses, LEAST_ERROR_M)
                 seconds = positions.durations_s[chosen].sum()
                 rows.append((team, phase, zone, seconds, known[chosen].mean(), *means, *errors))
     return pd.DataFrame(rows, columns=["team", "phase", "zone", "seconds", "players_known", *MEASURES, *ERRORS])
