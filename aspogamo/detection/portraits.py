@@ -28,7 +28,8 @@ def portraits(picture: Picture, people: People) -> np.ndarray:
         boxes = people.boxes[rows]
         sizes = boxes[:, 3:] * (1 + 2 * MARGIN) * np.array([WIDTH_PX / HEIGHT_PX, 1])
         patches = picture.bgr_patches(np.c_[boxes[:, :2] + (boxes[:, 2:] - sizes) / 2, sizes], (WIDTH_PX, HEIGHT_PX))
-        found[rows] = _described(cv2.cvtColor(np.vstack(patches), cv2.COLOR_BGR2YCrCb).reshape(patches.shape))
+        strip = cv2.cvtColor(patches.reshape(-1, WIDTH_PX, 3), cv2.COLOR_BGR2YCrCb)
+        found[rows] = _described(strip.reshape(patches.shape))
     return found
 
 

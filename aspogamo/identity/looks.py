@@ -30,7 +30,7 @@ NOISE_FLOOR = 1.0  # a variance, in the features' own units
 def look_vectors(tracks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """An (n_rows, d) embedding, the most telling dimension first, and each row's weight: its seconds of clear sight.
 
-    Weighted means over a few seconds of one person scatter with unit variance in each dimension.
+    Weighted means over a second of one person scatter with unit variance in each dimension; longer ones a little less.
     """
     features = tracks[PORTRAIT_COLUMNS if PORTRAIT_COLUMNS[0] in tracks else LOOK_COLUMNS].to_numpy()
     weights = _clear_seconds(tracks) * features.any(axis=1)
