@@ -69,6 +69,7 @@ class Settings(BaseModel):
     start: Seconds | None = None
     end: Seconds | None = None
     kick_offs: tuple[Seconds, ...]
+    period_ends: tuple[Seconds, ...] = ()
     pitch: Annotated[tuple[float, float], BeforeValidator(_pitch_size)] | None = None
     home_name: Annotated[str, Field(min_length=1)]
     away_name: Annotated[str, Field(min_length=1)]
@@ -88,6 +89,8 @@ class Settings(BaseModel):
             raise ValueError("end must come after start")
         if list(self.kick_offs) != sorted(set(self.kick_offs)):
             raise ValueError("each kick-off must come after the one before")
+        if self.kick_offs and self.period_ends and min(self.period_ends) <= self.kick_offs[0]:
+            raise ValueError("a period's end must come after its kick-off")
         return self
 
     def in_true_seconds(self, speed: float) -> Self:
@@ -97,6 +100,7 @@ class Settings(BaseModel):
                 "start": self.start and self.start * speed,
                 "end": self.end and self.end * speed,
                 "kick_offs": tuple(time_s * speed for time_s in self.kick_offs),
+                "period_ends": tuple(time_s * speed for time_s in self.period_ends),
                 "sendings_off": tuple((team, period, time_s * speed) for team, period, time_s in self.sendings_off),
             }
         )

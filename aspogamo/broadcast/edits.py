@@ -1,13 +1,19 @@
-"""Where the director changes the picture: cuts and dissolves."""
+"""Where the director changes the picture: cuts, dissolves and wipes; and where it stands still."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+from typing import Self
 
 import cv2
 import numpy as np
 from scipy.ndimage import maximum_filter, median_filter
 
 from aspogamo.broadcast.footage import Footage, runs_of
-from aspogamo.broadcast.shots import CUT_LIKENESS, band_of, colour_of, detail_of, likeness
+from aspogamo.broadcast.graphics import middle_of
+from aspogamo.broadcast.shots import CUT_LIKENESS, band_of, colour_of, detail_of, grey_of, likeness
+from aspogamo.broadcast.wipes import find_wipes
 
 NEIGHBOURS = np.array([1, 1, 0, 1, 1], bool)  # the steps that one is compared with
 # A cut between two moments of one view moves only the players, and passes for one shot in the pixel pass. It still
@@ -23,6 +29,76 @@ DISSOLVE_REACHES_S = (0.25, 0.5)  # half the length of a quick and of a slow dis
 DISSOLVE_ENERGY = 0.75
 DISSOLVE_STRAYING = 0.4  # how far the middle picture may lie from the mean of the two ends, over their distance
 ENERGY_BLOCKS = (3, 2)  # the dip must show in most of them: a caption that fades dims only one or two
+
+FADING_S = 0.5  # a view that lasts no longer beside a dissolve or a wipe is part of it
+LONG_LOSS_S = 1.0  # a shot also ends where the camera is lost for this long: some edit may have gone unnoticed
+FROZEN_LEVELS = 2  # no thumbnail pixel changes by more between two copies of a frame
+CLOCK_PIXELS = 8
+SHORTEST_STILL_S = 1.0  # a stutter is briefer
+
+
+@dataclass(frozen=True, eq=False)
+class Edits:
+    """In rows of the footage."""
+
+    footage: Footage
+    is_new_picture: np.ndarray  # after a cut, or in the middle of a transition
+    in_transition: np.ndarray
+    wipes: list[range]
+    restarts: list[int]  # play does not run on into these
+    first_frames: np.ndarray  # where each row's frames begin, and lastly where the last row's end
+
+    @classmethod
+    def find(cls, footage: Footage, restart_frames: Sequence[int] | np.ndarray = ()) -> Self:
+        frames = footage.frames
+        restart_frames = [frame for frame in restart_frames if frames[0] < frame <= frames[-1]]
+        restarts = np.searchsorted(frames, restart_frames).tolist()
+        edits, wipes = find_cuts(footage), find_wipes(footage)
+        in_transition = _transition_rows(footage, [*wipes, *find_dissolves(footage, edits)])
+        for transition in runs_of(in_transition):
+            edits[transition.start : transition.stop + 1] = False
+            edits[transition[len(transition) // 2]] = True
+        edits[restarts] = True
+        last_step = frames[-1] - frames[-2] if len(frames) > 1 else 1
+        first_frames = np.r_[frames[0], (frames[:-1] + frames[1:]) // 2 + 1, frames[-1] + last_step]
+        first_frames[restarts] = restart_frames
+        return cls(footage, edits, in_transition, wipes, restarts, first_frames)
+
+    @cached_property
+    def is_repeat(self) -> np.ndarray:
+        """Whether each row is a copy of the one before."""
+        return np.array([False, *(_are_copies(*pair) for pair in pairwise(self.footage.signatures))])
+
+    @cached_property
+    def is_still(self) -> np.ndarray:
+        """Whether each row is part of a picture that is held."""
+        signatures, is_still = self.footage.signatures, np.zeros(len(self.footage), bool)
+        for run in runs_of(self.is_repeat & (signatures[:, 0] > 0)):
+            is_held = _are_copies(signatures[run.start], signatures[run[-1]], 2 * FROZEN_LEVELS)
+            is_still[run] = is_held and self.footage.length_s(run) >= SHORTEST_STILL_S
+            is_still[run.start - 1] |= is_still[run.start] and (run.start == 1 or self.is_new_picture[run.start - 1])
+        return is_still
+
+    @cached_property
+    def shots(self) -> list[range]:
+        """From edit to edit, divided again at held pictures and at long losses of the camera."""
+        is_start = self.is_new_picture | np.diff(self.is_still, prepend=False)
+        starts = {0, len(self.footage), *np.flatnonzero(is_start).tolist()}
+        for first, stop in pairwise(sorted(starts)):
+            for loss in runs_of(~self.footage.has_camera[first:stop]):
+                if self.footage.length_s(range(first + loss.start, first + loss.stop)) >= LONG_LOSS_S:
+                    starts |= {first + loss.start, first + loss.stop}
+        return [range(*ends) for ends in pairwise(sorted(starts))]
+
+    @property
+    def shot_numbers(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.shots)), [len(shot) for shot in self.shots])
+
+    def widest(self, rows: range) -> range:
+        """Every frame that may belong with the rows: all those short of the analysed frames on either side."""
+        frames = self.footage.frames
+        start = frames[rows.start - 1] + 1 if rows.start else frames[0]
+        return range(start, frames[rows.stop] if rows.stop < len(frames) else self.first_frames[-1])
 
 
 def find_cuts(footage: Footage) -> np.ndarray:
@@ -54,6 +130,25 @@ def find_dissolves(footage: Footage, cuts: np.ndarray) -> list[range]:
             if between and not mixed[row] and _likeness(footage, before[row], after[row]) < CUT_LIKENESS:
                 mixed[before[row] + 1 : after[row]] = True
     return runs_of(mixed)
+
+
+def _transition_rows(footage: Footage, transitions: Sequence[range]) -> np.ndarray:
+    """With the moments beside each in which a camera held on to the lines as they faded."""
+    flags = np.zeros(len(footage), bool)
+    for transition in transitions:
+        flags[transition] = True
+    for view in runs_of(footage.has_camera & ~flags):
+        if footage.length_s(view) < FADING_S and flags[max(view.start - 1, 0) : view.stop + 1].any():
+            flags[view] = True
+    return flags
+
+
+def _are_copies(first: np.ndarray, second: np.ndarray, levels: int = FROZEN_LEVELS) -> bool:
+    """But for a clock that ticks on."""
+    if cv2.norm(first, second, cv2.NORM_L1) > levels * len(first):
+        return False
+    is_changed = grey_of(cv2.absdiff(first, second).ravel()) > levels
+    return bool(is_changed.sum() <= CLOCK_PIXELS and not is_changed[middle_of(is_changed.shape)[0]].any())
 
 
 def _block_energies(signature: np.ndarray) -> np.ndarray:

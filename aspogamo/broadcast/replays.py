@@ -1,8 +1,8 @@
 """Which shots are not live.
 
 Close-ups and other angles have no camera, so they are never tracked. The danger is a replay from a calibrated camera.
-Any one of four cues gives it away: its pictures were shown shortly before; the score graphic has gone for just that
-shot; its pictures repeat where the video's do not; or it lies between two logo wipes.
+Any one of four cues gives it away: its pictures were shown before; the score graphic has gone for just that shot, and
+the players do not carry on; its pictures repeat where the video's do not; or it lies between two logo wipes.
 """
 
 from collections.abc import Sequence
@@ -12,16 +12,17 @@ import cv2
 import numpy as np
 from scipy.ndimage import label
 
+from aspogamo.broadcast.continuity import Link
 from aspogamo.broadcast.footage import Footage, spread
 from aspogamo.broadcast.graphics import middle_of
-from aspogamo.broadcast.shots import GREY_SIZE, colour_of, detail_of, grey_of
+from aspogamo.broadcast.shots import COLOUR_SIZE, GREY_SIZE, colour_of, detail_of, grey_of
 from aspogamo.broadcast.slow_motion import Read, SlowMotion
+from aspogamo.broadcast.views import Views
 
 LONGEST_REPLAY_S = 75.0  # all the angles of a goal
 SHORTEST_JUDGED_S = 1.0  # less is too little evidence
 
-MEMORY_S = 300.0  # how far back a replay is looked for
-PROBES, CANDIDATES = 10, 3  # pictures of a shot that are looked for, and earlier ones compared closely with each
+PROBES, CANDIDATES = 10, 5  # pictures of a shot that are looked for, and earlier ones compared closely with each
 SUBPIXELS, ALIGNING_PX = 3, 2  # the earlier picture is up to half a step away in time, so a pan has moved it
 SAME_MOMENT = 0.965  # replayed footage correlates above 0.98; one view with the players elsewhere, up to 0.95
 FOUND_SHARE = 0.4  # of the probes: a replay may start before the live shot did, or outlast it
@@ -35,7 +36,6 @@ GRAPHIC_FEWEST_STEPS = 8
 GRAPHIC_SHOWING = 0.5  # of its usual contrast
 GRAPHIC_GONE_SHARE = 0.85  # of a shot; after a replay, the graphic may take a few live seconds to return
 
-FROZEN_LEVELS = 2  # no thumbnail pixel changes by more between two copies of a frame
 FROZEN_SHARE, USUAL_FROZEN_SHARE = 0.2, 0.05  # of the steps of slow motion; and of the rest, unless all of it stutters
 
 LONGEST_BARE_REPLAY_S = 30.0  # of main views with nothing but their wipes against them
@@ -43,42 +43,64 @@ LONGEST_BARE_REPLAY_S = 30.0  # of main views with nothing but their wipes again
 CUED_PAIR, OTHER_ANGLE_PAIR, BARE_PAIR = 3.0, 2.0, 1.2
 
 
-def find_replays(footage: Footage, shots: Sequence[range], wipes: Sequence[range], read: Read | None) -> np.ndarray:
-    """Whether each row is part of a replay. `shots` are ranges of rows; `read` gives the pictures of any frames."""
-    graphic_gone, frozen = _graphic_gone(footage), _frozen_steps(footage)
+def find_replays(views: Views, is_live: np.ndarray, read: Read | None) -> np.ndarray:
+    """Whether each row is part of a replay, of those that may be live. `read` gives the pictures of any frames."""
+    footage, edits = views.footage, views.edits
+    is_view, fewest_rows = views.is_view & is_live, max(footage.rows_in(SHORTEST_JUDGED_S), 2)
+    graphic_gone, colours = _graphic_gone(footage, np.flatnonzero(is_view)), _middle_colours(footage)
     cued = np.zeros(len(footage), bool)
-    views = {shot: shot.start + np.flatnonzero(footage.has_camera[shot]) for shot in shots}
-    views = {shot: rows for shot, rows in views.items() if len(rows) >= max(footage.rows_in(SHORTEST_JUDGED_S), 2)}
-    frames = {shot: range(footage.frames[rows[0]], footage.frames[rows[-1]]) for shot, rows in views.items()}
+    judged = {shot: rows for shot, rows in views.rows.items() if is_view[rows].sum() >= fewest_rows}
+    frames = {shot: range(footage.frames[rows[0]], footage.frames[rows[-1]]) for shot, rows in judged.items()}
     slow_motion = SlowMotion(read, list(frames.values())) if read else None
-    for shot, rows in views.items():
-        if footage.length_s(shot) <= LONGEST_REPLAY_S:
+    for shot, rows in judged.items():
+        cued[shot] = _was_shown_before(footage, rows, is_view & ~cued, colours)
+        if not cued[shot.start] and footage.length_s(shot) <= LONGEST_REPLAY_S:
+            is_bare = graphic_gone[rows].mean() >= GRAPHIC_GONE_SHARE
             cued[shot] = (
-                graphic_gone[rows].mean() >= GRAPHIC_GONE_SHARE
-                or _stands_still(footage, rows, frozen)
-                or _was_shown_before(footage, rows, footage.has_camera & ~cued)
+                (is_bare and _breaks_the_play(views, rows, is_view & ~cued, is_view & ~graphic_gone))
+                or _stands_still(rows, edits.is_repeat, is_view & ~edits.is_still)
                 or (slow_motion is not None and slow_motion.is_slowed(frames[shot]))
             )
     replays = cued.copy()
-    for opening, closing in _pair_wipes(footage, wipes, cued):
+    for opening, closing in _pair_wipes(footage, edits.wipes, cued):
         replays[opening.start : closing.stop] = True
     return replays
 
 
-def _was_shown_before(footage: Footage, rows: np.ndarray, is_live: np.ndarray) -> bool:
+def _breaks_the_play(views: Views, rows: np.ndarray, is_live: np.ndarray, has_graphic: np.ndarray) -> bool:
+    """Whether the players fail to carry on from the view before or into the view after.
+
+    Where they do not tell, the main camera is believed, and another is not.
+    """
+    earlier, later = np.flatnonzero(is_live[: rows[0]]), rows[-1] + 1 + np.flatnonzero(has_graphic[rows[-1] + 1 :])
+    links = {views.link(row, rows[0]) for row in earlier[-1:]} | {views.link(rows[-1], row) for row in later[:1]}
+    is_main = views.footage.mounts[rows[0]] == np.bincount(views.footage.mounts[is_live]).argmax()
+    return Link.RUNS_ON not in links and (Link.JUMPS in links or not is_main)
+
+
+def _middle_colours(footage: Footage) -> np.ndarray:
+    """Each row's colours away from the graphics, and lastly minus half the square of their length.
+
+    The product of these with another row's colours and a 1 is then greatest for the nearest.
+    """
+    colours = colour_of(footage.signatures).reshape(len(footage), *COLOUR_SIZE[::-1], 3)
+    middles = colours[:, *middle_of(COLOUR_SIZE[::-1])].reshape(len(footage), -1).astype(np.float32)
+    middles -= middles.mean(axis=0)
+    return np.c_[middles, -np.einsum("ij,ij->i", middles, middles) / 2]
+
+
+def _was_shown_before(footage: Footage, rows: np.ndarray, is_live: np.ndarray, colours: np.ndarray) -> bool:
     """Whether pictures spread over the rows each match an earlier one, in order and at a believable speed.
 
     The order matters: players waiting for a corner look alike before and after a close-up, but do not advance.
     """
-    oldest = np.searchsorted(footage.times_s, footage.times_s[rows[0]] - MEMORY_S)
-    earlier = oldest + np.flatnonzero(is_live[oldest : rows[0]])
+    earlier, probes = np.flatnonzero(is_live[: rows[0]]), spread(rows, PROBES)
     if not len(earlier):
         return False
-    colours = colour_of(footage.signatures)[earlier].astype(np.int16)
+    nearness = (colours[: rows[0]] @ np.c_[colours[probes, :-1], np.ones(len(probes), np.float32)].T)[earlier]
+    candidates = earlier[np.argpartition(-nearness, min(CANDIDATES, len(earlier)) - 1, axis=0)[:CANDIDATES]]
     matches = []
-    for row in spread(rows, PROBES):
-        distances = np.abs(colours - colour_of(footage.signatures[row])).sum(axis=(1, 2))
-        nearest = earlier[np.argsort(distances, kind="stable")[:CANDIDATES]]
+    for row, nearest in zip(probes, candidates.T, strict=True):
         scores = [_same_moment(footage.signatures[row], footage.signatures[other]) for other in nearest]
         if max(scores) > SAME_MOMENT:
             matches.append(footage.times_s[[row, nearest[np.argmax(scores)]]])
@@ -97,14 +119,13 @@ def _same_moment(first: np.ndarray, second: np.ndarray) -> float:
     return float(cv2.matchTemplate(around, first[rows, columns], cv2.TM_CCORR_NORMED).max())
 
 
-def _graphic_gone(footage: Footage) -> np.ndarray:
-    """Rows that lack a graphic which the main views usually have, had shortly before and have again shortly after.
+def _graphic_gone(footage: Footage, rows: np.ndarray) -> np.ndarray:
+    """Rows that lack a graphic which those given usually have, had shortly before and have again shortly after.
 
     Each graphic is judged apart, as the channel's logo stays when the score goes. Only sideways steps in brightness
     count: a pan moves those of the scene.
     """
     gone = np.zeros(len(footage), bool)
-    rows = np.flatnonzero(footage.has_camera)
     if not len(rows):
         return gone
     greys = grey_of(footage.signatures)
@@ -128,14 +149,9 @@ def _graphic_gone(footage: Footage) -> np.ndarray:
     return gone
 
 
-def _frozen_steps(footage: Footage) -> np.ndarray:
-    changes = [cv2.norm(first, second, cv2.NORM_INF) for first, second in pairwise(footage.signatures)]
-    return np.array([np.inf, *changes]) <= FROZEN_LEVELS
-
-
-def _stands_still(footage: Footage, rows: np.ndarray, frozen: np.ndarray) -> bool:
+def _stands_still(rows: np.ndarray, frozen: np.ndarray, is_playing: np.ndarray) -> bool:
     """Whether pictures repeat here, as in a freeze-frame or very slow motion, and not in the greater rest."""
-    others = footage.has_camera.copy()
+    others = is_playing.copy()
     others[rows] = False
     is_unusual = others.sum() > len(rows) and frozen[others].mean() < USUAL_FROZEN_SHARE
     return bool(is_unusual and frozen[rows].mean() > FROZEN_SHARE)

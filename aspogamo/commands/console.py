@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Self
 from tqdm import tqdm
 
 if TYPE_CHECKING:
+    from aspogamo.football.match import Match
     from aspogamo.run.run import Run
 
 BAR = "{desc} {percentage:3.0f}%|{bar:30}| {elapsed} so far, {remaining} left"
 UNMEASURED = "{desc}"  # a stage that has not yet said how far it is
+PERIOD_NAMES = {1: "First half", 2: "Second half", 3: "Extra time, first half", 4: "Extra time, second half"}
+LISTED_PARTS = 3  # of those left out for one reason
 LOG_INTERVAL_S = 5.0  # where the output is a log and not a terminal, brief stages print nothing and long ones little
 
 
@@ -64,6 +67,38 @@ def summary(run: "Run") -> str:
     is_ball, is_seen = (tracking["team"] == "ball").to_numpy(), tracking["visible"].to_numpy() == 1
     players, ball = (is_seen[rows].sum() / max(rows.sum(), 1) for rows in (~is_ball, is_ball))
     lines.append(f"Players were seen {players:.0%} of the time and the ball {ball:.0%}; the rest is estimated.")
+    lines += [*_periods(run.match), *_left_out(run.match)] if len(run.camera) else []
     lines += [f"Note: {warning}" for warning in run.warnings]
     lines.append(f"Results are in {run.folder}: positions in tracking.csv, and report.html to check them.")
     return "\n".join(lines)
+
+
+def _periods(match: "Match") -> list[str]:
+    lines = []
+    for period in match.periods:
+        spans = [span for span in match.clock if period.start_s <= span.start_s <= period.end_s]
+        clock_s = [spans[0].clock_at_start_s, spans[-1].clock_at_end_s] if spans else []
+        clock = " to ".join("{}:{:02d}".format(*divmod(int(time_s), 60)) for time_s in clock_s)
+        name = PERIOD_NAMES.get(period.number, f"Period {period.number}")
+        name = name if spans or len(match.periods) > 1 else "One period"
+        clock = clock and f", {clock} on the match clock"
+        lines.append(
+            f"{name}: {_between(period.start_s, period.end_s)} of the video{clock}; "
+            f"{match.team_names['home']} attacks to the {'right' if period.home_attacks > 0 else 'left'}."
+        )
+    return lines
+
+
+def _left_out(match: "Match") -> list[str]:
+    lines = []
+    for reason in dict.fromkeys(part.reason for part in match.left_out):
+        parts = [part for part in match.left_out if part.reason == reason]
+        length = tqdm.format_interval(max(round(sum(part.end_s - part.start_s for part in parts)), 1))
+        places = ", ".join(_between(part.start_s, part.end_s) for part in parts[:LISTED_PARTS])
+        more = f" and {len(parts) - LISTED_PARTS} more" if len(parts) > LISTED_PARTS else ""
+        lines.append(f"Left out, {length}: {reason} ({places}{more}).")
+    return lines
+
+
+def _between(start_s: float, end_s: float) -> str:
+    return f"{tqdm.format_interval(round(start_s))} to {tqdm.format_interval(round(end_s))}"

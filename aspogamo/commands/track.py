@@ -23,6 +23,7 @@ from aspogamo.errors import InputError
 @click.option("--true-fps", metavar="HZ", help="The rate at which it was filmed, if it plays too slowly or too fast.")
 @PART_OPTIONS
 @repeated("--kick-off", "kick_offs", metavar="TIME", help="When a period starts; once for each [found unaided].")
+@repeated("--period-end", "period_ends", metavar="TIME", help="When a period ends [found unaided].")
 @click.option("--line-up", type=PATH, metavar="FILE", help="A CSV of both squads: team, number and name.")
 @HOME_COLOUR
 @MATCH_OPTIONS

@@ -11,6 +11,7 @@ from aspogamo.football.pitch import Pitch
 from interpolation.course import Course
 
 PERIOD_STARTS_S = {1: 0, 2: 45 * 60, 3: 90 * 60, 4: 105 * 60}  # on the match clock
+PERIOD_ENDS_S = {1: 45 * 60, 2: 90 * 60, 3: 105 * 60, 4: 120 * 60}  # before added time
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class ClockSpan:
     start_s: float
     end_s: float
     clock_at_start_s: float
+
+    @property
+    def clock_at_end_s(self) -> float:
+        return self.clock_at_start_s + self.end_s - self.start_s
 
 
 class Reason(StrEnum):

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from aspogamo.ball.candidates import BallCandidates
+from aspogamo.broadcast.digits import UNREAD
 from aspogamo.files import whole_file
 from aspogamo.football.people import People
 from aspogamo.pipeline.arrow import structured, to_arrow, to_numpy
@@ -30,6 +31,7 @@ class Analysis:
     camera: Any  # one CAMERA_RECORD
     people: People
     balls: BallCandidates
+    clock_s: int = UNREAD  # as the burned-in clock shows it
 
 
 class Analyses:
@@ -39,7 +41,7 @@ class Analyses:
 
     def __init__(self, columns: dict[str, np.ndarray], counts: dict[str, np.ndarray]) -> None:
         """`counts` says, for each field of `Rows`, how many of its column's rows belong to each frame."""
-        self.columns, self._counts = columns, counts
+        self.columns, self.counts = columns, counts
         self.frames, self.times_s = columns["frame"], columns["time_s"]
         self.signatures, self.cameras = columns["signature"], columns["camera"]
         self._starts = {name: np.r_[0, np.cumsum(each)] for name, each in counts.items()}
@@ -61,7 +63,7 @@ class Analyses:
     @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:
         """Each column's parts are let go as soon as it is whole, if the caller holds none of them."""
-        columns, counts = zip(*((dict(part.columns), dict(part._counts)) for part in parts), strict=True)
+        columns, counts = zip(*((dict(part.columns), dict(part.counts)) for part in parts), strict=True)
         return cls(_concatenated(columns), _concatenated(counts))
 
     @classmethod
@@ -94,7 +96,7 @@ class Analyses:
     def between(self, start: int, stop: int) -> Self:
         """The analysed frames with these indices, sharing this one's memory."""
         columns = {name: column[self._span(name, start, stop)] for name, column in self.columns.items()}
-        return type(self)(columns, {name: counts[start:stop] for name, counts in self._counts.items()})
+        return type(self)(columns, {name: counts[start:stop] for name, counts in self.counts.items()})
 
     def people(self, index: int) -> People:
         return self.field("people", index)
@@ -105,7 +107,7 @@ class Analyses:
     def field(self, name: str, index: int) -> Any:
         """One field of one frame's `Analysis`."""
         rows, kind = self.columns[name][self._span(name, index, index + 1)], self._types[name]
-        if name in self._counts:
+        if name in self.counts:
             return kind(**{field.name: _with_floats(rows[field.name], "f8") for field in fields(kind)})
         return rows.item() if kind in (int, float, bool) else rows[0]
 

@@ -11,20 +11,19 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.broadcast.left_out import CODES, KEPT, codes_of, parts_of
-from aspogamo.broadcast.timeline import stretches_with, stretches_without
+from aspogamo.broadcast.timeline import ends_s, stretches_with, stretches_without
 from aspogamo.camera.projection import PARAMETER_COUNT
 from aspogamo.errors import InputError
 from aspogamo.files import whole_file
 from aspogamo.football.match import Match, Reason
 from aspogamo.identity.linking import Linked, Unaided
-from aspogamo.identity.periods import find_periods
-from aspogamo.pipeline.telling import named, told
+from aspogamo.identity.periods import clock_of_periods, find_periods
+from aspogamo.pipeline.telling import named, told, with_stated_ends, with_stated_play
 from aspogamo.review.corrections import Corrections
 from aspogamo.run.facts import Facts
 from aspogamo.run.folder import Folder
 from aspogamo.run.migration import nested_match
 from aspogamo.settings import Settings
-from interpolation.course import Period
 
 FILE_NAME, VERSION = "findings.zip", 2  # a JSON header and Parquet tables, in one file so that they change together
 FILE_NAME_1 = "findings.npz"
@@ -73,9 +72,10 @@ class Findings:
         """Give the tracks their identities. Also returns a warning for each correction that could not be applied."""
         live = self.without_replays(corrections)
         corrections, constraints, warnings = corrections.applied_to(live.tracks, len(self.times_s))
-        key = (live.status == "tracked").tobytes(), live.stretches.tobytes()
+        is_marked = corrections.is_live(self.frames)
+        key = np.c_[live.status == "tracked", is_marked].tobytes(), live.stretches.tobytes()
         if key not in self._unaided:
-            match, views = live._match(), live.views.assign(time_s=self.times_s[live.views["frame"]])
+            match, views = live._match(is_marked), live.views.assign(time_s=self.times_s[live.views["frame"]])
             self._unaided.clear()
             self._unaided[key] = match, Unaided(live.tracks, match, views)
         match, unaided = self._unaided[key]
@@ -87,25 +87,20 @@ class Findings:
         """The latest, by what was live. Only a correction of that needs it found again."""
         return {}
 
-    def _match(self) -> Match:
-        """With the periods and the breaks that the video shows."""
-        match = self.facts.match
-        periods = find_periods(self.tracks, match.pitch, self.times_s[self.period_starts].tolist() or None)
+    def _match(self, is_marked_live: np.ndarray) -> Match:
+        """With the periods and the breaks that the video shows, and the clock within those periods."""
+        match, frames_s = self.facts.match, self.times_s[self.frames]
+        starts_s, stretches_s = self.times_s[self.period_starts].tolist(), ends_s(self.stretches, frames_s)
+        kick_offs_s, files_s = (starts_s, []) if self.settings.kick_offs else ([], starts_s)
+        periods = find_periods(self.tracks, match.pitch, kick_offs_s, files_s, stretches_s, match.clock)
+        periods = with_stated_ends(periods, self.settings)
+        periods = with_stated_play(periods, frames_s[is_marked_live & (self.stretches >= 0)])
         starts = self.frames[1:][(np.diff(self.stretches) != 0) & (self.stretches[1:] >= 0)]
-        breaks_s = (self.times_s[starts - 1] + self.times_s[starts]) / 2
-        return replace(match, periods=self._widened(periods), breaks_s=tuple(breaks_s.tolist()))
-
-    def _widened(self, periods: list[Period]) -> tuple[Period, ...]:
-        """Periods found from the frames with people, each run out to the ends of its stretches of play."""
-        widened: list[Period] = []
-        frames_s, next_starts_s = self.times_s[self.frames], [*(period.start_s for period in periods[1:]), np.inf]
-        for period, next_start_s in zip(periods, next_starts_s, strict=False):
-            spanned = self.stretches[(frames_s >= period.start_s) & (frames_s <= period.end_s)]
-            times_s = frames_s[np.isin(self.stretches, spanned[spanned >= 0]) & (frames_s < next_start_s)]
-            times_s = times_s[times_s > (widened[-1].end_s if widened else -np.inf)]
-            start_s = period.start_s if len(self.period_starts) else times_s.min(initial=period.start_s)
-            widened.append(replace(period, start_s=float(start_s), end_s=float(times_s.max(initial=period.end_s))))
-        return tuple(widened)
+        breaks_s = tuple(((self.times_s[starts - 1] + self.times_s[starts]) / 2).tolist())
+        match = replace(match, periods=tuple(periods), breaks_s=breaks_s, clock=clock_of_periods(match.clock, periods))
+        codes = codes_of(match.left_out, self.frames)
+        codes[(codes == KEPT) & (self.stretches >= 0) & (match.period_at(frames_s) == 0)] = CODES[Reason.NO_PERIOD]
+        return replace(match, left_out=parts_of(codes, self.frames, self.times_s))
 
     def save(self, folder: Folder) -> None:
         shapes = {name: getattr(self, name).shape for name in ARRAYS}

@@ -1,4 +1,4 @@
-"""The track pass, first half: smooth the cameras, find live play, and follow the people and the ball."""
+"""The track pass, first half: smooth the cameras, follow the people and the ball, and find live play."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -9,18 +9,22 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.ball.path import track_ball
+from aspogamo.broadcast.edits import Edits
+from aspogamo.broadcast.footage import Footage, runs_of
 from aspogamo.broadcast.left_out import CODES, KEPT, parts_of
-from aspogamo.broadcast.timeline import Timeline, build_timeline
+from aspogamo.broadcast.speed import speed_warnings
+from aspogamo.broadcast.timeline import Timeline, build_timeline, ends_s
 from aspogamo.camera.follow.path import CameraPath, smooth_cameras
 from aspogamo.camera.model import Camera
 from aspogamo.colour.words import colour_code
 from aspogamo.errors import NoPitchError
-from aspogamo.football.match import Match, Reason
+from aspogamo.football.match import LeftOut, Match
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.progress import OnProgress, logged_stage
+from aspogamo.pipeline.witnesses import players_of, witnesses_of
 from aspogamo.pipeline.workers import Job, Workers
 from aspogamo.run.facts import Facts
 from aspogamo.settings import Settings
@@ -45,17 +49,16 @@ def gather(
     workers: Workers,
     on_progress: OnProgress,
 ) -> Findings:
-    on_progress("Finding live play", 0)
+    on_progress("Finding the shots", 0)
     rig, all_frames = calibration.rig, np.array(frames)
     cameras = smooth_cameras(analyses.cameras, analyses.frames, all_frames, video.times_s, rig, video.size_px)
-    timeline = _timeline(video, analyses, cameras, settings)
-    status = np.where(timeline.is_live(all_frames), cameras.status.astype(str), "other")
-    has_camera = (cameras.status == "tracked") & (_numbered(timeline.transitions, frames) < 0)
-    is_usable = has_camera[analyses.frames - frames.start]
-    log.info("%.0f%% is live play with a camera; jumps in time: %d", 100 * is_usable.mean(), len(timeline.jumps))
-    if "tracked" not in status:
+    mounts = cameras.mount[analyses.frames - frames.start]
+    edits = Edits.find(Footage(analyses.frames, analyses.times_s, analyses.signatures, mounts), video.restarts)
+    transitions = [edits.widest(rows) for rows in runs_of(edits.in_transition)]
+    has_camera = (cameras.status == "tracked") & (_numbered(transitions, frames) < 0)
+    shots = np.where(has_camera[analyses.frames - frames.start], edits.shot_numbers, -1)
+    if shots.max() < 0:
         raise NoPitchError(f"{video.path} shows no live play from a camera that could be calibrated")
-    shots = np.where(is_usable, timeline.shots(analyses.frames), -1)
     jobs = [
         partial(_follow_shots, analyses.between(start, stop), shots[start:stop], cameras, video.times_s, rig.pitch)
         for start, stop in _batches(shots)
@@ -64,23 +67,33 @@ def gather(
     if tracks.empty:
         raise NoPitchError(f"{video.path} shows a pitch, but no player who could be followed")
 
+    on_progress("Finding live play", 0)
+    players = players_of(tracks)
+    witnesses = witnesses_of(analyses, players, views, rig.pitch)
+    timeline = build_timeline(edits, witnesses, settings.replays, video.pictures)
+    status = np.where(timeline.is_live(all_frames), cameras.status.astype(str), "other")
+    stretches = _numbered(timeline.stretches, frames)
+    is_live = (status == "tracked") & (stretches >= 0)
+    log.info("%.0f%% is live play with a camera, in %d stretches", 100 * is_live.mean(), len(timeline.stretches))
+    speeds_m_s = np.hypot(players["vx"], players["vy"]).to_numpy()[is_live[players["frame"] - frames.start]]
+    of_speed = speed_warnings(timeline.clock, speeds_m_s, is_live.sum() / video.frame_rate_hz, video.frame_rate_hz)
+
     kit_colours = calibration.kits.display_bgr if calibration.kits else {}
     if calibration.kits and calibration.kits.home_is_painted and not settings.home_colour:
         settings = settings.model_copy(update={"home_colour": colour_code(kit_colours["home"])})
-    codes = np.where(_numbered(timeline.breaks, frames) < 0, KEPT, CODES[Reason.BREAK])
-    codes[(_numbered(timeline.replays, frames) >= 0) | (has_camera & (status == "other"))] = CODES[Reason.REPLAY]
-    left_out = parts_of(codes, all_frames, video.times_s)
+    clock = timeline.clock.spans(ends_s(stretches, video.times_s[all_frames]))
+    left_out = _left_out(timeline, frames, video.times_s)
     facts = Facts(
         name=video.path.stem,
         frame_rate_hz=video.frame_rate_hz,
-        match=Match(pitch=rig.pitch, kit_colours=kit_colours, left_out=left_out),
+        match=Match(pitch=rig.pitch, kit_colours=kit_colours, clock=clock, left_out=left_out),
         videos=[str(path.resolve()) for path in video.paths],
         video_key=video.content_key,
         joined=settings.joined,
         video_speed=video.speed,
         size_px=video.size_px,
         speed_bands=settings.speed_bands,
-        warnings=[*video.damage, *timeline.warnings, *_kit_warnings(calibration)],
+        warnings=[*video.damage, *of_speed, *timeline.warnings, *_kit_warnings(calibration)],
     )
     return Findings(
         facts=facts,
@@ -92,7 +105,7 @@ def gather(
         status=status,
         parameters=np.where(has_camera[:, None], cameras.parameters, np.nan),
         homographies=cameras.homographies(),
-        stretches=_numbered(timeline.stretches, frames),
+        stretches=stretches,
         period_starts=_period_starts(video, settings),
         tracks=tracks,
         ball=ball[has_camera[ball["frame"] - frames.start]],
@@ -100,17 +113,11 @@ def gather(
     )
 
 
-def _timeline(video: Video, analyses: Analyses, cameras: CameraPath, settings: Settings) -> Timeline:
-    mounts = cameras.mount[np.searchsorted(cameras.frames, analyses.frames)]
-    return build_timeline(
-        analyses.frames,
-        analyses.times_s,
-        analyses.signatures,
-        mounts,
-        settings.replays,
-        video.restarts,
-        video.pictures,
-    )
+def _left_out(timeline: Timeline, frames: range, times_s: np.ndarray) -> tuple[LeftOut, ...]:
+    codes = np.full(len(frames), KEPT)
+    for reason, parts in timeline.left_out.items():
+        codes[_numbered(parts, frames) >= 0] = CODES[reason]
+    return parts_of(codes, np.array(frames), times_s)
 
 
 def _follow(jobs: Sequence[Job], workers: Workers, on_share: Callable[[float], None]) -> Followed:

@@ -5,6 +5,7 @@ from copy import deepcopy
 from dataclasses import replace
 
 from aspogamo.ball.candidates import BallCandidates
+from aspogamo.broadcast.clock_reader import ClockReader
 from aspogamo.broadcast.shots import is_cut, signature
 from aspogamo.camera.aiming import gap_px
 from aspogamo.camera.fit.first_fit import find_on_rig
@@ -78,7 +79,9 @@ class _Chunk:
         self._verdict = Verdict.OTHER  # of frames with no camera; LOST once this shot has looked like a view of play
 
     def analyse(self, frames: Sequence[int]) -> list[Analysis]:
+        clock = ClockReader()
         for picture in self._video.pictures(frames):
+            clock.add(picture)
             nothing = new_record(Verdict.OTHER), People.nobody(), BallCandidates.none()
             blank = Analysis(picture.frame, picture.time_s, signature(picture), *nothing)
             if self._analyses and is_cut(self._analyses[-1].signature, blank.signature):
@@ -86,7 +89,7 @@ class _Chunk:
             analysis = self._follow(picture, blank) or self._search(picture, blank)
             self._unsure = self._unsure + 1 if analysis.camera["verdict"] <= Verdict.CONTRADICTED else 0
             self._analyses.append(analysis)
-        return self._analyses
+        return [replace(each, clock_s=shown_s) for each, shown_s in zip(self._analyses, clock.shown_s(), strict=True)]
 
     def _follow(self, picture: Picture, blank: Analysis) -> Analysis | None:
         if self._shot is None:
@@ -106,19 +109,19 @@ class _Chunk:
 
     def _search(self, picture: Picture, blank: Analysis) -> Analysis:
         if self._until_search == 0 or picture.frame in self._vision.rig.pins:
-            if analysis := self._lock(picture, blank):
+            view = self._vision.view(picture)
+            people = self._vision.find_people(picture, view) if view.shows_field else blank.people
+            if view.is_wide:  # its people tell whose match it is, even if no camera fits
+                self._verdict, blank = Verdict.LOST, replace(blank, people=people)
+            if analysis := self._lock(picture, view, blank):
                 self._until_search = 0
                 return analysis
             self._until_search = steps_in(SEARCH_EVERY_S, self._step_s)
         self._until_search -= 1
         return replace(blank, camera=new_record(self._verdict))
 
-    def _lock(self, picture: Picture, blank: Analysis) -> Analysis | None:
-        rig, view = self._vision.rig, self._vision.view(picture)
-        if view.shows_field:
-            self._vision.find_people(picture, view)
-        if view.is_wide:
-            self._verdict = Verdict.LOST
+    def _lock(self, picture: Picture, view: LineImage, blank: Analysis) -> Analysis | None:
+        rig = self._vision.rig
         pin = rig.pins.get(picture.frame)
         found = (rig.mount_of(pin) or 0, pin.scaled_to(view.size_px)) if pin else find_on_rig(view, rig)
         if found is None:

@@ -8,10 +8,13 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from aspogamo.broadcast.footage import runs_of
 from aspogamo.broadcast.graphics import learn_graphics
+from aspogamo.broadcast.other_matches import WideView, find_other_matches, looks_of
 from aspogamo.camera.aiming import gap_px, pose_like
 from aspogamo.camera.fit.refusal import why_no_camera, why_no_grass
 from aspogamo.camera.fit.rig_search import find_rig
@@ -23,6 +26,7 @@ from aspogamo.colour.kits import Kits, learn_kits
 from aspogamo.colour.light import in_even_light, learn_light
 from aspogamo.detection.interface import new_detector
 from aspogamo.errors import NoPitchError
+from aspogamo.football.people import People
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.vision import Vision
@@ -42,6 +46,14 @@ SAME_MOUNT_PX, SAME_PITCH_M = 1.0, 0.25  # a refit that differs by less is withi
 log = logging.getLogger(__name__)
 
 
+class Field(NamedTuple):
+    """A picture that shows grass."""
+
+    picture: Picture
+    view: LineImage
+    people: People
+
+
 def survey(
     video: Video, frames: range, given: Calibration | None, pitch: Pitch | None, on_progress: Callable[[float], None]
 ) -> Calibration:
@@ -59,18 +71,11 @@ def survey(
 
 def _learn(video: Video, pictures: list[Picture], given: Calibration | None, pitch: Pitch | None) -> Calibration:
     own = given if given is not None and given.video_key == video.content_key else None
-    frames = [picture.frame for picture in pictures]
-    if light := own.light if own else learn_light(_coarse(pictures), frames, video.frame_rate_hz):
-        pictures = [picture.relit(light.gains_at(picture.frame)) for picture in pictures]
-    grass = own.grass if own else learn_grass(_coarse(pictures))
-    if grass is None:
-        raise NoPitchError(f"{video.path.name} {why_no_grass(len(pictures))}")
-    calibration = replace(
-        own or Calibration(video.size_px, Rig(), grass, video_key=video.content_key, light=light),
-        graphics_mask=learn_graphics([picture.kept(COARSE_WIDTH_PX) for picture in pictures]),
-    )
+    calibration, views = _first_look(video, pictures, own)
+    if foreign := _frames_of_other_matches(views):
+        log.info("%d pictures show another match", len(foreign))
+        calibration, views = _first_look(video, [picture for picture in pictures if picture.frame not in foreign], own)
     known = given.rig if given else Rig()
-    views = field_views(pictures, calibration)
     rig, cameras = find_cameras(views, pitch or (known.pitch if known.mounts else None), known)
     if own:
         rig = _with_pins(_unless_same(rig, own.rig, [camera for _, camera in cameras], pitch), own.rig.pins)
@@ -80,9 +85,10 @@ def _learn(video: Video, pictures: list[Picture], given: Calibration | None, pit
     for mount in rig.mounts:
         log.info("A camera stands at (%.1f, %.1f), %.1f m up", *mount.position_m)
     if not calibration.rig.mounts:
-        raise NoPitchError(f"{video.path.name} {why_no_camera([view for _, view in views], len(pictures))}")
+        raise NoPitchError(f"{video.path.name} {why_no_camera([field.view for field in views], len(pictures))}")
     cameras = cameras[:: max(len(cameras) // KIT_PICTURES, 1)]
-    cameras += [(in_even_light(video, light).picture(frame), pin) for frame, pin in calibration.rig.pins.items()]
+    relit = in_even_light(video, calibration.light)
+    cameras += [(relit.picture(frame), pin) for frame, pin in calibration.rig.pins.items()]
     return replace(calibration, kits=calibration.kits or _in_lasting_order(find_kits(cameras, calibration), video))
 
 
@@ -105,23 +111,41 @@ def _coarse(pictures: Sequence[Picture]) -> list[np.ndarray]:
     return [picture.kept().bgr(COARSE_WIDTH_PX) for picture in pictures]
 
 
-def field_views(pictures: Sequence[Picture], calibration: Calibration) -> list[tuple[Picture, LineImage]]:
-    """The pictures that show the field, each with its line image."""
-    vision, wide = Vision(calibration), []
+def _first_look(video: Video, pictures: list[Picture], own: Calibration | None) -> tuple[Calibration, list[Field]]:
+    """A calibration with the light, the grass and the graphics; and the pictures that show the field."""
+    frames = [picture.frame for picture in pictures]
+    if light := own.light if own else learn_light(_coarse(pictures), frames, video.frame_rate_hz):
+        pictures = [picture.relit(light.gains_at(picture.frame)) for picture in pictures]
+    grass = own.grass if own else learn_grass(_coarse(pictures))
+    if grass is None:
+        raise NoPitchError(f"{video.path.name} {why_no_grass(len(pictures))}")
+    calibration = replace(
+        own or Calibration(video.size_px, Rig(), grass, video_key=video.content_key, light=light),
+        graphics_mask=learn_graphics([picture.kept(COARSE_WIDTH_PX) for picture in pictures]),
+    )
+    return calibration, field_views(pictures, calibration)
+
+
+def field_views(pictures: Sequence[Picture], calibration: Calibration) -> list[Field]:
+    vision, fields = Vision(calibration), []
     for picture in pictures:
         working = picture.kept()
         if (view := vision.view(working)).shows_field:
-            vision.find_people(working, view)
-            wide.append((picture, view))
-    return wide
+            fields.append(Field(picture, view, vision.find_people(working, view)))
+    return fields
 
 
-def find_cameras(
-    wide: Sequence[tuple[Picture, LineImage]], pitch: Pitch | None, known: Rig
-) -> tuple[Rig, list[tuple[Picture, Camera]]]:
+def _frames_of_other_matches(fields: list[Field]) -> list[int]:
+    """Such pictures come in runs. Scattered ones are this match in another light, which must be learned too."""
+    wide = [field for field in fields if field.view.is_wide]
+    is_foreign = find_other_matches([WideView(looks_of([field.people]), 1.0, 0) for field in wide])
+    return [wide[number].picture.frame for run in runs_of(is_foreign) if len(run) > 1 for number in run]
+
+
+def find_cameras(fields: list[Field], pitch: Pitch | None, known: Rig) -> tuple[Rig, list[tuple[Picture, Camera]]]:
     """The rig, and the pictures that it took with their cameras."""
-    rig, cameras = find_rig([view for _, view in wide], pitch, known.mounts)
-    return rig, [(wide[n][0], cameras[n].scaled_to(wide[n][0].size_px)) for n in sorted(cameras)]
+    rig, cameras = find_rig([field.view for field in fields], pitch, known.mounts)
+    return rig, [(fields[n].picture, cameras[n].scaled_to(fields[n].picture.size_px)) for n in sorted(cameras)]
 
 
 def find_kits(cameras: Sequence[tuple[Picture, Camera | None]], calibration: Calibration) -> Kits | None:

@@ -1,6 +1,7 @@
 """What the user has said of the match, in the settings and in the corrections, written into its record."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from aspogamo.identity.linking import Linked
 from aspogamo.pipeline.teams import with_listed_names
 from aspogamo.review.corrections import Corrections
 from aspogamo.settings import Settings
-from interpolation.course import SendingOff
+from interpolation.course import Period, SendingOff
 
 SAME_CARD_S = 300.0  # a card given in the settings and again in the app is put within this of itself
 
@@ -39,6 +40,26 @@ def named(linked: Linked, corrections: Corrections) -> Match:
         if (team_and_ordinal(player)[0], number) not in taken
     }
     return with_listed_names(replace(given, names=names, numbers=read | numbers))
+
+
+def with_stated_ends(periods: list[Period], settings: Settings) -> list[Period]:
+    """Each end in the settings closes the period that is then being played."""
+    return [
+        replace(period, end_s=min([period.end_s, *(end_s for end_s in settings.period_ends if end_s > period.start_s)]))
+        for period in periods
+    ]
+
+
+def with_stated_play(periods: list[Period], live_s: np.ndarray) -> list[Period]:
+    """Each of the times that the user marked as live goes to the nearest period."""
+    if not periods:
+        return periods
+    nearest = np.searchsorted([(period.end_s + later.start_s) / 2 for period, later in pairwise(periods)], live_s)
+    times_s = (np.r_[period.start_s, period.end_s, live_s[nearest == place]] for place, period in enumerate(periods))
+    return [
+        replace(period, start_s=float(its_s.min()), end_s=float(its_s.max()))
+        for period, its_s in zip(periods, times_s, strict=True)
+    ]
 
 
 def with_stated_sendings_off(match: Match, settings: Settings) -> Match:

@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.camera.model import Camera
+from aspogamo.football.match import PERIOD_STARTS_S
 from aspogamo.football.pitch import Pitch
 from evaluation.rendering.cameras import Operator
 from evaluation.rendering.frame import render
 from evaluation.rendering.look import Look
-from evaluation.rendering.studio import draw_score, draw_wipe, half_time_card
+from evaluation.rendering.studio import ScoreGraphic, draw_wipe, half_time_card, squeezed
 
 WIPE_S, DISSOLVE_S = 0.8, 0.6  # each is centred on the change of shot
 CLOSE_UP_PERSON = 6
@@ -31,9 +32,17 @@ class Shot:
     entry: Literal["cut", "wipe", "dissolve"] = "cut"
     score: bool = True
     period: int = 1
+    clock_lead_s: float = 0.0  # of the period's clock over the time in the operator's play
+    old_clock: bool = False  # a replay shows the clock as it then stood
+    squeezed: bool = False
+    look: Look | None = None  # of another match
 
     def shown_s(self, elapsed_s: float) -> float:
         return self.start_s + elapsed_s if self.replay_from_s is None else self.replay_from_s + self.speed * elapsed_s
+
+    def clock_s(self, elapsed_s: float) -> float:
+        play_s = self.shown_s(elapsed_s) if self.old_clock else self.start_s + elapsed_s
+        return PERIOD_STARTS_S[self.period] + self.clock_lead_s + play_s
 
     def camera(self, elapsed_s: float) -> Camera:
         if self.view == "close_up":
@@ -47,6 +56,7 @@ class Broadcast:
     rate_hz: float = 25.0
     pitch: Pitch = field(default_factory=Pitch)
     look: Look = field(default_factory=Look)
+    graphic: ScoreGraphic = field(default_factory=ScoreGraphic)
 
     @cached_property
     def times_s(self) -> np.ndarray:
@@ -117,7 +127,8 @@ class Broadcast:
         shot, elapsed_s = self.shots[number], time_s - self._starts_s[number]
         if shot.view == "card":
             return half_time_card(shot.operator.size_px)
-        bgr = render(shot.camera(elapsed_s), self.pitch, shot.operator.play.scene(shot.shown_s(elapsed_s)), self.look)
+        scene = shot.operator.play.scene(shot.shown_s(elapsed_s))
+        bgr = render(shot.camera(elapsed_s), self.pitch, scene, shot.look or self.look)
         if shot.score:
-            draw_score(bgr, (shot.period - 1) * 45 * 60 + shot.start_s + elapsed_s)
-        return bgr
+            self.graphic.draw(bgr, shot.period, shot.clock_s(elapsed_s))
+        return squeezed(bgr) if shot.squeezed else bgr

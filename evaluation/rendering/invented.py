@@ -23,8 +23,8 @@ ROLES = np.array((["goalkeeper"] + ["player"] * 10) * 2 + ["referee"] * 3)
 STANDARD_PITCH = Pitch()
 
 
-def invent_play(length_s: float, pitch: Pitch = STANDARD_PITCH, seed: int = 0) -> Passage:
-    """The home side keeps the ball and works it towards +x, then back, and so on."""
+def invent_play(length_s: float, pitch: Pitch = STANDARD_PITCH, seed: int = 0, kick_off_s: float = 0.0) -> Passage:
+    """The home side keeps the ball and works it towards +x, then back, and so on. Until any kick-off, all stand."""
     random = np.random.default_rng(seed)
     count = round(length_s * RATE_HZ) + 1
     wander = smoothed(random.standard_normal((count + 400, 22, 2)), WANDER_S)[200:-200]
@@ -32,7 +32,11 @@ def invent_play(length_s: float, pitch: Pitch = STANDARD_PITCH, seed: int = 0) -
     wander[:, [0, 11]] *= 0.15
     positions, holders = np.empty((count, 22, 2)), np.empty(count, int)
     place, velocity = _stations(np.zeros(2), pitch) + wander[0], np.zeros((22, 2))
-    holder, release, passes = 5, round(RATE_HZ), []
+    holder, release, passes = 5, round(RATE_HZ * (kick_off_s or 1)), []
+    if kick_off_s:
+        for team, way in ((HOME_OUTFIELD, -1), (AWAY_OUTFIELD, 1)):
+            place[team, 0] = way * (1 + 0.7 * (way * place[team, 0] - (way * place[team, 0]).min()))
+        place[holder] = (-0.5, 0)
     for sample in range(count):
         if sample == release:
             receiver = _receiver(place, holder, sample / RATE_HZ, random)
@@ -40,7 +44,8 @@ def invent_play(length_s: float, pitch: Pitch = STANDARD_PITCH, seed: int = 0) -
             passes.append((sample, arrival))
             holder, release = receiver, arrival + round(RATE_HZ * random.uniform(*TOUCH_S))
         positions[sample], holders[sample] = place, holder
-        velocity = _steered(place, velocity, _aims(place, holder, wander[sample], pitch))
+        if sample >= kick_off_s * RATE_HZ:
+            velocity = _steered(place, velocity, _aims(place, holder, wander[sample], pitch))
         place = place + velocity / RATE_HZ
     ball = _ball_path(positions, holders, passes)
     return Passage(TEAMS, ROLES, np.concatenate([positions, officials_following(ball, pitch)], axis=1), ball)

@@ -1,6 +1,6 @@
 """The paths of everyone and the ball through a passage of play, and the scene at any instant of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -35,6 +35,10 @@ class Passage:
         kept = np.arange(len(self.teams)) != row
         numbers = None if self.numbers is None else self.numbers[kept]
         return type(self)(self.teams[kept], self.roles[kept], self.positions_m[:, kept], self.ball_m, numbers)
+
+    def turned(self) -> Self:
+        """With the ends changed."""
+        return replace(self, positions_m=-self.positions_m, ball_m=self.ball_m * (-1, -1, 1))
 
     @cached_property
     def _movement(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,18 +1,52 @@
-"""What the broadcaster adds: the score graphic, the logo that wipes to and from a replay, and the half-time card."""
+"""What the broadcaster adds: the score graphic, an advert, the logo that wipes to a replay, and the half-time card."""
+
+from dataclasses import dataclass
+from typing import Literal
 
 import cv2
 import numpy as np
 
-from aspogamo.video.index import clock
+from aspogamo.football.match import PERIOD_ENDS_S, PERIOD_STARTS_S
 from evaluation.rendering.look import Colour
 
 NAVY, GOLD, WHITE = (70, 30, 15), (40, 185, 240), (245, 245, 245)
 LAYOUT_WIDTH_PX = 1280  # the sizes below are for a picture this wide
+SQUEEZE = 0.8  # of the picture, beside an advert
 
 
-def draw_score(bgr: np.ndarray, match_time_s: float) -> None:
-    _panel(bgr, (60, 36, 92, 34), clock(match_time_s), WHITE, NAVY)
-    _panel(bgr, (152, 36, 232, 34), "RED  1 - 0  SKY", NAVY, WHITE)
+@dataclass(frozen=True)
+class ScoreGraphic:
+    # "from 0" starts again in each period. "added apart" stands at the period's end, and counts on beneath.
+    counts: Literal["on", "from 0", "down", "added apart", "not"] = "on"
+    corner_px: tuple[int, int] = (60, 36)
+    height_px: int = 34
+    paper: Colour = WHITE
+    ink: Colour = NAVY
+    minute_digits: int = 1
+
+    def draw(self, bgr: np.ndarray, period: int, clock_s: float) -> None:
+        """`clock_s` runs on from period to period."""
+        (left, top), height, end_s = self.corner_px, self.height_px, PERIOD_ENDS_S[period]
+        width, second = round(height * (2.7 + 0.6 * (clock_s >= 6000))), int(max(clock_s, PERIOD_STARTS_S[period]))
+        shown_s = {
+            "on": [second],
+            "from 0": [second - PERIOD_STARTS_S[period]],
+            "down": [max(end_s - second, 0)],
+            "added apart": [second] if second <= end_s else [end_s, second - end_s],
+            "not": [],
+        }[self.counts]
+        for row, (minutes, seconds) in enumerate(divmod(each, 60) for each in shown_s):
+            text = f"{minutes:0{self.minute_digits}d}:{seconds:02d}"
+            _panel(bgr, (left, top + row * height, width, height), text, self.paper, self.ink)
+        _panel(bgr, (left + width, top, round(6.82 * height), height), "RED  1 - 0  SKY", self.ink, self.paper)
+
+
+def squeezed(bgr: np.ndarray) -> np.ndarray:
+    """In the top right corner, with an advert to its left and below."""
+    advert, small = np.full_like(bgr, GOLD), cv2.resize(bgr, None, fx=SQUEEZE, fy=SQUEEZE, interpolation=cv2.INTER_AREA)
+    _panel(advert, (300, 600, 800, 96), "DRINK MORE WATER", NAVY, WHITE)
+    advert[: small.shape[0], -small.shape[1] :] = small
+    return advert
 
 
 def draw_wipe(bgr: np.ndarray, progress: float) -> None:

@@ -8,7 +8,7 @@ from aspogamo.video.picture import Picture
 from evaluation.rendering.cameras import aimed_camera
 from evaluation.rendering.frame import render
 from evaluation.rendering.invented import invent_play
-from evaluation.rendering.studio import draw_score
+from evaluation.rendering.studio import ScoreGraphic
 
 SIZE = (480, 270)
 SCORE = np.s_[8:12, 14:70]  # within the graphic, in the mask's pixels
@@ -19,7 +19,7 @@ def pictures(aims_x, bar_px=0):
     play = invent_play(len(aims_x))
     for time_s, x in enumerate(aims_x):
         bgr = render(aimed_camera((x, -12), 60, size_px=SIZE), Pitch(), play.scene(time_s))
-        draw_score(bgr, time_s)
+        ScoreGraphic().draw(bgr, 1, time_s)
         yield Picture.from_bgr(cv2.copyMakeBorder(bgr, bar_px, bar_px, 0, 0, cv2.BORDER_CONSTANT))
 
 
