@@ -11,8 +11,10 @@ from aspogamo.broadcast.timeline import stretches_without
 from aspogamo.football.match import LeftOut, Reason
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.finishing import finish
+from aspogamo.pipeline.telling import told
 from aspogamo.review.corrections import Anchor, Claim, Correction, Corrections, Leaving, Name
 from aspogamo.run.folder import Folder
+from aspogamo.settings import load_settings
 from interpolation import Course, SendingOff, Substitution, solve
 
 CUTAWAY_FRAME = 175
@@ -99,10 +101,15 @@ def test_a_marked_replay_is_bridged_only_as_far_as_one_that_was_found(replay_s, 
     assert stretches_without(is_replay, np.zeros(100, int), ~is_replay, times_s)[[10, 25, 95]].tolist() == expected
 
 
-def test_the_match_is_saved_with_its_ends_and_a_stated_kick_off_starts_the_clock(sample_folder):
-    corrected(sample_folder, kick_offs=(0.0,))
-    match = aspogamo.Run(sample_folder).match
-    assert match.home_attacks == {1: 1} and match.clock_s(np.array([5.0])).tolist() == [5.0]
+def test_the_match_is_saved_with_its_ends_and_its_clock(sample_run):
+    match = sample_run.match
+    assert match.home_attacks == {1: 1} and match.clock_s(np.array([5.0])) == pytest.approx([6.0], abs=0.1)
+
+
+def test_a_stated_kick_off_starts_the_clock_where_none_is_shown(sample_run):
+    settings = load_settings(kick_offs=[0])
+    match = told(replace(sample_run.match, clock=()), settings, Corrections(), np.arange(300) / 25)
+    assert match.clock_s(np.array([5.0])).tolist() == [5.0]
 
 
 def test_what_was_left_out_comes_back_when_marked_live_and_the_later_mark_holds(sample_run, sample_folder):
