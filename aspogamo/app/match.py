@@ -14,7 +14,7 @@ from aspogamo.app.linked import CODE, findings_stamp
 from aspogamo.app.review import Review
 from aspogamo.errors import AspogamoError, InputError, Refusal
 from aspogamo.football.line_up import Entry
-from aspogamo.gui.interactive import lost_frames
+from aspogamo.gui.losses import lost_frames
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.results import REPORT_FILE
 from aspogamo.pipeline.sides import UNSETTLED

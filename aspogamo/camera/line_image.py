@@ -18,6 +18,8 @@ COARSE_WIDTH_PX = 480  # enough for masks and flow
 TALLEST_PX = 800  # an upright picture is part of a wide one, and is enlarged no more than that would be
 LINE_CLOSING = np.ones((5, 5), np.uint8)  # fills a line in the mask only if it has grass on both sides
 PAINT_CLOSING = np.ones((15, 15), np.uint8)
+NEIGHBOURS = np.ones((3, 3), np.uint8)
+LEAST_BLUE_SHARE = 0.5
 BOX_MARGIN = 0.1  # of a person's height: arms and boots stick out of boxes
 LEAST_FIELD_SHARE = 0.15
 LEAST_RIDGES_PX = 300.0  # with less line in view no fit could be checked
@@ -38,6 +40,7 @@ class LineImage:
 
     grey: np.ndarray
     coarse_grey: np.ndarray
+    coarse_blue: np.ndarray
     regions: np.ndarray  # of the coarse size
     scale: float  # our pixels per pixel of the picture
     boxes: np.ndarray = field(default_factory=lambda: np.empty((0, 4)))  # people: left, top, width, height
@@ -58,7 +61,13 @@ class LineImage:
         if graphics_mask is not None:
             covered = cv2.resize(graphics_mask.astype(np.uint8), regions.shape[::-1], interpolation=cv2.INTER_NEAREST)
             regions[covered > 0] = HIDDEN
-        return cls(picture.grey(width_px), picture.grey(bgr.shape[1]), regions, width_px / picture.size_px[0])
+        return cls(
+            picture.grey(width_px),
+            picture.grey(bgr.shape[1]),
+            cv2.extractChannel(bgr, 0),
+            regions,
+            width_px / picture.size_px[0],
+        )
 
     def hide_people(self, people: People) -> None:
         """Keep the people out of the line search and the flow."""
@@ -100,13 +109,25 @@ class LineImage:
 
     @cached_property
     def uncluttered(self) -> Self:
-        """The same, with long lines alone for ridges, the broad ones at the foot of a low camera included."""
+        """The same, with long white lines alone for ridges, and the broad ones at the foot of a low camera too."""
         painted = cv2.morphologyEx(self._on_field(), cv2.MORPH_CLOSE, PAINT_CLOSING)
         painted[self.regions == HIDDEN] = 0
         view = replace(self)
         broad = find_ridges(self.coarse_grey, painted)
-        view.ridges = self.ridges.with_broad(broad, WIDTH_PX / COARSE_WIDTH_PX).in_long_lines()
+        ridges = self.ridges.with_broad(broad, WIDTH_PX / COARSE_WIDTH_PX).in_long_lines()
+        white = ridges[~self._are_yellow(ridges)]
+        view.ridges = white if white.weights_px.sum() > LEAST_RIDGES_PX else ridges
         return view
+
+    def _are_yellow(self, ridges: Ridges) -> np.ndarray:
+        """As other sports' lines are. White paint stands out from grass in blue at least as much as in brightness."""
+        columns, rows = (ridges.centres_px * COARSE_WIDTH_PX / WIDTH_PX).astype(int).T
+        rows = rows.clip(max=len(self.coarse_grey) - 1)
+        grey, blue = (
+            cv2.dilate(cv2.morphologyEx(plane, cv2.MORPH_TOPHAT, PAINT_CLOSING), NEIGHBOURS)[rows, columns]
+            for plane in (self.coarse_grey, self.coarse_blue)
+        )
+        return blue < LEAST_BLUE_SHARE * grey
 
     def _on_field(self) -> np.ndarray:
         on_field = (self.regions == FIELD) * np.uint8(255)

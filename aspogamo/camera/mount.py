@@ -68,7 +68,9 @@ class Mount:
 
     def showing(self, camera: Camera | None) -> Self:
         """With a camera's view as the known one."""
-        view = camera and (float(camera.pan_rad), float(camera.tilt_rad), camera.focal_px / camera.size_px[0])
+        if camera is None:
+            return replace(self, known_view=None)
+        view = float(camera.pan_rad), float(camera.tilt_rad), camera.focal_px / camera.size_px[0]
         return replace(self, known_view=view)
 
     @property

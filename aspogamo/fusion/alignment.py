@@ -6,8 +6,10 @@ round conjugates the features. The best few offsets are then judged, and refined
 """
 
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 
+import cv2
 import numpy as np
 import pandas as pd
 from scipy import fft
@@ -26,6 +28,9 @@ REFINING_STEPS_S = (0.1, 0.02)
 SAME_PLACE_M, NEIGHBOURHOOD_M = 1.2, 5.0
 # Of the players with someone of the other run in their neighbourhood, chance puts a tenth in the same place.
 LEAST_AGREEMENT = 0.4
+FEWEST_ROWS = 30
+VAGUEST_M = 1.2  # a low camera places far players too poorly to tell who is where
+LEAST_SHARED_GROUND = 0.1  # of the smaller of two cameras' grounds, for their players to be compared
 DOUBTING_NEIGHBOURS = 30  # counted as disagreeing, so that a handful of lucky pairs proves nothing
 
 
@@ -43,17 +48,43 @@ class Alignment:
 
 def align(first: pd.DataFrame, other: pd.DataFrame, offset_s: float | None = None) -> Alignment:
     """The best alignment of two tables of observations; at a given offset, only the side and the teams are sought."""
-    first, other = (table[table["team"] != "ball"].sort_values(["track", "time_s"]) for table in (first, other))
-    if first.empty or other.empty:
+    first, other = _placed_players(first), _placed_players(other)
+    if min(len(first), len(other)) < FEWEST_ROWS:
         return Alignment(0.0, False, False, 0.0)
+    compare = partial(_compare, first, other, _ground_of(first))
     guesses = _likely_offsets(first, other) if offset_s is None else [(offset_s, False), (offset_s, True)]
-    best = max((_compare(first, other, *guess) for guess in guesses), key=attrgetter("agreement"))
+    best = max((compare(*guess) for guess in guesses), key=attrgetter("agreement"))
     for step_s in REFINING_STEPS_S if offset_s is None else ():
         offsets_s = best.offset_s + step_s * np.arange(-4, 5)
-        best = max(
-            (_compare(first, other, offset, best.is_turned) for offset in offsets_s), key=attrgetter("agreement")
-        )
+        best = max((compare(offset, best.is_turned) for offset in offsets_s), key=attrgetter("agreement"))
     return best
+
+
+def turn_that_parts(first: pd.DataFrame, other: pd.DataFrame) -> bool | None:
+    """Whether the other run must be turned to lie beside the first, as a camera on each half does. None if the turn
+    makes no such difference."""
+    first, other = (table[table["team"] != "ball"] for table in (first, other))
+    if min(len(first), len(other)) < FEWEST_ROWS:
+        return None
+    ours, theirs = _ground_of(first), _ground_of(other)
+    least_m2 = LEAST_SHARED_GROUND * min(cv2.contourArea(ours), cv2.contourArea(theirs))
+    shared_m2 = [cv2.intersectConvexConvex(ours, sign * theirs)[0] for sign in (1, -1)]
+    return bool(shared_m2[1] < shared_m2[0]) if min(shared_m2) < least_m2 < max(shared_m2) else None
+
+
+def _placed_players(observations: pd.DataFrame) -> pd.DataFrame:
+    players = observations[observations["team"] != "ball"]
+    return players[players["sigma_m"] <= max(VAGUEST_M, players["sigma_m"].median())].sort_values(["track", "time_s"])
+
+
+def _ground_of(players: pd.DataFrame) -> np.ndarray:
+    """The corners, anticlockwise, of the ground on which a run saw people."""
+    return cv2.convexHull(players[["x", "y"]].to_numpy(np.float32).copy()).reshape(-1, 2)
+
+
+def _is_inside(points: np.ndarray, corners: np.ndarray) -> np.ndarray:
+    sides, offsets = np.roll(corners, -1, axis=0) - corners, points[:, None] - corners
+    return (sides[:, 0] * offsets[..., 1] >= sides[:, 1] * offsets[..., 0]).all(axis=1)
 
 
 def resample(tracks: pd.DataFrame, times_s: np.ndarray) -> pd.DataFrame:
@@ -96,13 +127,16 @@ def _features(players: pd.DataFrame) -> tuple[np.ndarray, float]:
     return features - features.mean(axis=0), times_s[0]
 
 
-def _compare(first: pd.DataFrame, other: pd.DataFrame, offset_s: float, is_turned: bool) -> Alignment:
-    """Pair each player of the other run with the nearest of the first, at moments spread over their common time."""
+def _compare(
+    first: pd.DataFrame, other: pd.DataFrame, ground_m: np.ndarray, offset_s: float, is_turned: bool
+) -> Alignment:
+    """Pair each player of the other run on the first's ground with the nearest, at moments of their common time."""
     start_s = max(first["time_s"].min(), other["time_s"].min() + offset_s)
     stop_s = min(first["time_s"].max(), other["time_s"].max() + offset_s)
     spacing_s = max(SEARCH_STEP_S / 2, (stop_s - start_s) // CHECKED_MOMENTS)
     times_s = spacing_s * np.arange(np.ceil(start_s / spacing_s), stop_s / spacing_s)
     ours, theirs = resample(first, times_s), resample(other, times_s - offset_s)
+    theirs = theirs[_is_inside(theirs[["x", "y"]].to_numpy() * (-1 if is_turned else 1), ground_m)]
     tree = KDTree(np.c_[ours[["x", "y"]], 2 * NEIGHBOURHOOD_M * ours["step"]])
     places = np.c_[theirs[["x", "y"]] * (-1 if is_turned else 1), 2 * NEIGHBOURHOOD_M * theirs["step"]]
     distances_m, nearest = tree.query(places, distance_upper_bound=NEIGHBOURHOOD_M)

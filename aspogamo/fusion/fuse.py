@@ -9,8 +9,10 @@ names; one whom only another camera sees takes the name that his track was paire
 """
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
+import cv2
 import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
@@ -25,6 +27,7 @@ DISAGREEMENT_M = 0.5  # between two calibrations, and from where each camera see
 GATE = 13.8  # chi-squared with two degrees of freedom, at 99.9%
 OTHER_TEAM_COST = 8.0  # two rows close together are one person even if one camera misread the shirt
 CLASH_WEIGHT = 0.5  # a name in use elsewhere at the same moment, against a moment paired with it
+LEAST_SEEN_SHARE = 0.95  # of the hull of two views, for it to stand for both
 NAMES = [f"{team}_{number}" for team in ("home", "away") for number in range(1, 12)]
 OTHER_TEAM = {"home": "away", "away": "home", "ball": "ball"}
 COVARIANCE = ["xx", "xy", "yx", "yy"]
@@ -58,7 +61,7 @@ def fuse(witnesses: list[Witness]) -> tuple[pd.DataFrame, pd.DataFrame]:
     for other in others:
         fused = _join(fused, other)
     fused["sigma_m"] = np.sqrt((fused["xx"] + fused["yy"]) / 2)
-    return fused, _widest_views([witness.views for witness in witnesses], times_s)
+    return fused, _joined_views([witness.views for witness in witnesses], times_s)
 
 
 def _with_covariances(observations: pd.DataFrame, times_s: np.ndarray) -> pd.DataFrame:
@@ -154,21 +157,35 @@ def _names(first: pd.DataFrame, other: pd.DataFrame, ours: np.ndarray, theirs: n
     return roster["player"].to_numpy(str)[by_track.argmax(axis=1)[tracks]]
 
 
-def _widest_views(views: list[pd.DataFrame], times_s: np.ndarray) -> pd.DataFrame:
-    """For each time, the largest of the cameras' views: the back end takes one convex polygon."""
-    options = pd.concat([_views_at(table, times_s).assign(witness=number) for number, table in enumerate(views)])
-    widest = options.sort_values("area", ascending=False).drop_duplicates("time_s")[["time_s", "witness"]]
-    return options.merge(widest).sort_values("time_s", kind="stable", ignore_index=True)[["time_s", "x", "y"]]
+def _joined_views(views: list[pd.DataFrame], times_s: np.ndarray) -> pd.DataFrame:
+    """For each time, one convex polygon, as the back end takes it."""
+    corners = pd.concat([_views_at(table, times_s).assign(witness=number) for number, table in enumerate(views)])
+    corners = corners.sort_values("time_s", kind="stable")
+    points, witnesses = corners[["x", "y"]].to_numpy(np.float32).copy(), corners["witness"].to_numpy()
+    seen_s, starts = np.unique(corners["time_s"], return_index=True)
+    polygons = [
+        _one_view(np.split(points[start:stop], np.flatnonzero(np.diff(witnesses[start:stop])) + 1))
+        for start, stop in pairwise([*starts, len(points)])
+    ]
+    x, y = np.concatenate([np.empty((0, 2)), *polygons]).T
+    return pd.DataFrame({"time_s": np.repeat(seen_s, [len(polygon) for polygon in polygons]), "x": x, "y": y})
+
+
+def _one_view(polygons: list[np.ndarray]) -> np.ndarray:
+    """The largest view, with each other that leaves next to no unseen ground between them, as two halves do."""
+    joined, *others = sorted(polygons, key=cv2.contourArea, reverse=True)
+    for other in others:
+        hull = cv2.convexHull(np.concatenate([joined, other])).reshape(-1, 2)
+        seen_m2 = cv2.contourArea(joined) + cv2.contourArea(other) - cv2.intersectConvexConvex(joined, other)[0]
+        joined = hull if seen_m2 >= LEAST_SEEN_SHARE * cv2.contourArea(hull) else joined
+    return joined
 
 
 def _views_at(corners: pd.DataFrame, times_s: np.ndarray) -> pd.DataFrame:
-    """The corners and the area of one camera's nearest view, at each time that has one."""
-    polygons = corners.groupby("time_s")[["x", "y"]]
-    following = polygons.shift(-1).fillna(polygons.transform("first"))
-    slices = (corners["x"] * following["y"] - corners["y"] * following["x"]) / 2
-    corners = corners.assign(area=slices.groupby(corners["time_s"]).transform("sum").abs(), seen_s=corners["time_s"])
+    """The corners of one camera's nearest view, at each time that has one."""
+    corners = corners.assign(seen_s=corners["time_s"])
     nearest = attach_nearest(pd.DataFrame({"time_s": times_s}), corners[["time_s", "seen_s"]], 2 * STEP_S)
-    return nearest.merge(corners[["seen_s", "x", "y", "area"]])
+    return nearest.merge(corners[["seen_s", "x", "y"]])
 
 
 def attach_nearest(table: pd.DataFrame, timed: pd.DataFrame, reach_s: float = np.inf) -> pd.DataFrame:

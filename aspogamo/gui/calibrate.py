@@ -21,10 +21,12 @@ from aspogamo.gui.calibrator import OPENING_SHARES, VIEWPOINTS, Calibrator
 from aspogamo.gui.canvas import Canvas, Point, Rect
 from aspogamo.gui.diagram import Diagram
 from aspogamo.gui.draft import GRASS, KIT_BRUSHES, LINES, Brush, Draft
+from aspogamo.gui.losses import lost_in_run
 from aspogamo.gui.widgets import Stage, draw_frame
 from aspogamo.gui.window import Window, require_display
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.survey import survey
+from aspogamo.run.folder import folder_for
 from aspogamo.video.reader import Video
 
 CAPTION = look.SIDE._replace(top=look.SIDE.bottom - 22, height=22)
@@ -46,6 +48,8 @@ def calibrate(
     if calibration and given and given.video_key != footage.content_key and calibration == destination:
         raise InputError(f"{destination} belongs to another video: give it with --calibration, and save to a new file")
     require_display()
+    folders = [*([calibration.parent] if calibration else []), folder_for(footage.path)]
+    frames_to_check = frames_to_check or lost_in_run(folders, footage.content_key)
     draft = first_draft(footage, given, pitch, on_progress)
     calibrator = Calibrator(in_even_light(footage, draft.light), draft, destination, frames_to_check)
     on_progress(1.0)

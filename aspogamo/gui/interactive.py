@@ -5,17 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from aspogamo.errors import InputError
 from aspogamo.football.pitch import Pitch
 from aspogamo.gui.calibrate import calibrate as open_window
+from aspogamo.gui.losses import lost_frames
 from aspogamo.pipeline.progress import OnProgress, quietly
 from aspogamo.pipeline.track import PathLike, name_among, paths_of, track, track_many
 from aspogamo.run.run import Run
 from aspogamo.settings import load_settings
 
-SHORTEST_LOSS_S = 1.0  # a briefer one is bridged well enough, and not worth the user's clicks
 CALIBRATION_ENDING = "_calibration.json"
 
 
@@ -81,14 +79,6 @@ def track_many_interactively(
         return track_interactively(path, folder, clicks=clicks, **given)
 
     return track_many(videos, output, track_one=track_one, **options)
-
-
-def lost_frames(cameras: pd.DataFrame) -> list[int]:
-    """The middle frame of each stretch in which the camera was lost."""
-    is_lost = cameras["status"] == "lost"
-    stretches = cameras[is_lost].groupby((~is_lost).cumsum()[is_lost])
-    lengths_s = stretches["time_s"].max() - stretches["time_s"].min()
-    return stretches["frame"].median()[lengths_s >= SHORTEST_LOSS_S].astype(int).tolist()
 
 
 def _own_calibration(video: PathLike | Sequence[PathLike]) -> Path:

@@ -12,7 +12,7 @@ import pandas as pd
 from aspogamo.errors import InputError
 from aspogamo.football.match import Match
 from aspogamo.football.pitch import Pitch
-from aspogamo.fusion.alignment import Alignment, align
+from aspogamo.fusion.alignment import Alignment, align, turn_that_parts
 from aspogamo.fusion.fuse import Witness, attach_nearest, fuse
 from aspogamo.pipeline.results import check_results, estimate_paths, publish
 from aspogamo.pipeline.telling import with_stated_sendings_off
@@ -25,6 +25,7 @@ from aspogamo.settings import load_settings
 
 SOURCE = "fused"
 TABLES = ["tracking", "observations", "views"]
+TEAMS = ("home", "away")
 LONGEST_STEP_S = 1.5  # between the rows of a run; a longer one is a break in its play
 
 
@@ -73,6 +74,8 @@ def _align_all(runs: list[Run], offsets_s: Sequence[float] | None) -> tuple[list
         whole, parts = _witness(run, first.pitch), []
         for period, rows in whole.observations.groupby("period"):
             alignment = align(first.observations, rows, offset_s)
+            if not alignment.is_convincing and offset_s is not None:
+                alignment = _side_by_side(first, run, rows, offset_s) or alignment
             if not alignment.is_convincing:
                 notes.append(f"Period {period} of {run.name} matches nothing in {first.name}, and was left out")
                 continue
@@ -83,9 +86,26 @@ def _align_all(runs: list[Run], offsets_s: Sequence[float] | None) -> tuple[list
             )
         if not parts:
             at = "any offset" if offset_s is None else f"an offset of {offset_s:g} s"
-            raise InputError(f"{run.folder} and {first.folder} do not show the same players at {at}")
+            hint = ": if each films its own half, give --offset" if offset_s is None else ""
+            raise InputError(f"{run.folder} and {first.folder} do not show the same players at {at}{hint}")
         witnesses += parts
     return witnesses, pd.concat(covered_s), notes
+
+
+def _side_by_side(first: Run, run: Run, rows: pd.DataFrame, offset_s: float) -> Alignment | None:
+    """Cameras that share no ground have no players to compare: the user's offset holds, and the kits tell the teams."""
+    is_turned, first_s = turn_that_parts(first.observations, rows), first.observations["time_s"]
+    is_meanwhile = (rows["time_s"] + offset_s).between(first_s.min(), first_s.max()).any()
+    if is_turned is None or not is_meanwhile or not (first.kit_colours and run.kit_colours):
+        return None
+    straight, crossed = (
+        sum(
+            math.dist(first.kit_colours[ours], run.kit_colours[theirs])
+            for ours, theirs in zip(TEAMS, order, strict=True)
+        )
+        for order in (TEAMS, TEAMS[::-1])
+    )
+    return Alignment(offset_s, is_turned, crossed < straight, agreement=1.0)
 
 
 def _witness(run: Run, pitch: Pitch) -> Witness:

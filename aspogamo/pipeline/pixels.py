@@ -128,7 +128,7 @@ class _Chunk:
             return None
         shot = _Shot(self._vision, CameraFollower(rig, *found, view, self._step_s), direction=1, step_s=self._step_s)
         if analysis := shot.step(picture, view, blank):
-            self._shot = shot
+            self._shot, self._verdict = shot, Verdict.LOST
             self._go_back(_Shot(self._vision, deepcopy(shot.follower), direction=-1, step_s=self._step_s), analysis)
         return analysis
 

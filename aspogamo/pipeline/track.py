@@ -21,6 +21,7 @@ from aspogamo.pipeline.results import result_files
 from aspogamo.pipeline.sides import with_sides
 from aspogamo.pipeline.teams import read_squads
 from aspogamo.pipeline.typed_names import adopt_typed_names
+from aspogamo.pipeline.unused_clicks import click_warnings
 from aspogamo.pipeline.workers import Cluster, Cores, core_count
 from aspogamo.review.corrections import Corrections
 from aspogamo.run.folder import CALIBRATION_FILE, Folder, folder_for
@@ -64,6 +65,8 @@ def track(
         cache = Cache(folder.private / "cache", footage)
         surveyed, findings = _analyse(cache, footage, frames, given, settings, on_progress)
         findings = with_sides(findings, *squads)
+        tracked_frames = findings.frames[findings.status == "tracked"]
+        findings.facts.warnings.extend(click_warnings(given, footage.content_key, tracked_frames))
         _release_freed_memory()
         folder.record_source(footage.content_key)
         was_given = calibration and Path(calibration).resolve() == (folder.path / CALIBRATION_FILE).resolve()

@@ -16,10 +16,13 @@ from aspogamo.pipeline.calibration import Calibration
 from aspogamo.video.picture import Picture
 
 LIGHT_EVERY_S = 1.0
+WHOLE_PITCH_PIXELS = 600_000  # a club's camera shows far more ground than a broadcast, with smaller people
 
 
 class Vision:
     def __init__(self, calibration: Calibration, max_pixels: int = VIDEO_PIXELS) -> None:
+        if not all(mount.is_usual for mount in calibration.rig.mounts[:1]):
+            max_pixels = max(max_pixels, WHOLE_PITCH_PIXELS)
         self.rig, self._known = calibration.rig, calibration
         self._detector = new_detector(calibration.grass, calibration.kits, calibration.graphics_mask, max_pixels)
         self._light_followed_s = -np.inf

@@ -20,12 +20,15 @@ POST_RADIUS_M = 0.06
 NET_DEPTH_M, NET_MESH_M, NET_CORD_RADIUS_M = 2.0, 0.25, 0.008
 SHADOW_SOFTNESS_M = 0.12
 LIGHT_SHIRT = 150  # grey level
+YELLOW = (60, 205, 225)
 DEFAULT_LOOK = Look()
 
 
 def render(camera: Camera, pitch: Pitch, scene: Scene | None = None, look: Look = DEFAULT_LOOK) -> np.ndarray:
     """The BGR picture that the camera takes."""
     bgr = draw_stadium(camera, pitch, look)
+    if look.other_lines:
+        tint(bgr, _paint_strokes(camera, _small_pitches(pitch)), YELLOW, look.line_opacity, 1.0)
     tint(bgr, _line_strokes(camera, pitch), WHITE, look.line_opacity, 1.0)
     tint(bgr, _in_front(_strokes(camera, _net_cords(pitch), NET_CORD_RADIUS_M)), WHITE, 0.9, 1.5)
     posts = np.concatenate([_steps(frame) for frame in pitch.goals.values()])
@@ -64,14 +67,34 @@ def _strokes(camera: Camera, ends_m: np.ndarray, radii_m: np.ndarray | float) ->
     """The strokes that round bodies between (n, 2, 3) ends make in the picture."""
     axis = camera.rays(camera.centre_px[None])[0]
     depths_m = (ends_m - camera.position_m) @ axis / np.linalg.norm(axis)
+    if camera.fisheye:
+        depths_m = np.linalg.norm(ends_m - camera.position_m, axis=-1)
     return np.c_[camera.project(ends_m.reshape(-1, 3)).reshape(-1, 4), radii_m * camera.focal_px / depths_m]
 
 
 def _line_strokes(camera: Camera, pitch: Pitch) -> np.ndarray:
-    """Paint lies flat, so a line's width in the picture is that of its own ground, measured across the line."""
     spots = np.array([place for name, place in pitch.landmarks.items() if name.endswith("spot")])
     dashes = spots[:, None] + np.array([(-1, 0), (1, 0)]) * SPOT_RADIUS_M / 2
-    ends = np.concatenate([*map(_steps, pitch.markings.values()), dashes])
+    return _paint_strokes(camera, np.concatenate([*map(_steps, pitch.markings.values()), dashes]))
+
+
+def _small_pitches(pitch: Pitch) -> np.ndarray:
+    """The steps of the outline, the halfway line and the boxes of a seven-a-side pitch across each half."""
+    reach, half_width, steps = pitch.width_m / 2 - 4, pitch.length_m / 4 - 5, []
+    for middle in (-pitch.length_m / 4, pitch.length_m / 4):
+        for across, near, far in [
+            (half_width, -reach, 0),
+            (half_width, 0, reach),
+            (9, -reach, 9 - reach),
+            (9, reach - 9, reach),
+        ]:
+            corners = np.array([(-across, near), (across, near), (across, far), (-across, far)]) + np.array([middle, 0])
+            steps += map(_steps, np.linspace(corners, np.roll(corners, 1, axis=0), 60, axis=1))
+    return np.concatenate(steps)
+
+
+def _paint_strokes(camera: Camera, ends: np.ndarray) -> np.ndarray:
+    """Paint lies flat, so a line's width in the picture is that of its own ground, measured across the line."""
     along = ends[:, 1] - ends[:, 0]
     to_edge = along[:, ::-1] * (-1, 1) / np.linalg.norm(along, axis=1, keepdims=True) * LINE_WIDTH_M / 2
     start, end, edge = (camera.project(points) for points in (ends[:, 0], ends[:, 1], ends[:, 0] + to_edge))

@@ -17,6 +17,7 @@ class Look:
     grass_bgr: Colour = (58, 128, 92)
     mowing: float = 0.045  # how much lighter and darker the mown bands are
     line_opacity: float = 0.85
+    other_lines: bool = False  # of two small pitches, in yellow, across the halves
     shadow_m: tuple[float, float] = (0.55, 0.3)  # where the shadow of a point 1 m high falls
     shadow_opacity: float = 0.35
     blur_px: float = 0.55  # of the lens, as a standard deviation

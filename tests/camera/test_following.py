@@ -132,3 +132,11 @@ def test_a_pin_serves_other_chunks_where_the_lines_are_too_worn_to_search(film, 
     path = followed(video, RIG.with_pin(14, cameras[14]), chunks=3)
     assert set(path.status) == {"tracked"}
     assert errors_m(ground_error_m, cameras, path).max() < 0.3
+
+
+def test_a_still_camera_is_kept_by_its_background_when_the_lines_fade(film, ground_error_m):
+    cameras, scene = pan((30, 8, 50), (30, 8, 50), 24), invent_play(1.0).scene(0.5)
+    unmarked = render(cameras[0], Pitch(), scene, Look(line_opacity=0.0))
+    path = followed(film(cameras, retouch=lambda frame, bgr: bgr if frame < 4 else unmarked))
+    assert set(path.status) == {"tracked"}
+    assert errors_m(ground_error_m, cameras, path).max() < 0.2

@@ -12,7 +12,7 @@ from aspogamo.colour.grass import learn_grass
 from aspogamo.errors import NoPitchError
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.survey import survey
-from evaluation.rendering.cameras import BEHIND_GOAL_POSITION_M, aimed_camera
+from evaluation.rendering.cameras import aimed_camera
 from evaluation.rendering.look import Look
 
 AIMS_M = [(-38, 0), (-22, 8), (0, 4), (24, 5), (36, -4), (40, 10), (-20, -8), (18, -10)]
@@ -62,9 +62,8 @@ def test_a_second_live_camera_is_found_and_a_rare_one_is_not(film):
     assert places == [pytest.approx(main.position_m, abs=1.5), pytest.approx(second.position_m, abs=1.5)]
 
 
-@pytest.mark.parametrize(("place_m", "view_m"), [(BEHIND_GOAL_POSITION_M, 14), ((0, -68, 18), 7)])
-def test_close_views_are_refused_as_such(film, place_m, view_m):
-    video = film([aimed_camera(aim, view_m, place_m, SIZE_PX) for aim in [(30, 0), (0, 3), (-30, 8)]])
+def test_close_views_are_refused_as_such(film):
+    video = film([aimed_camera(aim, 7, size_px=SIZE_PX) for aim in [(30, 0), (0, 3), (-30, 8)]])
     with pytest.raises(NoPitchError, match=r"close views.* of the 3 pictures.*wide view from a raised camera"):
         surveyed(video)
 

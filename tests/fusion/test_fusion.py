@@ -54,7 +54,8 @@ def write_run(folder, camera_m, sees_x, start_s=0.0, length_s=20.0, is_swapped=F
     folder.mkdir()
     for name, table in tables.items():
         write_table(table.reindex(columns=COLUMNS[name], fill_value=0), folder / f"{name}.csv")
-    (folder / FACTS_FILE).write_text(Facts(folder.name, 25.0, Match(periods_in(observations))).text())
+    kits = dict(zip(("home", "away")[:: -1 if is_swapped else 1], [(30, 30, 200), (230, 200, 150)], strict=True))
+    (folder / FACTS_FILE).write_text(Facts(folder.name, 25.0, Match(periods_in(observations), kit_colours=kits)).text())
     return folder
 
 
@@ -130,3 +131,13 @@ def test_bad_arguments_are_named_and_no_run_is_overwritten(runs, tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             fuse_runs(folders, output, offsets_s)
+
+
+@pytest.mark.parametrize(("overlap_m", "offsets_s"), [(6, None), (0, [-3.63])])
+def test_a_camera_on_each_half_gives_the_whole_match(tmp_path, overlap_m, offsets_s):
+    left = write_run(tmp_path / "left", (0, -40, 6), (-60, overlap_m / 2), start_s=6, length_s=12)
+    right = write_run(tmp_path / "right", (0, 40, 6), (-overlap_m / 2, 60), 2.37, 18, is_swapped=True, seed=1)
+    fused = fuse_runs([left, right], tmp_path / "fused", offsets_s)
+    assert "-3.6" in fused.warnings[0] and "other side, home and away exchanged" in fused.warnings[0]
+    assert fused.observations.groupby("time_s").size().mean() > 21 and errors_m(fused.observations).mean() < 0.7
+    assert fused.views.query("0 < time_s < 12").groupby("time_s")["x"].agg(np.ptp).min() == 120

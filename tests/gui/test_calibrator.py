@@ -124,3 +124,20 @@ def test_the_playhead_shows_the_right_picture_however_it_got_there(sample_video)
     for steps in np.random.default_rng(0).choice([-25, -1, -1, 1, 1, 25], 20):
         playhead.step(int(steps))
         assert np.array_equal(playhead.picture.grey(80), truth[playhead.frame])
+
+
+def test_pairs_that_set_no_camera_are_not_saved_in_silence(calibrator, behind_goal):
+    pair(calibrator, behind_goal.pixels, behind_goal.landmarks)
+    calibrator.playhead.seek(1 - calibrator.playhead.frame)
+    pair(calibrator, behind_goal.pixels[:1], behind_goal.landmarks[:1])
+    press(calibrator, "s")
+    assert "would go unused" in calibrator.message and not calibrator.destination.exists()
+    press(calibrator, "x", "s")
+    assert calibrator.destination.exists()
+
+
+def test_a_wrong_pair_is_named_and_the_fit_kept(calibrator, behind_goal):
+    pair(calibrator, behind_goal.pixels, behind_goal.landmarks)
+    pair(calibrator, behind_goal.camera.project(np.array([(-9.15, 0.0)])), ["centre spot"])
+    assert calibrator.is_warning and "Pair 5, the centre spot, is wrong" in calibrator.message
+    assert behind_goal.error_px(calibrator.camera) < 1

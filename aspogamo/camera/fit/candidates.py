@@ -6,6 +6,7 @@ import numpy as np
 
 from aspogamo.camera.checks import (
     IS_CURVE,
+    ON_LINE_PX,
     Support,
     is_life_sized,
     markings_under_ridges,
@@ -24,7 +25,8 @@ LEAST_MODEL_FOUND = 0.6
 LEAST_RIDGES_EXPLAINED = 0.65
 LEAST_RIDGES_EXPLAINED_AMONG_OTHERS, PLAIN_SHARE, PLAIN_MARKINGS = 0.3, 0.8, 5
 LEAST_OTHERS_PX, OTHERS_LENIENCE = 200.0, 0.7
-LEAST_CURVE_PX = 60.0
+# Of a curve's search lines, to find it; more if it is too small or faint to have ridges of its own.
+LEAST_CURVE_MATCHES, TRACED_CURVE_SHARE, FAINT_CURVE_SHARE, LEAST_CURVE_PX = 9, 0.6, 0.75, 60.0
 LEAST_FOUND_PX = 500.0
 LEAST_MARKINGS_MOUNTED, LEAST_MARKINGS_FREE = 3, 4  # some camera fits any fewer
 BEYOND_DOUBT_SHARE, BEYOND_DOUBT_MARKINGS = 0.85, 4  # of the model found and of the ridges explained
@@ -61,7 +63,13 @@ class Candidate:
     @property
     def shows_a_curve(self) -> bool:
         """Kerbs, fences and other sports have straight lines at right angles too."""
-        return bool(self.traced_px[IS_CURVE].max() >= LEAST_CURVE_PX)
+        matches = self.fit.matches
+        is_found = np.abs(matches.residuals_px(self.state)) < ON_LINE_PX
+        searched, found = (
+            np.bincount(rows, minlength=len(IS_CURVE)) for rows in (matches.markings, matches.markings[is_found])
+        )
+        least_share = np.where(self.traced_px >= LEAST_CURVE_PX, TRACED_CURVE_SHARE, FAINT_CURVE_SHARE)
+        return bool((IS_CURVE & (found >= np.maximum(least_share * searched, LEAST_CURVE_MATCHES))).any())
 
     @property
     def least_explained_share(self) -> float:

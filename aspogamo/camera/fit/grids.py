@@ -12,7 +12,7 @@ USUAL_FOCALS_IN_WIDTHS = np.geomspace(0.65, 7, 22)
 
 FOCALS_IN_WIDTHS = np.geomspace(0.15, 7, 29)
 LONGEST_FREE_FOCAL_IN_WIDTHS = 3.5  # a tighter view shows too little to set a camera of unknown kind
-SHORTEST_FOCAL_IN_HEIGHTS = 0.55  # only a panorama is wider than 130 degrees
+SHORTEST_FOCAL_IN_HEIGHTS = 0.48  # only a panorama is wider than a fisheye of 210 degrees
 ROLLS_RAD = np.radians(np.arange(-7.5, 8, 2.5))
 FISHEYES = (0.0, 0.6, 1.15)
 LONGEST_FISHEYE_IN_WIDTHS = 1.1

@@ -72,7 +72,7 @@ def fit_mount(pictures: Sequence[FittedPicture], mount: Mount, pitch: Pitch | No
             search_lines(picture.view, state, np.diag(POSE_SIGMAS**2), reach_px)[0].found()
             for picture, state in zip(pictures, states, strict=True)
         ]
-    pitch = pitch or _measured_pitch(matches, shared, settings, prior, free, size_px)
+    pitch = pitch or _measured_pitch(matches, shared, settings, prior, free, size_px, mount.is_usual)
     prior[SIZE] = pitch.length_m, pitch.width_m
     shared, settings, _ = _adjust(matches, shared, settings, prior, held, size_px)
     fitted = Mount.from_vector(shared[:MOUNT_SIZE])
@@ -101,16 +101,19 @@ def _measured_pitch(
     prior: np.ndarray,
     sigmas: np.ndarray,
     size_px: tuple[int, int],
+    is_broadcast: bool,
 ) -> Pitch:
-    """Measured twice, in the views to the left and in those to the right: like views share the errors of the model."""
+    """A stadium's pitch is nearly always standard, and like views share the errors of the model. So there it is
+    measured twice, in the views to the left and in those to the right, and each side must be spanned by lines."""
     if len(matches) < 2:
         return Pitch()
     halves = [
         _adjust([matches[n] for n in half], shared, settings[half], prior, sigmas, size_px)
-        for half in np.array_split(np.argsort(settings[:, PAN]), 2)
+        for half in np.array_split(np.argsort(settings[:, PAN]), 2 if is_broadcast else 1)
     ]
     sizes_m, sigmas_m = (np.array([half[part][SIZE] for half in halves]) for part in (0, 2))
-    return decided_pitch(Pitch(), sizes_m, sigmas_m, np.concatenate([each.markings for each in matches]))
+    markings = np.concatenate([each.markings for each in matches]) if is_broadcast else None
+    return decided_pitch(Pitch(), sizes_m, sigmas_m, markings)
 
 
 def _states(unknowns: np.ndarray, settings: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:

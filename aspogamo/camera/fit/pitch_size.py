@@ -5,7 +5,7 @@ import numpy as np
 from aspogamo.football.pitch import Pitch
 
 LEAST_CHANGE_M = np.array([1.2, 0.8])  # of the length and the width
-LEAST_CHANGE_SIGMAS = 3.5
+STADIUM_SIGMAS, CLUB_SIGMAS = 3.5, 2.0  # that a change must exceed; a club's pitch is often of another size
 LEAST_UNSEEN_CHANGE_M = 3.5  # of a side that the lines in view do not span
 LEAST_MATCHES = 20  # along a line, for it to count as seen
 # The length spans from a goal line to the halfway line. The far touchline is no measure of the width: a pixel there is
@@ -17,10 +17,10 @@ MARKINGS = list(Pitch().markings)
 def decided_pitch(usual: Pitch, sizes_m: np.ndarray, sigmas_m: np.ndarray, markings: np.ndarray | None = None) -> Pitch:
     """The usual pitch, but for each side that all of (n, 2) measurements find clearly longer, or shorter.
 
-    `markings` are those of the matches on which the measurements rest.
+    For a broadcast, `markings` are those of the matches on which the measurements rest.
     """
     usual_m = np.array([usual.length_m, usual.width_m])
-    least_m = np.maximum(LEAST_CHANGE_M, LEAST_CHANGE_SIGMAS * sigmas_m)
+    least_m = np.maximum(LEAST_CHANGE_M, (CLUB_SIGMAS if markings is None else STADIUM_SIGMAS) * sigmas_m)
     if markings is not None:
         counts = np.bincount(markings, minlength=len(MARKINGS))
         seen = {name for name, count in zip(MARKINGS, counts, strict=True) if count >= LEAST_MATCHES}

@@ -26,6 +26,7 @@ MOST_FAILED_WIDE_SEARCHES = 5
 FEW_TAKEN = 1 / 3  # of the views of play: if the usual cameras took fewer, the main camera may be of another kind
 MOST_TAKEN = 0.5  # of them, for a camera behind a goal to be the main one and no replay angle
 LEAST_PICTURES_OF_UNUSUAL = 2
+LOWEST_USUAL_M = 8.0  # the quick search can bend a pole's view into a poor fit of its own
 KNOWN_REACH_PX = 6.0
 SAME_PLACE_SIGMAS = 4.0
 SAME_PLACE_SLACK_M = np.array([2.0, 6.0, 1.5])  # one picture's place errs by more than its covariance says
@@ -52,10 +53,14 @@ def find_rig(
     order = sorted(np.random.default_rng(0).permutation(len(views)).tolist(), key=lambda n: not views[n].is_wide)
     fittable = {number: views[number] for number in order if views[number].could_be_fitted}
     kept = _find_mounts(fittable, pitch, known, is_usual=True)
-    playing = {number: view for number, view in fittable.items() if view.shows_play}
-    taken = sum(len(one.settings) for one in kept)
-    if taken < FEW_TAKEN * len(playing) and len(playing) >= LEAST_PICTURES_OF_UNUSUAL:
-        kept = _main_cameras(_find_mounts(playing, pitch, (), is_usual=False), taken, len(playing)) or kept
+    playing, taken = sum(view.shows_play for view in fittable.values()), sum(len(one.settings) for one in kept)
+    is_low = bool(kept) and kept[0].mount.is_usual and kept[0].mount.position_m[2] < LOWEST_USUAL_M
+    if len(views) >= LEAST_PICTURES_OF_UNUSUAL and (taken < FEW_TAKEN * playing or is_low):
+        unusual = _main_cameras(_find_mounts(fittable, pitch, (), is_usual=False), playing)
+        if unusual and len(unusual[0].settings) >= (1 if is_low else 2) * taken:
+            kept = unusual
+        elif is_low and taken < MOST_TAKEN * len(fittable):
+            kept = []
     cameras = {number: one.camera(number, views[number]) for one in kept for number in one.settings}
     if not kept:
         return Rig(pitch or Pitch()), cameras
@@ -84,9 +89,9 @@ def _find_mounts(
     return [one for one in found if one is found[0] or _could_hold_another(found, len(one.settings))]
 
 
-def _main_cameras(unusual: list[Found], to_beat: int, playing: int) -> list[Found]:
-    """Those of the unusual cameras that film the match, if they took more pictures than the usual ones."""
-    if not unusual or len(unusual[0].settings) < max(LEAST_PICTURES_OF_UNUSUAL, 2 * to_beat):
+def _main_cameras(unusual: list[Found], playing: int) -> list[Found]:
+    """Those of the unusual cameras that film the match, of which `playing` pictures show play."""
+    if not unusual or len(unusual[0].settings) < LEAST_PICTURES_OF_UNUSUAL:
         return []
     if unusual[0].mount.is_beside_pitch:
         return [one for one in unusual if one.mount.is_beside_pitch]
@@ -102,7 +107,8 @@ class _FreeSearch:
 
     def __init__(self, left: dict[int, LineImage], pitch: Pitch | None, is_usual: bool) -> None:
         self._left, self._pitch, self._find = left, pitch, find_free if is_usual else find_anywhere
-        self._queue, self._tries = list(left), MOST_FAILED_SEARCHES if is_usual else MOST_FAILED_WIDE_SEARCHES
+        self._queue = [number for number, view in left.items() if is_usual or view.shows_play]
+        self._tries = MOST_FAILED_SEARCHES if is_usual else MOST_FAILED_WIDE_SEARCHES
         self._fits: dict[int, Candidate] = {}
 
     def next_seeds(self) -> dict[int, Candidate]:

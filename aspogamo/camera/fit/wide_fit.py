@@ -25,7 +25,7 @@ SNAP_REACH_PX = 4.0
 def find_anywhere(view: LineImage, pitch: Pitch, size_known: bool) -> Candidate | None:
     """A camera with its place, roll and lens all unknown."""
     view = view.uncluttered
-    if not (view.could_be_fitted and view.shows_play):
+    if not view.could_be_fitted:
         return None
     guesses = guess_cameras(view, pitch, wide_grid(view), ANYWHERE_M, FREE_GUESSES)
     candidates = _refined(view, [wide_prior(near_side_up(guess, pitch), pitch, size_known) for guess in guesses])

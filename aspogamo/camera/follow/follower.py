@@ -78,8 +78,10 @@ class CameraFollower:
         step = flow_step(self._view, view, self._mount, camera.pose, expected)
         self._blind = step is None
         resting = np.sqrt(np.diag(pose_covariance(RESTING_PX, camera.focal_px)))
-        self._background = Background.of(self._view) if step and (np.abs(step.change) < resting).all() else None
-        self._is_vouched_for &= self._background is not None
+        is_resting = step is not None and (np.abs(step.change) < resting).all()
+        has_changed = self._background is not None  # as in a dissolve, which the flow does not notice
+        self._background = Background.of(self._view) if is_resting else None
+        self._is_vouched_for &= self._background is not None and not has_changed
         return step or Step(expected, pose_covariance(BLIND_STEP_PX, camera.focal_px))
 
     def correct(self, pinned: bool = False) -> np.ndarray | None:
