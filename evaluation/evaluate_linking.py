@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Link the visible stretches of a tracking file without their identities, and compare the result with them.
 
-FILE is as for fit_travel.py. Everyone in a kit looks the same here, so only motion and usual place can tell who is who.
+FILE is Parquet with period, time_s, team, player, role, x and y, at 10 Hz, holding the players that a broadcast shows.
+There are no numbers or looks here, so only motion, usual place and absence can tell who is who.
 """
 
 import argparse
@@ -15,7 +16,8 @@ from scipy.optimize import linear_sum_assignment
 from aspogamo.football.match import Match
 from aspogamo.football.people import CLASSES
 from aspogamo.football.pitch import Pitch
-from aspogamo.identity.linking import link_tracks
+from aspogamo.identity.constraints import Constraints, Label, TrackAtFrame
+from aspogamo.identity.linking import NO_CONSTRAINTS, Unaided, link_tracks
 from aspogamo.identity.periods import find_periods
 from aspogamo.tracking.table import KIT_COLUMNS, TRACK_COLUMNS
 
@@ -60,9 +62,19 @@ def main() -> None:
     match = Match(periods=tuple(find_periods(tracks, Pitch())))
     link_tracks(tracks[:1000], match)  # compiles
     started = time.process_time()
-    linked = link_tracks(tracks, match)
+    unaided = Unaided(tracks, match)
+    linked = unaided.corrected(match, NO_CONSTRAINTS)
     print(f"{len(truth)} tracks, {len(tracks)} rows, {time.process_time() - started:.1f} s of CPU")
-    print(f"{len(linked.rows) / len(tracks):.1%} of rows kept; {match.periods}")
+    print(
+        f"{len(linked.rows) / len(tracks):.1%} of rows kept; {linked.match.substitutions + linked.match.sendings_off}"
+    )
+    first, started = linked.rows.iloc[0], time.process_time()
+    label = Label(TrackAtFrame(first.source_track, first.frame), first.team, first.role, first.player)
+    again = unaided.corrected(match, Constraints(labels=(label,))).links.merge(linked.links, on="track")
+    moved = (again.player_x != again.player_y).mean()
+    print(
+        f"confirming one track takes {time.process_time() - started:.1f} s of CPU, and moves {moved:.1%} of the others"
+    )
 
     named = pd.Series(pd.factorize(truth)[0], truth.index)[~truth.str.startswith("track")]
     rows = linked.rows.assign(truth=linked.rows.source_track.map(named)).dropna(subset="truth")

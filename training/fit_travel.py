@@ -1,81 +1,63 @@
 #!/usr/bin/env python3
-"""Fit where players turn up after a time unseen, and write aspogamo/identity/travel.json.
+"""Fit how players stray from where the linker expects them, and write `interpolation/parameters/travel.json`.
 
-FILE is Parquet with period, time_s, team, player, role, x and y, at 10 Hz, holding the players that a broadcast shows.
-The shipped table is from SkillCorner's open data, match 2417 (MIT licence).
+FILE is Parquet with period, time_s, team, player, role, x and y, at 10 Hz, holding everyone. The shipped variances are
+from 20 minutes of Köln v Bayern (Deutsche Fußball Liga; Bassek, Rein, Weber and Memmert 2025, CC BY 4.0).
 """
 
 import argparse
-import json
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import nnls
 
-from aspogamo.identity import travel
+from interpolation import parameters
+from interpolation.course import TEAMS, Course
+from interpolation.evaluation import hide_players
+from interpolation.inputs import tidy_observations, tidy_views
+from interpolation.linking.chain import Chain, Clues
+from interpolation.linking.evidence import Evidence
+from interpolation.linking.scene import Stage
+from interpolation.linking.spells import Spells
+from interpolation.linking.travel import TIME_SCALES_S
+from interpolation.match import OUTFIELD_PLAYERS, STANDARD_PITCH_M, resample
+from interpolation.stretches import periods_in
 
 RATE_HZ = 10
-GAPS_S = [0.5, 1, 2, 4, 8, 16, 32, 64, 128]
-UNRELATED_GAP_S = 300
-SHORT_SCALE_M = 0.3
-VELOCITY_NOISE_M_S = 1.0  # of the ends of our tracks, which the file's smooth paths lack
-FEWEST_ROWS = 3000  # fewer mark a fragment that the provider could not name
-SCALE_STEPS = 20
+LAGS_S = np.array([0.3, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100, 200])
 
 
-def load_players(path: Path) -> pd.DataFrame:
-    """Named outfield players, attacking towards +x, with their velocities and the centre of play."""
-    rows = pd.read_parquet(path).query("role == 'player'").sort_values(["player", "period", "time_s"])
-    rows["tick"] = ((rows.time_s + 1e4 * rows.period) * RATE_HZ).round().astype(int)
-    rows[["cx", "cy"]] = travel.play_centres(rows.tick.to_numpy() / RATE_HZ, rows[["x", "y"]].to_numpy())
-    lead = (rows.x - rows.cx).groupby([rows.team, rows.period], observed=True).transform("mean")
-    rows[["x", "y", "cx", "cy"]] = rows[["x", "y", "cx", "cy"]].mul(-np.sign(lead), axis=0)
-    rows = rows[rows.groupby("player", observed=True).x.transform("size") >= FEWEST_ROWS]
-    noise = np.random.default_rng(0).normal(0, VELOCITY_NOISE_M_S, (len(rows), 2))
-    rows[["vx", "vy"]] = (rows[["x", "y"]].shift(-2) - rows[["x", "y"]].shift(2)) * RATE_HZ / 4 + noise
-    return rows[rows.tick.shift(-2) - rows.tick.shift(2) == 4].set_index(["player", "tick"])
-
-
-def t_scale(errors: np.ndarray) -> float:
-    """The maximum-likelihood scale of Student's t about 0."""
-    variance, degrees = errors.var(), travel.TAIL_DEGREES
-    for _ in range(SCALE_STEPS):
-        variance = np.mean(errors**2 * (degrees + 1) / (degrees + errors**2 / variance))
-    return float(np.sqrt(variance))
-
-
-def fit_axis(rows: pd.DataFrame, axis: str) -> tuple[list[list[float]], float, float, float]:
-    """The table's rows, how far players follow the play, and the spreads of and about their usual places."""
-    centred = rows[[axis, f"c{axis}"]] - rows[[axis, f"c{axis}"]].groupby("player", observed=True).transform("mean")
-    following = np.polyfit(centred[f"c{axis}"], centred[axis], 1)[0]
-    now = pd.DataFrame({"at": rows[axis], "speed": rows[f"v{axis}"], "play": following * rows[f"c{axis}"]})
-    usual = (now["at"] - now.play).groupby("player", observed=True).transform("mean")
-    roaming = (now["at"] - now.play - usual).to_numpy()
-    players, ticks = now.index.get_level_values("player"), now.index.get_level_values("tick")
-    # Tracks that overlap for a moment, and tracks that meet, need no fitting.
-    table = [[-0.5, -0.5, 0, 0, 2 * SHORT_SCALE_M], [0, 0, 0, 0, SHORT_SCALE_M]]
-    for gap_s in GAPS_S:
-        later = now.set_index([players, ticks - round(gap_s * RATE_HZ)])
-        pairs = now.assign(usual=usual).join(later.add_suffix("_then"), how="inner")
-        homeward = pairs.usual + pairs.play_then - pairs["at"]
-        drivers = np.c_[pairs.speed, pairs.speed_then, pairs.play_then - pairs.play, homeward]
-        steps = (pairs.at_then - pairs["at"]).to_numpy()
-        weights = np.linalg.lstsq(drivers, steps)[0]
-        table.append([*weights, t_scale(steps - drivers @ weights)])
-    table.append([0, 0, 0, 1, t_scale(roaming)])
-    return table, following, usual.std(), roaming.std()
+def strayed_m(path: Path) -> Iterator[np.ndarray]:
+    """For each outfield player near the ball, (ticks, 2) of his position less that expected; NaN where he is not."""
+    observations, views = hide_players(pd.read_parquet(path))
+    rows = tidy_observations(observations).query("role == 'player'")
+    stage = Stage(rows.assign(is_outfield=True), tidy_views(views), Course(periods_in(rows)), STANDARD_PITCH_M)
+    for team in TEAMS:
+        own = rows[rows.team == team]
+        clock_s, xy, players = stage.clock_s(own), stage.own_xy(team, own), pd.factorize(own.player)[0]
+        clues = Clues(stage.scene(team), Evidence(clock_s, xy, np.zeros(len(own)), players), OUTFIELD_PLAYERS)
+        chain = Chain(clues, Spells(OUTFIELD_PLAYERS), seed=0)
+        chain.restart(players[clues.tracklets.first_rows], chain.spells)
+        steps_s = np.arange(len(chain.places.expected))
+        for slot in range(OUTFIELD_PLAYERS):
+            ticks, seen_s = np.full((len(steps_s) * RATE_HZ, 2), np.nan), clock_s[players == slot]
+            expected = resample(chain.places.expected[:, slot], steps_s, seen_s)
+            ticks[np.rint(seen_s * RATE_HZ).astype(int)] = xy[players == slot] - expected
+            yield ticks
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
-    rows = load_players(parser.parse_args().file)
-    tables, *by_axis = map(np.array, zip(fit_axis(rows, "x"), fit_axis(rows, "y"), strict=True))
-    fitted = travel.Travel(np.array([-1, 0, *GAPS_S, UNRELATED_GAP_S]), tables.swapaxes(0, 1), *by_axis)
-    lines = [
-        f'"{name}": {json.dumps(values.astype(float).round(3).tolist())}' for name, values in fitted._asdict().items()
-    ]
-    Path(travel.__file__).with_suffix(".json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    paths = np.array(list(strayed_m(parser.parse_args().file)))
+    lags = np.rint(LAGS_S * RATE_HZ).astype(int)
+    variogram_m2 = np.array([np.nanmean((paths[:, lag:] - paths[:, :-lag]) ** 2, axis=(0, 1)) / 2 for lag in lags])
+    ratios = LAGS_S[:, None] / TIME_SCALES_S
+    shapes = 1 - (1 + ratios) * np.exp(-ratios)
+    variances_m2 = [nnls(shapes / along[:, None], np.ones(len(lags)))[0] for along in variogram_m2.T]
+    parameters.save("travel", {"variances_m2": variances_m2})
 
 
 if __name__ == "__main__":

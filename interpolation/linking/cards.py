@@ -10,8 +10,8 @@ from interpolation.match import NOBODY
 FEWEST_PLAYERS = 6  # outfield: with fewer, the match is abandoned
 STRAY_SHARE = 0.25  # of the time that a slot would be in view, for which it borrows others' tracklets once empty
 FALSE_WHOLE_SHARE = 0.004  # of the seconds after a card, in which someone else makes the team look whole
-SHORTEST_AFTER_S = 90  # on air
-WINDOW_S, FEWEST_WINDOWS = 20, 3  # all who are left must be seen at once in this many
+SHORTEST_BEFORE_S, SHORTEST_AFTER_S = 20, 90  # of the player in view; of play on air
+WINDOW_S, WINDOW_EVIDENCE = 20, 0.5  # log ratio for each such time in which all but one are seen at once
 SURE = 30.0  # log ratio
 CANDIDATES = 2
 
@@ -24,16 +24,18 @@ def find_card(chain: Chain) -> Change | None:
     first_step = _last_whole_step(missing == 0, on_air)
     latest_s = max((change.clock_s for change in chain.spells.changes if change.closes), default=0)
     first_step = max(first_step, int(latest_s))
-    if is_open[-1].sum() <= FEWEST_PLAYERS or not (missing[: first_step + 1] == 0).any():
+    if is_open[-1].sum() <= FEWEST_PLAYERS:
         return None
     gains = _gains(chain)
     trials = {}
     for slot in np.argsort(-gains[first_step:].max(axis=0))[:CANDIDATES].tolist():
         step = first_step + int(gains[first_step:, slot].argmax())
         windows = np.unique(np.flatnonzero(missing[step:] == 1) // WINDOW_S)
-        if on_air[step:].sum() >= SHORTEST_AFTER_S and len(windows) >= FEWEST_WINDOWS and gains[step, slot] > 0:
+        has_played = is_seen[:step, slot].sum() >= SHORTEST_BEFORE_S
+        if has_played and on_air[step:].sum() >= SHORTEST_AFTER_S and len(windows) and gains[step, slot] > 0:
             card = Change(step + 0.5, slot, closes=True)
             trials[card] = chain.log_likelihood(Spells(chain.spells.size, [*chain.spells.changes, card]))
+            trials[card] += WINDOW_EVIDENCE * len(windows)
     if not trials or max(trials.values()) - chain.log_likelihood(chain.spells) < SURE:
         return None
     return max(trials, key=trials.__getitem__)

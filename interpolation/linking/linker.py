@@ -6,6 +6,7 @@ slot for every tracklet, and the answer is the possible dealing that agrees best
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -23,12 +24,16 @@ from interpolation.views import NO_VIEW
 SETTLING_ROUNDS, FIRST_TEMPERATURE = 12, 2.0
 ROUNDS_BETWEEN_SEARCHES = 3  # for substitutions
 DRAWS = 12  # of each chain
-TEMPERATURE = 1.0
-CHAIN_TRACKLETS, MOST_CHAINS = 2500, 6  # shorter input gets more chains, up to this many tracklets in all
-RELINKING_ROUNDS, RELINKING_DRAWS = 2, 24  # after a correction; long input gets fewer draws
+TEMPERATURE = 0.8
+CHAINS, CHAIN_TRACKLETS = (2, 5), 2500  # least and most; shorter input gets more, up to this many tracklets in all
+RELINKING_ROUNDS, RELINKING_DRAWS = 2, 4  # after a correction; the draws are for each chain that would be run
 AGREEMENT = 8.0  # log ratio in the last dealing for the slot that every draw gave
-LOYALTY = 6.0  # and for the slot that the user saw, so that a correction changes only what it must
+LOYALTY = 40.0  # and for the slot that the user saw, so that a correction changes only what it must
+NEAR_LOYALTY, NEAR_S = 2.0, 60.0  # in the slots that a correction upsets, for so long before and after it
 COLD = 0.01
+# The draws are surer than they should be. These turn their shares into chances that hold on real paths.
+DOUBT_POWER, SUREST_LINK = 1.8, 0.985
+UNSEEN_DOUBT, DOUBTFUL_GAP_S = 1.2, 3.0
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class Links:
     """Who is who in one team. A tracklet is a run of rows that is one person."""
 
     of_row: np.ndarray  # the tracklet
+    times_s: np.ndarray  # of each tracklet's start and end
     slots: np.ndarray  # of each tracklet; NOBODY for one that is no player of this team
     draws: np.ndarray  # (draws, tracklets): other likely answers, with the slots numbered alike
     changes: list[Change]  # those that were stated, now with their slots, and those that were found
@@ -44,23 +50,27 @@ class Links:
     @property
     def confidence(self) -> np.ndarray:
         """The chance that each tracklet is the player that its slot mostly stands for."""
-        return calibrated((self.draws == self.slots).mean(axis=0))
+        return (self.draws == self.slots).mean(axis=0) ** DOUBT_POWER * np.exp(-self._unseen_doubts)
 
-    def same_chance(self, ones: np.ndarray, others: np.ndarray) -> np.ndarray:
+    def same_chance(self, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
         """That pairs of tracklets are one person."""
-        return calibrated(
-            ((self.draws[:, ones] == self.draws[:, others]) & (self.draws[:, ones] != NOBODY)).mean(axis=0)
-        )
+        is_same = (self.draws[:, earlier] == self.draws[:, later]) & (self.draws[:, later] != NOBODY)
+        gaps_s = np.abs(self.times_s[later, 0] - self.times_s[earlier, 1])
+        unseen = self._unseen_doubts[later] * gaps_s / (gaps_s + DOUBTFUL_GAP_S)
+        return is_same.mean(axis=0) ** DOUBT_POWER * SUREST_LINK * np.exp(-unseen)
 
-
-def calibrated(shares: np.ndarray) -> np.ndarray:
-    return shares
+    @cached_property
+    def _unseen_doubts(self) -> np.ndarray:
+        """Errors that all the draws share. They are common in the slots and teams where the draws often differ."""
+        doubts, sizes = 1 - (self.draws == self.slots).mean(axis=0), np.bincount(self.of_row)
+        in_slots = np.bincount(self.slots + 1, doubts * sizes) / np.maximum(np.bincount(self.slots + 1, sizes), 1)
+        return UNSEEN_DOUBT * (in_slots[self.slots + 1] + np.average(doubts, weights=sizes)) / 2
 
 
 def link_outfield(scene: Scene, evidence: Evidence, size: int, cards: Sequence[Change] = ()) -> Links:
     """Unaided, but for any sendings-off that are known."""
     clues = Clues(scene, evidence, size)
-    chains = [Chain(clues, Spells(size), seed) for seed in range(_share(len(clues.tracklets), MOST_CHAINS))]
+    chains = [Chain(clues, Spells(size), seed) for seed in range(_chain_count(clues))]
     _settle(chains[0], finds_substitutes=True)
     _close_slots(chains[0], cards)
     while card := find_card(chains[0]):
@@ -77,11 +87,11 @@ def relink_outfield(scene: Scene, evidence: Evidence, size: int, changes: Sequen
     shown = orders.shown[clues.tracklets.first_rows]
     chain = Chain(clues, Spells(size, [change for change in changes if change.slot != NOBODY]), 0)
     chain.restart(shown, chain.spells)
-    loyalty = LOYALTY * np.eye(size + 1)[shown] * (shown != NOBODY)[:, None]
+    loyalty = np.eye(size + 1)[shown] * np.where(_is_upset(clues, shown, changes), NEAR_LOYALTY, LOYALTY)[:, None]
     chain.deal(COLD, loyalty, at_once=True)
     _close_slots(chain, [change for change in changes if change.slot == NOBODY])
     _draw(chain, RELINKING_ROUNDS)
-    draws = _draw(chain, max(_share(len(shown), MOST_CHAINS) * RELINKING_DRAWS // MOST_CHAINS, DRAWS // 2))
+    draws = _draw(chain, _chain_count(clues) * RELINKING_DRAWS)
     return _answer(chain, draws, shown, loyalty)
 
 
@@ -105,8 +115,22 @@ def link_alone(
     return _links(chain, chain.slots[None])
 
 
-def _share(tracklets: int, most: int) -> int:
-    return int(np.clip(CHAIN_TRACKLETS // tracklets, 1, most))
+def _chain_count(clues: Clues) -> int:
+    return int(np.clip(CHAIN_TRACKLETS // len(clues.tracklets), *CHAINS))
+
+
+def _is_upset(clues: Clues, shown: np.ndarray, changes: Sequence[Change]) -> np.ndarray:
+    """The tracklets that may follow where the user has led: those left out, near a move or a split, or after a card."""
+    starts_s, ends_s = clues.tracklets.times_s.T
+    is_upset = shown == NOBODY
+    for tracklet in np.flatnonzero(((clues.pinned != NOBODY) & (clues.pinned != shown)) | (clues.bonds < 0)):
+        is_near = (ends_s > starts_s[tracklet] - NEAR_S) & (starts_s < ends_s[tracklet] + NEAR_S)
+        is_upset |= is_near & np.isin(shown, (shown[tracklet], clues.pinned[tracklet]))
+    for change in changes:
+        is_later = starts_s >= change.clock_s
+        if change.closes and (change.slot == NOBODY or change.slot in shown[is_later]):
+            is_upset |= is_later
+    return is_upset
 
 
 def _settle(chain: Chain, finds_substitutes: bool, like: Chain | None = None) -> None:
@@ -174,4 +198,5 @@ def _links(chain: Chain, draws: np.ndarray) -> Links:
     shirts, count = chain.clues.shirts, len(chain.spells)
     some = draws[:: max(len(draws) // DRAWS, 1)]
     chances = np.mean([shirts.chances(chain.holders(draw)[shirts.read], count, {}) for draw in some], axis=0)
-    return Links(chain.clues.tracklets.of_row, chain.slots, draws, chain.spells.changes, sure_numbers(chances))
+    tracklets = chain.clues.tracklets
+    return Links(tracklets.of_row, tracklets.times_s, chain.slots, draws, chain.spells.changes, sure_numbers(chances))
