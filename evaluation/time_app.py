@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
@@ -57,11 +58,11 @@ def make_match(clip: Run, folder: Path) -> None:
         match = replace(clip.match, periods=periods, breaks_s=tuple(length_s * np.arange(1, count) - 0.001))
         facts = replace(clip.facts, match=match, videos=[str(path)], video_key=video.content_key)
         publish(locked, facts, {name: repeated(clip.table(name)) for name in COLUMNS})
-        parts = {name: repeated(getattr(findings, name)) for name in TABLES}
+        parts: dict[str, Any] = {name: repeated(getattr(findings, name)) for name in TABLES}
         parts |= {name: np.concatenate([getattr(findings, name)] * count) for name in BY_FRAME}
         frames = np.arange(count * frame_count)
-        whole = {"times_s": video.times_s, "frames": frames, "stretches": frames // frame_count}
-        replace(findings, facts=facts, **parts, **whole).save(locked)
+        parts |= {"times_s": video.times_s, "frames": frames, "stretches": frames // frame_count}
+        replace(findings, facts=facts, **parts).save(locked)
         linking = Linking(repeated(linked.rows), repeated(linked.links), match, [])
         linking.save(linking_path(folder, linking_key(findings_stamp(folder), ())))
 

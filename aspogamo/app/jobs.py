@@ -38,6 +38,7 @@ class Job:
     ends_s: float | None = None  # as `time.monotonic` will then read
     result: Any = None
     failure: str = ""
+    needs_camera: bool = False
     is_stopped: bool = False
     process: subprocess.Popen[str] | None = None
     _timed_from: tuple[float, float] | None = field(default=None, repr=False)
@@ -150,6 +151,7 @@ def _follow(job: Job, process: subprocess.Popen[str]) -> None:
                 job.advance(news["stage"], news["share"], time.monotonic())
             else:
                 job.result, job.failure = news.get("result"), news.get("failure", "")
+                job.needs_camera = news.get("needs_camera", False)
                 break
 
 

@@ -28,6 +28,7 @@ class Listing:
     added_s: float = field(default_factory=time.time)
     is_queued: bool = False  # to be tracked, when the app is open
     failure: str = ""  # why the last tracking ended
+    needs_camera: bool = False  # that was for want of a view that could be calibrated
     is_behind: bool = False  # its results lack the last corrections
     answered: list[str] = field(default_factory=list)  # the questions that are asked once
     plain_video: str = ""  # the stamp of the video, if it was found to be the run's and fit for a browser as it is

@@ -35,8 +35,8 @@ class Linking:
     def load(cls, path: Path) -> Self:
         with zipfile.ZipFile(path) as archive:
             header = json.loads(archive.read("header.json"))
-            tables = {name: pd.read_parquet(archive.open(f"{name}.parquet")) for name in ("rows", "links")}
-        return cls(**header | {"match": TypeAdapter(Match).validate_python(header["match"])}, **tables)
+            rows, links = (pd.read_parquet(archive.open(f"{name}.parquet")) for name in ("rows", "links"))
+        return cls(rows, links, TypeAdapter(Match).validate_python(header["match"]), header["warnings"])
 
     def save(self, path: Path) -> None:
         """Not through `whole_file`: whoever takes the run's lock meanwhile clears its drafts away."""

@@ -28,7 +28,9 @@ def overview(review: Review, standing: Standing) -> dict[str, Any]:
     doubted = links[(links["doubt"] >= LEAST_DOUBT) & (links["seconds"] >= SHORTEST_TRACK_S)]
     doubted = doubted.assign(at_stake_s=doubted["doubt"] * doubted["seconds"])
     starters = [player_id(team, ordinal) for team in TEAMS for ordinal in range(KEEPER, FIRST_SUBSTITUTE)]
-    players = dict.fromkeys([*starters, *(change.substitute for change in match.handovers)])
+    players = dict.fromkeys(
+        [*starters, *(change.substitute for change in match.handovers), *map(player_id, links["team"], links["player"])]
+    )
     return {
         "players": [_player(player, standing, links, times_s) for player in players],
         "questions": [
@@ -56,9 +58,9 @@ def window(review: Review, standing: Standing, number: int) -> dict[str, Any]:
     tracks = []
     for (source, track, team, role, player), own in rows.groupby(["source_track", "track", "team", "role", "player"]):
         link: dict[Any, Any] = known.get((track, player), {})
-        ends = [link["first_frame"], link["last_frame"]] if link else own["frame"].iloc[[0, -1]].tolist()
+        start, end = [link["first_frame"], link["last_frame"]] if link else own["frame"].iloc[[0, -1]].tolist()
         tracks.append(
-            _track(source, *ends, findings.times_s)
+            _track(source, start, end, findings.times_s)
             | {"team": team, "role": role, "doubt": link.get("doubt", 0), "confirmed": link.get("confirmed", False)}
             | {"player": player_id(str(team), player) if team in TEAMS and player != UNPLACED else ""}  # type: ignore[arg-type]
             | _series(own, findings.times_s)

@@ -108,6 +108,7 @@ class OpenMatch:
             "is_calibrating": bool(self._window.jobs),
             "tracking": jobs[0].progress() if jobs else None,
             "failure": self.failures.get("calibrate") or listing.failure,
+            "needs_camera": listing.needs_camera,
             "cover": self._keep("cover", self.results_stamp, self._cover),
         }
 
@@ -211,12 +212,13 @@ class OpenMatch:
         self._writing.finish()
 
     def _submit(
-        self, lane: Lane, task: str, delay_s: float = 0.0, then: Callable[[Job], None] = bool, **arguments: Any
+        self, lane: Lane, task: str, delay_s: float = 0.0, then: Callable[[Job], None] | None = None, **arguments: Any
     ) -> None:
         def on_end(job: Job) -> None:
             if job.failure and task != "track":
                 self.failures[task] = job.failure
-            then(job)
+            if then:
+                then(job)
 
         self.failures.pop(task, None)
         lane.add(Job(self.key, task, {"folder": str(self.folder), **arguments}, on_end), delay_s)
@@ -229,7 +231,7 @@ class OpenMatch:
             self.update()
 
     def _tracked(self, job: Job) -> None:
-        self.library.change(self.key, is_queued=False, failure=job.failure)
+        self.library.change(self.key, is_queued=False, failure=job.failure, needs_camera=job.needs_camera)
         if not job.failure:
             self._link()
 

@@ -40,7 +40,7 @@ class NewMatch(Request):
 
 def create_app(workspace: Workspace, token: str) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.wsgi_app = guarded(app.wsgi_app, token)  # type: ignore[method-assign]
+    app.wsgi_app = guarded(app.wsgi_app, token)  # type: ignore[method-assign, assignment]
     app.register_blueprint(_library_routes(workspace), url_prefix="/api")
     app.register_blueprint(match_routes(workspace), url_prefix="/api/match/<key>")
     pages = {f"{name}/{path.name}": path for name, folder in PAGE_FOLDERS.items() for path in folder.iterdir()}

@@ -15,7 +15,7 @@ import psutil
 
 import aspogamo
 from aspogamo.app.linked import findings_stamp, held_findings, link_and_save
-from aspogamo.errors import AspogamoError
+from aspogamo.errors import AspogamoError, NoPitchError
 from aspogamo.pipeline import finishing, restating
 from aspogamo.pipeline.progress import OnProgress
 from aspogamo.pipeline.typed_names import adopt_typed_names
@@ -70,7 +70,7 @@ def main(app_pid: int) -> None:
         try:
             tell(result=TASKS[job["task"]](on_progress, **job["arguments"]))
         except AspogamoError as error:
-            tell(failure=str(error))
+            tell(failure=str(error), needs_camera=isinstance(error, NoPitchError))
         except Exception as error:
             traceback.print_exc()
             tell(failure=f"A fault in aspogamo stopped the work ({type(error).__name__}: {error})")

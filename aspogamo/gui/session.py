@@ -1,6 +1,5 @@
-"""What both windows do, with no window: commands on keys, menus, messages and slow work."""
+"""What the calibration window does, with no window: commands on keys, menus, messages and slow work."""
 
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ Action = Callable[[], object]
 
 
 class Command(NamedTuple):
-    key: str  # a letter, a digit or a name such as "Enter"; empty for a choice that is found by typing
+    key: str  # a letter, a digit or a name such as "Enter"
     label: str
     action: Action
     is_on: bool = False
@@ -28,25 +27,6 @@ class Menu:
 
     title: str
     choices: list[Command]
-    from_typed: Callable[[str], Command] | None = None  # if given, typing narrows the choices and adds this one
-    typed: str = ""
-
-    @property
-    def shown(self) -> list[Command]:
-        """While typing, Enter takes the first match."""
-        if not (self.from_typed and self.typed.strip()):
-            return self.choices
-        matches = [choice for choice in self.choices if f" {self.typed}" in f" {_plain(choice.label)}"]
-        typed = self.from_typed(self.typed)
-        if not matches:
-            return [typed]
-        return [matches[0]._replace(key="Enter"), *matches[1:], typed._replace(key="Tab")]
-
-    def type(self, key: str) -> None:
-        if key == "Backspace":
-            self.typed = self.typed[:-1]
-        elif self.from_typed and (len(key) == 1 or key == "Space"):
-            self.typed += key.replace("Space", " ")
 
 
 class Session(ABC):
@@ -85,13 +65,11 @@ class Session(ABC):
         ]
 
     def press(self, key: str) -> None:
-        commands = self.menu.shown if self.menu else [*self.moves(), *self.commands()]
+        commands = self.menu.choices if self.menu else [*self.moves(), *self.commands()]
         if command := next((command for command in commands if command.key == key), None):
             self.do(command.action)
         elif key == "Esc" and self.menu:
             self.menu = None
-        elif self.menu:
-            self.menu.type(key)
 
     def do(self, action: Action) -> None:
         """Any action answers the open menu. One that fails says why, and the session goes on."""
@@ -121,13 +99,3 @@ class Session(ABC):
 
     def _toggle_zoom(self) -> None:
         self.zoom_centre_px = None if self.zoom_centre_px else self.pointed_px
-
-
-# Letters that Unicode does not treat as a plain letter with an accent.
-_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "þ": "th"})
-
-
-def _plain(text: str) -> str:
-    """As typed without accents, which OpenCV's windows do not report."""
-    letters = unicodedata.normalize("NFKD", text.casefold().translate(_STROKED))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

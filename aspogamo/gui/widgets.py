@@ -124,9 +124,9 @@ def _draw_menu(canvas: Canvas, menu: Menu) -> None:
     """Over the dimmed window, a click on which drops the menu."""
     canvas.bgr //= 2
     canvas.on_click(Rect(0, 0, *look.SIZE_PX), lambda _: None)
-    choices = menu.shown[: MENU_ROWS * MENU_COLUMNS]
+    choices = menu.choices[: MENU_ROWS * MENU_COLUMNS]
     columns = min(max(ceil(len(menu.choices) / MENU_ROWS), 1), MENU_COLUMNS)
-    rows = min(ceil(len(menu.choices) / columns) + bool(menu.from_typed), MENU_ROWS)
+    rows = min(ceil(len(menu.choices) / columns), MENU_ROWS)
     width, height = max(columns, 2) * MENU_COLUMN_PX, (rows + 2) * MENU_ROW_PX
     inner = Rect((look.SIZE_PX[0] - width) // 2, (look.STAGE.bottom + look.STAGE.top - height) // 2, width, height)
     panel = Rect(*np.add(inner, np.array([-1, -1, 2, 2]) * MENU_MARGIN_PX).tolist())
@@ -134,8 +134,6 @@ def _draw_menu(canvas: Canvas, menu: Menu) -> None:
     canvas.outline(panel, look.RAISED)
     title, foot = (inner.cell(row, 1, rows + 2) for row in (0, rows + 1))
     canvas.text(title, menu.title, weight=look.BOLD)
-    if menu.from_typed:
-        canvas.text(foot, f"{menu.typed}|" if menu.typed else "Click, or type a number or a name", look.ACCENT)
     canvas.text(foot, "Esc goes back", look.FAINT_INK, align=1)
     grid = Rect(inner.left, title.bottom, width, rows * MENU_ROW_PX)
     for index, choice in enumerate(choices[: rows * columns]):

@@ -75,7 +75,7 @@ class Window:
         self._draw(self._canvas)
         cv2.imshow(WINDOW, self._canvas.bgr)
         session = self._session
-        said = f"{session.menu.title} {session.menu.typed}" if session.menu else session.message
+        said = session.menu.title if session.menu else session.message
         cv2.setWindowTitle(WINDOW, f"{session.name}, frame {session.playhead.frame}: {said}")  # for screen readers
 
     def _wait_for_change(self) -> None:

@@ -2,7 +2,7 @@
 
 import base64
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 import cv2
@@ -52,12 +52,12 @@ def sample_pictures(run: Run, moments: Sequence[Moment]) -> Pictures:
         return Pictures()
     sample_frames = _sample_frames(tracked, video.key_frames)
     doubted = {moment: _in_doubt(run, moment, sample_frames) for moment in moments if moment.track is not None}
-    samples, kits, cut_out = [], defaultdict(list), {}
+    samples, kits, cut_out = [], defaultdict(list), dict[Hashable, str]()
     wanted = [row for rows in doubted.values() for row in rows]
     for picture in video.pictures(sorted({*sample_frames, *(int(row["frame"]) for row in wanted)})):
         people = detections_at(run, picture.frame).query("team != 'ball'")
-        shown = {row.name for row in wanted} & set(people.index)
-        cut_out |= {row: _address(portrait(picture, people.loc[row, BOX].to_numpy(float))) for row in shown}
+        shown = people[people.index.isin([row.name for row in wanted])]
+        cut_out |= {row: _address(portrait(picture, box.to_numpy(float))) for row, box in shown[BOX].iterrows()}
         if picture.frame in sample_frames:
             drawn = overlay_frame(run, picture, SAMPLE_WIDTH_PX)
             samples.append(Sample(picture.frame, picture.time_s, _address(drawn)))

@@ -34,7 +34,7 @@ class Finding:
 
 def findings_on_trust(run: Run, positions: Positions, in_view: np.ndarray, unseen: np.ndarray) -> list[Finding]:
     """`in_view` says who is placed well inside the picture at each time, and `unseen` which of those are not seen."""
-    has_players = positions.visible[:, :BALL].any(axis=1)
+    has_players = positions.visible[:, :BALL].sum(axis=1) > 0
     return [
         *_camera(run, has_players),
         _positions(positions, has_players, unseen.sum() / max(in_view.sum(), 1)),

@@ -175,10 +175,6 @@ class Corrections(_Strict):
     def then(self, correction: Correction) -> Self:
         return replace(self, steps=(*self.steps, correction))
 
-    @property
-    def replays(self) -> list[tuple[int, int]]:
-        return [step.replay for step in self.steps if step.replay]
-
     def in_replay(self, frames: np.ndarray | pd.Series) -> np.ndarray:
         """Which frames the user marked as a replay."""
         return self._liveness(frames) < 0

@@ -6,6 +6,7 @@ one of that player's other tracks, which holds the number in place.
 
 from collections.abc import Collection
 from math import dist
+from typing import Any
 
 from aspogamo.errors import Refusal
 from aspogamo.football.players import FIRST_SUBSTITUTE, KEEPER, player_id
@@ -185,7 +186,8 @@ def _freest_player(roster: Roster, seen: Seen, team: Team, role: Role, named: Co
     starters = [KEEPER] if role == "goalkeeper" else range(KEEPER + 1, FIRST_SUBSTITUTE)
     mates = links[(links["team"] == team) & (links["role"] == role) & (links["player"] != UNPLACED)]
     overlaps = mates["last_frame"].clip(upper=path[-1].frame) - mates["first_frame"].clip(lower=path[0].frame) + 1
-    frames_seen = dict.fromkeys(starters, 0) | overlaps.clip(lower=0).groupby(mates["player"]).sum().to_dict()
+    frames_seen: dict[Any, int] = dict.fromkeys(starters, 0)
+    frames_seen |= overlaps.clip(lower=0).groupby(mates["player"]).sum().to_dict()
     free = [player for player in frames_seen if player_id(team, player) not in named]
     if not free:
         raise Refusal("Every player of that team has a name. If this one came on, mark the substitution first.")

@@ -21,6 +21,10 @@ MIDDLE_OF_A_MARK = """(team) => {
     const clear = boxes.filter(([path, x, y]) => document.elementFromPoint(x, y) === path);
     return clear.sort((a, b) => b[3] - a[3]).map(([path, x, y]) => [path.parentNode.dataset.player, x, y])[0];
 }"""
+HOME_BOXES = """() => {
+    const boxes = [...document.querySelectorAll(".mark[data-player^=home] path")].map((e) => e.getBoundingClientRect());
+    return boxes.map(({left, top, right, bottom}) => [left, top, right, bottom].map(Math.round));
+}"""
 HAS_SHOWN = """(timeS) => {
     const {currentTime, readyState, seeking} = document.querySelector("video");
     return currentTime >= timeS && readyState > 1 && !seeking;
@@ -53,11 +57,14 @@ def show(browser, tab):
     browser.expect(".tabs a[aria-current]", tab)
 
 
-def shirt_under_a_mark(browser, team):
-    """A player, where to click him, and the colour that the video shows there."""
-    player, x, y = browser.until(MIDDLE_OF_A_MARK, team)
-    screen = cv2.imdecode(np.frombuffer(browser.screenshot(), np.uint8), cv2.IMREAD_COLOR)
-    return player, (x, y), np.median(screen[y - 2 : y + 3, x - 1 : x + 2], axis=(0, 1))
+def check_that_home_marks_lie_on_red_shirts(browser, time_s):
+    browser.set(SEEK, time_s)
+    browser.until(HAS_SHOWN, time_s)
+    boxes = browser.until(HOME_BOXES)
+    blue, green, red = cv2.split(cv2.imdecode(np.frombuffer(browser.screenshot(), np.uint8), cv2.IMREAD_COLOR))
+    is_red = red > 1.5 * np.maximum(blue, green)
+    shares = [is_red[top + 3 : bottom - 3, left + 3 : right - 3].mean() for left, top, right, bottom in boxes]
+    assert len(shares) >= 4 and np.median(shares) > 0.15, shares
 
 
 def test_from_a_new_video_to_its_exports(browser, serve, recording):
@@ -86,11 +93,9 @@ def test_from_a_new_video_to_its_exports(browser, serve, recording):
     browser.press(" ")
     browser.until(HAS_SHOWN, 2.2)  # into the second piece
     browser.press(" ")
-    browser.set(SEEK, 3)
-    browser.until(HAS_SHOWN, 3)
-    player, place, (blue, green, red) = shirt_under_a_mark(browser, "home")
-    assert red > 1.5 * max(blue, green), "the mark lies on a red shirt"
+    check_that_home_marks_lie_on_red_shirts(browser, 3)
 
+    player, *place = browser.until(MIDDLE_OF_A_MARK, "home")
     browser.click_at(*place)
     browser.expect("button", "Who is it?")
     browser.press("x")
@@ -114,7 +119,7 @@ def test_from_a_new_video_to_its_exports(browser, serve, recording):
     name = browser.expect("[data-format=sportscode] .file bdi")
     address = browser.run("() => document.querySelector('[data-format=sportscode] .file').pathname")
     timeline = ElementTree.fromstring(app.ask("GET", address).content)
-    assert name == "Reds v Whites.xml" and any(NAME in (each.text or "") for each in timeline.iter())
+    assert name == "Reds v Whites_sportscode.xml" and any(NAME in (each.text or "") for each in timeline.iter())
     assert browser.run("() => [faults, document.querySelectorAll('img[src=x], h1 b').length]") == [[], 0]
     run = aspogamo.Run(recording.with_name("Reds v Whites_tracking"))
     assert (run.match.names[player], run.match.numbers[player]) == (NAME, 88)
@@ -125,10 +130,8 @@ def test_review_plays_the_file_itself_under_its_marks_and_every_tab_fits_a_phone
     app = serve(partial(aspogamo.review, sample_folder))
     browser.open(app.address)
     browser.expect(".mark")
-    browser.set(SEEK, 9)
-    browser.until(HAS_SHOWN, 9)
-    _, _, (blue, green, red) = shirt_under_a_mark(browser, "home")
-    assert red > 1.5 * max(blue, green) and browser.run("() => document.querySelector('video').src").endswith("/file")
+    check_that_home_marks_lie_on_red_shirts(browser, 9)
+    assert browser.run("() => document.querySelector('video').src").endswith("/file")
     browser.resize(500, 768)  # the narrowest window that Firefox makes
     for tab in ("Overview", "Check", "Squads", "Events", "Passing", "Shape", "Corners", "Running", "Export"):
         show(browser, tab)

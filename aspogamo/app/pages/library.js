@@ -56,7 +56,7 @@ function openResults() {
   });
 }
 
-function matchCard({ key, name, teams, folder, has_video, has_results, is_calibrating, tracking, failure, cover }, refresh) {
+function matchCard({ key, name, teams, folder, has_video, has_results, is_calibrating, tracking, failure, needs_camera, cover }, refresh) {
   const address = `#/match/${key}`;
   const command = (kind, label, path) => button(kind, label, () => post(`match/${key}/${path}`).then(refresh));
   const known = cover && Object.assign(new Match(), cover);
@@ -65,7 +65,7 @@ function matchCard({ key, name, teams, folder, has_video, has_results, is_calibr
   let [state, actions] = [h("p.note", "Paused. It goes on from where it stopped."), [command("", "Resume", "track")]];
   if (tracking) actions = [command("", "Pause", "pause")];
   else if (is_calibrating) [state, actions] = [h("p.note", "The calibration window is open. Save in it, and tracking starts again."), []];
-  else if (failure) [state, actions] = [h("p.trouble", failure), [command("", "Set the camera by hand…", "calibrate"), command("", "Try again", "track")]];
+  else if (failure) [state, actions] = [h("p.trouble", failure), [needs_camera && command("", "Set the camera by hand…", "calibrate"), command("", "Try again", "track")]];
   else if (has_results) [state, actions] = [cover && h(`span.grade.level-${cover.verdict.level}`, cover.verdict.title), []];
   else if (!has_video) [state, actions] = [h("p.trouble", "Its folder has moved, or its drive is not connected."), []];
   const remove = () =>
