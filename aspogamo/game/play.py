@@ -102,7 +102,7 @@ def _moment_of_stopping(scene: Scene, ball: BallMotion, start: int, end: int) ->
 def _while_in_play(spells: Sequence[Spell], kicks: Sequence[Event], in_play: np.ndarray) -> list[Spell]:
     """Each spell's first part in play, up to its kick."""
     is_over = ~in_play
-    is_over[[kick.row + 1 for kick in kicks if kick.player != NOBODY]] = True
+    is_over[[kick.row + 1 for kick in kicks if kick.end_row > kick.row]] = True
     starts, stops = next_true(in_play), next_true(is_over)
     clipped = [replace(spell, first=int(starts[spell.first])) for spell in spells]
     clipped = [replace(spell, last=min(spell.last, int(stops[spell.first]) - 1)) for spell in clipped]
@@ -113,7 +113,7 @@ def _with_outcomes(scene: Scene, ball: BallMotion, kicks: list[Event], in_play: 
     """Kicks cut short by a stoppage, and shots. A goal is known by the other team's kick-off that follows it."""
     stops, finished = next_true(~in_play), []
     for kick, following in zip(kicks, [*kicks[1:], None], strict=False):
-        if kick.player == NOBODY:
+        if kick.end_row == kick.row:  # a restart whose ball was not followed
             finished.append(kick)
             continue
         stop = int(stops[kick.row])

@@ -28,8 +28,8 @@ LATENESS_S = 1.5  # the scale of its distance from that end
 SPOT_SIGMA_M, STOP_SIGMA_M, UNSEEN_BALL_M_S = 1.5, 2.2, 7.0
 CREEP_M = 8.0  # how far from where play stopped a throw-in or a free kick is taken
 ASTRAY = 0.03  # the chance that a place says nothing
-TAKER_RIGHT, NEAREST_RIGHT, NEXT_HOLDER_RIGHT, LAST_TOUCH_RIGHT = 0.93, 0.88, 0.72, 0.75
-NEAR_SPOT_M = 5.0
+TAKER_RIGHT, NEXT_HOLDER_RIGHT, LAST_TOUCH_RIGHT = 0.93, 0.72, 0.75
+TAKER_SIGMA_M, NO_TAKER = 1.2, 0.1  # his distance from the spot; the weight of a restart with nobody there
 TELLING_S = 8.0  # a touch further than this from the stoppage says nothing
 MISSED = 0.25  # the chance that a restart in full view is not among the kicks
 CROWDED_BOX = 8  # players within CROWD_M of the goal
@@ -83,9 +83,9 @@ def find_restart(
             scene.times_s[[start - scene.is_blank[start::-1].argmin(), end + scene.is_blank[end:].argmin()]]
         )
     takings = list(_takings(scene, ball, spells, kicks, start, end))
-    weights, spots_m = {}, {}
+    weights, restarts = {}, {}
     for (index, (kick, spot, prior)), kind, team in product(enumerate(takings), RESTARTS, (0, 1)):
-        weight, spots_m[index, kind, team] = _weight(scene, kind, team, kick, stop, spot)
+        weight, restarts[index, kind, team] = _weight(scene, kind, team, kick, stop, spot)
         last_touch = 0.5 if kind in ("free_kick", "penalty") else LAST_TOUCH_RIGHT
         weight *= ASTRAY + np.exp(-(np.nan_to_num(np.log(wait_s / WAITS_S[kind]) / WAIT_SPREAD) ** 2) / 2)
         weights[index, kind, team] = prior * weight * _agreement(1 - team, last_team, last_touch)
@@ -94,11 +94,9 @@ def find_restart(
         totals[kind, team] += weight
     (kind, team), total = totals.most_common(1)[0]
     index = max(range(len(takings)), key=lambda index: weights[index, kind, team])
-    kick, chance = takings[index][0], total / totals.total()
-    if kick.player != NOBODY and kick.team == team:
-        return replace(kick, type=kind, confidence=chance * (1 + kick.confidence) / 2)
-    spot_m = place_of(spots_m[index, kind, team])
-    return Event(kind, kick.row, kick.row, team, NOBODY, spot_m, chance * INFERRED_DOUBT, is_inferred=True)
+    restart, chance = restarts[index, kind, team], total / totals.total()
+    sureness = restart.confidence if restart.is_inferred else (1 + restart.confidence) / 2
+    return replace(restart, type=kind, confidence=chance * sureness)
 
 
 def _takings(
@@ -112,11 +110,11 @@ def _takings(
         spot = Clue(kick.place_m, SPOT_SIGMA_M)
         yield kick, spot, np.exp(-abs(kick.row - end) / rows_in(LATENESS_S)) * ball.trust[kick.row]
     back_on_air = end + int(scene.is_blank[end:].argmin())
-    for row in range(back_on_air, min(earliest, back_on_air) - 1, -rows_in(1)):
-        if not scene.is_blank[row]:
+    for row in range(back_on_air + rows_in(2), min(earliest, back_on_air) - 1, -rows_in(1)):
+        if not scene.is_blank[row] and scene.stretches[row] <= scene.stretches[back_on_air]:
             unseen = Event("", row, row, _team_on_ball(scene, spells, row, 1), NOBODY, NOWHERE, 0)
             missable = 1 - (1 - MISSED) * scene.ball_seen[row - rows_in(0.5) : row + rows_in(0.5)].mean()
-            prior = missable * np.exp((row - back_on_air) / rows_in(LATENESS_S)) / 2
+            prior = missable * np.exp(-abs(row - back_on_air) / rows_in(LATENESS_S)) / 3
             yield unseen, _ball_near(scene, ball, row, 1), prior
 
 
@@ -140,30 +138,43 @@ def _ball_near(scene: Scene, ball: BallMotion, row: int, way: int) -> Clue | Non
 
 def _weight(
     scene: Scene, kind: str, team: int, kick: Event, stop: Clue | None, spot: Clue | None
-) -> tuple[float, np.ndarray]:
-    """The unscaled chance of one kind of restart for one team, and its place."""
+) -> tuple[float, Event]:
+    """The unscaled chance of one kind of restart for one team, and that restart."""
     x, y, attack = scene.pitch.length_m / 2, scene.pitch.width_m / 2, scene.attacks(team, kick.row)
     stop, spot = (clue and clue.turned(attack) for clue in (stop, spot))
     stops, spots = _zones(kind, x, y, stop)
     weight = SHARES[kind] * _standing_odds(scene, kind, team, kick.row)
     for clue, zones in ((stop, stops), (spot, spots)):
         weight *= clue.likelihood(zones, (-x, x, -y, y)) if clue else 1
-    best = min(filter(None, (spot, stop)), key=lambda clue: clue.sigma_m, default=None)
-    spot_m = attack * np.array(best.nearest(spots) if best else NOWHERE)
-    if kick.player != NOBODY:
-        return weight * _agreement(team, kick.team, TAKER_RIGHT), spot_m
-    nearest = _team_at(scene, kick.row, spot_m, kind == "throw_in") if kind != "kick_off" else NOBODY
-    weight *= _agreement(team, nearest, NEAREST_RIGHT) / 0.5
-    return weight * _agreement(team, kick.team, NEXT_HOLDER_RIGHT), spot_m
+    if kick.player != NOBODY and kick.team == team:
+        return weight * TAKER_RIGHT, kick
+    clue = min(filter(None, (spot, stop)), key=lambda clue: clue.sigma_m, default=None)
+    taker, fit = _taker(scene, team, kick.row, spots, clue)
+    if taker != NOBODY:
+        spot_m = Clue(place_of(attack * scene.places_m[kick.row, taker]), 0).nearest(spots)
+    else:
+        spot_m = clue.nearest(spots) if clue else NOWHERE
+    weight *= fit * (1 - TAKER_RIGHT if kick.player != NOBODY else _agreement(team, kick.team, NEXT_HOLDER_RIGHT))
+    spot_m = place_of(attack * np.array(spot_m))
+    return weight, Event(kind, kick.row, kick.row, team, taker, spot_m, INFERRED_DOUBT, is_inferred=True)
 
 
-def _team_at(scene: Scene, row: int, spot_m: np.ndarray, is_throw: bool) -> int:
-    """Of the player who is clearly nearest to the spot. A thrower may be some way along the line from it."""
-    row += int(scene.on_air[row : row + rows_in(2)].argmax())
-    distances_m = lengths((scene.places_m[row] - spot_m) * (0.25 if is_throw else 1, 1))
-    distances_m[~scene.seen[row]] = np.inf
-    home_m, away_m = (distances_m[scene.teams[:-1] == team].min(initial=1e3) for team in (0, 1))
-    return int(away_m < home_m) if min(home_m, away_m) < NEAR_SPOT_M and abs(home_m - away_m) > 1 else NOBODY
+def _taker(scene: Scene, team: int, row: int, spots: Sequence[Zone], clue: Clue | None) -> tuple[int, float]:
+    """Who stands where the restart is taken, if he is in view, and how well the team's players allow for it."""
+    columns = np.flatnonzero(scene.teams == team)
+    places_m, sigmas_m = scene.attacks(team, row) * scene.places_m[row, columns], scene.sigmas_m[row, columns]
+    lows, highs = (np.array(spots)[:, None, side::2] for side in (0, 1))
+    outside_m = lengths(places_m - places_m.clip(lows, highs)).min(axis=0)
+    outside_m[scene.pitch.distance_outside_m(places_m) > 0] /= 3  # he may stand well back from the line
+    spread_m = np.hypot(TAKER_SIGMA_M, sigmas_m)
+    fits = np.exp(-((outside_m / spread_m) ** 2) / 2) * np.sqrt(TAKER_SIGMA_M / spread_m)
+    if clue:
+        fits *= np.exp(-((lengths(places_m - clue.point_m) / (clue.sigma_m + CREEP_M)) ** 2) / 2)
+    if not (fits > 0).any():
+        return NOBODY, 1.0
+    best = int(np.nanargmax(fits))
+    is_known = fits[best] > NO_TAKER and scene.seen[row, columns[best]]
+    return int(columns[best]) if is_known else NOBODY, 2 * (NO_TAKER + float(fits[best]))
 
 
 def _agreement(team: int, hinted: int, trust: float) -> float:
