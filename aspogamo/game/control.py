@@ -13,16 +13,16 @@ from aspogamo.game.ball_motion import BallMotion
 from aspogamo.game.scene import NOBODY, RATE_HZ, Scene, lengths
 from aspogamo.game.signals import best_path
 
-REACH_M = 0.9  # the scale of the distance from a player to a ball that he plays
+REACH_M = 1.1  # the scale of the distance from a player to a ball that he plays
 KEEPER_REACH_M = 1.4
 HIGHEST_TOUCH_M = 3.0
 FULL_TURN_M_S = 6.0  # a change of velocity that is surely a touch
 FULL_TURN_SHARE = 1.0  # of the speed of a ball that flies on: its track bends by itself, the more so in the air
 PASSING_BY_M_S = 6.0  # a ball this much faster than a player is not being run with
 # Log odds, for one row, against a loose ball.
-AT_FEET, FOR_TURN, AGAINST_PASSING_BY, FOR_DISTANCE, OUT_OF_REACH = 1.6, 2.2, 3.0, 2.5, -8.0
+AT_FEET, FOR_TURN, AGAINST_PASSING_BY, FOR_DISTANCE, OUT_OF_REACH = 2.0, 2.5, 3.0, 2.5, -8.0
 UNTRUSTED = -0.05  # a guessed ball slowly lets go
-GAIN_COST, TACKLE_COST = 3.0, 5.0
+GAIN_COST, TACKLE_COST = 3.0, 6.5
 LONGEST_DRIBBLE_S = 3.0  # between two touches of one spell
 
 

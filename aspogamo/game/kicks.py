@@ -16,10 +16,11 @@ from aspogamo.game.signals import next_true
 
 LEAST_CHANCE = 0.4  # a release less likely than this to be a kick is a tackle, a block, a bad touch or noise
 LONGEST_FLIGHT_S = 6.0
-LEAST_TRUST = 0.06  # a ball that is less sure than this on its way may have been played meanwhile
+LEAST_TRUST = 0.03  # a ball that is less sure than this on its way may have been played meanwhile
 SURE_TOUCH = 0.7  # the trust in the ball that it takes to name who got it
 CHALLENGE_M = 1.5
 SEEN_WITHIN_S = 0.6  # a kick further than this from any sighting of the ball is inferred
+VANISHED_S = 2.2  # so is one whose ball is lost this soon: it was hardly seen to leave
 SHORTEST_KICK_M = 2.0
 OUT_WITHIN_M = 1.5  # of the line, for a ball that then goes dead
 SHOT_RANGE_M, SHOT_SPEED_M_S, CLOSE_SHOT_M, CLOSE_SHOT_SPEED_M_S = 35.0, 15.0, 16.0, 8.0
@@ -37,8 +38,8 @@ def releases(scene: Scene, ball: BallMotion, spells: Sequence[Spell]) -> Iterato
         row = _moment_of_release(ball, spell)
         end = min(row + rows_in(LONGEST_FLIGHT_S), int(stretch_ends[row]), later.first if later else len(scene))
         is_lost = ball.trust[row : end + 1] < LEAST_TRUST
-        receiver = later if later and later.first == end and not is_lost.any() else None
-        if is_lost.any():
+        receiver = later if later and later.first == end else None
+        if is_lost.any() and not receiver:
             end = row + int(np.flatnonzero(np.r_[True, scene.ball_seen[row + 1 : row + is_lost.argmax()]])[-1])
         if receiver and receiver.player == spell.player:
             continue
@@ -61,11 +62,11 @@ def releases(scene: Scene, ball: BallMotion, spells: Sequence[Spell]) -> Iterato
             "unseen": min(ball.unseen_s[row], 1.5),
             "trust": ball.trust[row : end + 1].min(),
         }
-        if receiver and ball.trust[receiver.first : receiver.last + 1].max() < SURE_TOUCH:
+        if receiver and (is_lost.any() or ball.trust[receiver.first : receiver.last + 1].max() < SURE_TOUCH):
             receiver, to_player = None, NOBODY
         outcome = "" if not receiver else "complete" if is_received else "intercepted"
         start_m, end_m = place_of(ball.places_m[row]), place_of(ball.places_m[end]) if receiver else NOWHERE
-        is_inferred = bool(ball.unseen_s[row] > SEEN_WITHIN_S)
+        is_inferred = bool(ball.unseen_s[row] > SEEN_WITHIN_S or is_lost[: rows_in(VANISHED_S)].any())
         yield Event("pass", row, end, team, spell.player, start_m, 1, to_player, end_m, outcome, is_inferred), features
 
 

@@ -5,7 +5,7 @@ A team keeps it until an opponent plays it, or keeps it at his feet. A tackle or
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 import numpy as np
@@ -17,9 +17,10 @@ from aspogamo.game.scene import NOBODY, Scene, lengths, rows_in
 from aspogamo.game.signals import last_true, spans
 
 FIRST = attrgetter("first")
-SETTLED_S = 2.0  # on the ball for this long, a player has it, whatever he then does
+SETTLED_S = 3.0  # on the ball for this long, a team has it, whatever it then does
 SHORTEST_CARRY_S, SHORTEST_CARRY_M = 0.8, 3.0
-SURE_KICK = 0.6  # a less sure kick that goes straight back to the other team was a block
+SURE_KICK = 0.65  # so it has after one kick of this confidence; kicks and time on the ball add up
+RETURNED = 0.7  # the worth of a kick that goes straight back to the other team, and may be a mere block
 LONGEST_LOST_S = 4.0  # from the nearest sighting of a ball in play: beyond that, nobody knows
 FIRST_TOUCH_S = 3.0  # a stretch that opens with the ball on its way goes to whoever gets it this soon
 
@@ -29,13 +30,18 @@ def _with_kicks(spells: Sequence[Spell], kicks: Sequence[Event]) -> list[tuple[S
     return [(spell, by_row.get(spell.last)) for spell in spells]
 
 
-def controlled_spells(spells: Sequence[Spell], kicks: Sequence[Event]) -> list[Spell]:
-    """The spells that give their team the ball."""
-    return [
-        spell
-        for spell, kick in _with_kicks(spells, kicks)
-        if spell.seconds >= SETTLED_S or (kick and (kick.outcome != "intercepted" or kick.confidence >= SURE_KICK))
-    ]
+def controlled_spells(scene: Scene, spells: Sequence[Spell], kicks: Sequence[Event]) -> list[Spell]:
+    """The spells that give their team the ball: those of each run of team-mates in which it is played, or kept."""
+    controlled = []
+    for _, run in groupby(
+        _with_kicks(spells, kicks), lambda each: (scene.teams[each[0].player], scene.stretches[each[0].first])
+    ):
+        own, endings = zip(*run, strict=True)
+        weights = [kick.confidence * (RETURNED if kick.outcome == "intercepted" else 1) for kick in endings if kick]
+        held_s = sum(spell.seconds * spell.sureness for spell in own)
+        if sum(weights) / SURE_KICK + held_s / SETTLED_S >= 1:
+            controlled += own
+    return controlled
 
 
 def possession(
@@ -43,7 +49,7 @@ def possession(
 ) -> np.ndarray:
     """The team of each row, or NOBODY. A dead ball is with the team that restarts."""
     teams, is_told = np.full(len(scene), NOBODY), scene.is_blank.copy()
-    for spell in controlled_spells(spells, kicks):
+    for spell in controlled_spells(scene, spells, kicks):
         teams[spell.first], is_told[spell.first] = scene.teams[spell.player], True
     restart_teams = {kick.row: kick.team for kick in kicks if kick.type in RESTARTS}
     for first, end in spans(~in_play):
@@ -86,7 +92,7 @@ def turnovers(
 ) -> Iterator[Event]:
     """Each time that the ball changes teams in open play, other than by a shot. Its team is the one that lost it."""
     endings = dict(_with_kicks(spells, kicks))
-    for had, won in pairwise(controlled_spells(spells, kicks)):
+    for had, won in pairwise(controlled_spells(scene, spells, kicks)):
         team, between = int(scene.teams[had.player]), slice(had.last, won.first)
         touches = spells[bisect_left(spells, had.first, key=FIRST) : bisect_left(spells, won.first, key=FIRST)]
         lost = [spell for spell in touches if scene.teams[spell.player] == team][-1]
