@@ -79,7 +79,7 @@ def _control_scores(scene: Scene, ball: BallMotion, player: int) -> np.ndarray:
     passing_m_s = np.minimum(lengths(ball.before_m_s - own_m_s), lengths(ball.after_m_s - own_m_s))
     through_m_s = np.minimum(lengths(ball.before_m_s), lengths(ball.after_m_s))
     turn = np.minimum(ball.turns_m_s / np.maximum(FULL_TURN_M_S, FULL_TURN_SHARE * through_m_s), 1)
-    scores = AT_FEET + FOR_TURN * turn - AGAINST_PASSING_BY * np.minimum(passing_m_s / PASSING_BY_M_S, 1) * (1 - turn)
+    scores = AT_FEET + FOR_TURN * turn - AGAINST_PASSING_BY * np.minimum(passing_m_s / PASSING_BY_M_S, 2) * (1 - turn)
     scores -= FOR_DISTANCE * np.log1p(distances_m**2 / (2 * spread_m2)) + np.log(spread_m2 / reach_m2)
     scores[scene.ball_heights_m > HIGHEST_TOUCH_M] = OUT_OF_REACH
     scores = ball.trust * np.maximum(scores, OUT_OF_REACH) + (1 - ball.trust) * UNTRUSTED

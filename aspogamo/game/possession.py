@@ -17,9 +17,9 @@ from aspogamo.game.scene import NOBODY, Scene, lengths, rows_in
 from aspogamo.game.signals import last_true, spans
 
 FIRST = attrgetter("first")
-SETTLED_S = 3.0  # on the ball for this long, a team has it, whatever it then does
+SETTLED_S = 4.0  # on the ball for this long, a team has it, whatever it then does
 SHORTEST_CARRY_S, SHORTEST_CARRY_M = 0.8, 3.0
-SURE_KICK = 0.65  # so it has after one kick of this confidence; kicks and time on the ball add up
+SURE_KICK = 0.8  # so it has after one kick of this confidence; kicks and time on the ball add up
 RETURNED = 0.7  # the worth of a kick that goes straight back to the other team, and may be a mere block
 LONGEST_LOST_S = 4.0  # from the nearest sighting of a ball in play: beyond that, nobody knows
 FIRST_TOUCH_S = 3.0  # a stretch that opens with the ball on its way goes to whoever gets it this soon

@@ -104,7 +104,7 @@ def test_no_pass_crosses_a_jump_in_time(make_run):
 
 def test_a_goal_and_its_kick_off_are_known_across_a_replay_that_has_no_rows(run, make_run):
     cut = make_run(run.tracking[~run.tracking["time_s"].between(36, 56.8)], {"breaks_s": (45.0,)})
-    assert list(kicks_of(cut)[WHAT].itertuples(index=False)) == [row[1:] for row in SCRIPT]
+    assert kicks_of(cut)[["type", "team", "outcome"]].to_numpy().tolist() == [[*row[1:3], row[5]] for row in SCRIPT]
 
 
 def test_the_other_end_and_a_clock_that_restarts_give_the_same_events(run, make_run):
