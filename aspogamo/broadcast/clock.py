@@ -19,6 +19,7 @@ SAME_RUN_S, DRIFT = 0.9, 0.002  # how far two ticks of a run may disagree, and w
 FEWEST_TIMED_TICKS = 3
 OPENING_S = 120.0  # a run that starts within this of a period's start may be its kick-off
 SHORTEST_HALF_RUN_S = 180.0  # no highlight runs this long
+IN_ORDER_SHARE = 0.72  # of the ticks; with less the video is a compilation, and has no order
 SPAN_DRIFT_S = 0.35
 COUNTDOWN_UNIT_S, COUNTDOWN_START_S = 300, 20  # a period lasts a multiple of the first, and is seen within the second
 
@@ -82,6 +83,8 @@ class Clock:
             if may_follow.any():
                 previous[run] = (totals[:run] * may_follow).argmax()
                 totals[run] += totals[previous[run]]
+        if totals.max() < IN_ORDER_SHARE * len(self):
+            return set()
         others, run = set(range(len(firsts))), int(totals.argmax())
         while run >= 0:
             others.remove(run)

@@ -84,7 +84,7 @@ def _periods(match: "Match") -> list[str]:
         clock = clock and f", {clock} on the match clock"
         lines.append(
             f"{name}: {_between(period.start_s, period.end_s)} of the video{clock}; "
-            f"{match.team_names['home']} attacks to the {'right' if period.home_attacks > 0 else 'left'}."
+            f"{match.team_names['home']} attack to the {'right' if period.home_attacks > 0 else 'left'}."
         )
     return lines
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from kloppy import domain
 
-from aspogamo.exports.roster import changing_ends, home_starts_rightwards, period_rows, roster
+from aspogamo.exports.roster import changing_ends, home_starts_rightwards, period_rows, period_seconds, roster
 from aspogamo.football.pitch import Pitch
 from aspogamo.run.positions import BALL, Positions
 from aspogamo.run.run import Run
@@ -67,6 +67,7 @@ def _frames(
     players, teams_by_id = [player for team in teams for player in team.players], dict(zip(TEAMS, teams, strict=True))
     in_play, owners, holders = (play[name].tolist() for name in ("in_play", "possession", "holder"))
     heights_m = [None if math.isnan(z) else round(z, 2) for z in positions.ball_heights_m.tolist()]
+    played_s = period_seconds(positions.match, positions.periods, positions.times_s).tolist()
     for row, number in enumerate(positions.periods.tolist()):
         measures = np.c_[positions.places_m[row], positions.speeds_m_s[row], positions.errors_m[row]]
         x, y, speed, error_m = measures.T.astype(float).round(2).tolist()
@@ -74,7 +75,7 @@ def _frames(
         yield domain.Frame(
             frame_id=int(positions.frames[row]),
             period=periods[number],
-            timestamp=timedelta(seconds=positions.clock_s[row]) - periods[number].start_timestamp,
+            timestamp=timedelta(seconds=played_s[row]),
             players_data={
                 player: domain.PlayerData(
                     domain.Point(x[i], y[i]), speed=speed[i], other_data={"visible": seen[i], "error_m": error_m[i]}

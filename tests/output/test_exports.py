@@ -1,6 +1,7 @@
 """Each export is read back by the tool that it is meant for."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,8 @@ from kloppy.domain import Orientation, PositionType
 from aspogamo.errors import InputError
 from aspogamo.exports.export import export, to_kloppy
 from aspogamo.exports.formats import ExportFormat
+from aspogamo.football.match import ClockSpan
+from aspogamo.run.run import Run
 from aspogamo.video.reader import Video
 
 
@@ -167,6 +170,15 @@ def test_parquet_holds_the_table_with_names(run, tmp_path):
     pd.testing.assert_frame_equal(table[["frame", "x", "error_m"]], run.tracking[["frame", "x", "error_m"]])
     assert table["visible"].tolist() == (run.tracking["visible"] == 1).tolist()
     assert set(table.loc[table["name"] == "Ødegaard", "player"]) == {"home_7"}
+
+
+def test_parquet_and_kloppy_are_on_the_match_clock_where_it_is_known(run, tmp_path):
+    first, second = run.match.periods
+    match = replace(run.match, clock=(ClockSpan(second.start_s, second.end_s, 50 * 60),))
+    run = Run(run.folder, replace(run.facts, match=match), {name: run.table(name) for name in run.facts.tables})
+    clock_s = pd.read_parquet(export(run, "parquet", tmp_path)[0]).groupby("period")["clock_s"].min()
+    assert np.isnan(clock_s[first.number]) and clock_s[second.number] == 50 * 60
+    assert run.to_kloppy().to_df().groupby("period_id")["timestamp"].min().dt.total_seconds().tolist() == [0, 5 * 60]
 
 
 def test_the_overlay_video_shows_the_chosen_part(run, tmp_path):
