@@ -19,7 +19,7 @@ LOOK_WEIGHTS = np.array([0, 0, 0, 0.5, 1, 1, 0.35, 0.7, 0.7, 0, 0, 0])
 FEWEST_LOOKS, MOST_LOOKS, POOLED_LOOKS = 8, 100, 400
 SMALLEST_TEAM_SHARE = 1 / 30  # of the looks: so many must be near one for it to be known
 STRANGE_SHARE = 1 / 3  # of a foreign view's people: one of its teams may wear what one of ours does
-STRANGE, STRANGE_ELSEWHERE = 18.0, 15.0  # distances between looks: from the same mount, and from another or none
+STRANGE = 18.0  # the distance from a look to the nearest that are known
 NEIGHBOURS, ANCHORS = 3, 6  # each view is compared with the next few, and with the longest
 LONGEST_INSERT_S = 600.0  # more from the match's own mount is the match, in a change of shirts
 
@@ -60,8 +60,7 @@ def strangeness(view: WideView, known: WideView) -> float:
     """How far a view's stranger people look from any group of the known ones. Over 1 is another match."""
     rank = int(SMALLEST_TEAM_SHARE * len(known.looks))
     distances = np.partition(cdist(view.looks, known.looks), rank, axis=1)[:, rank]
-    limit = STRANGE if view.mount == known.mount else STRANGE_ELSEWHERE
-    return float(np.quantile(distances, 1 - STRANGE_SHARE) / limit)
+    return float(np.quantile(distances, 1 - STRANGE_SHARE) / STRANGE)
 
 
 def _are_alike(one: WideView, other: WideView) -> bool:

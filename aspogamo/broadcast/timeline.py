@@ -50,10 +50,11 @@ def build_timeline(edits: Edits, witnesses: Witnesses, find_replays: bool = True
     stretches, breaks, is_reel = Gaps(views, clock, is_live_view, np.isin(codes, BARRIERS)).divide()
     not_live = runs_of(np.isin(codes, NOT_LIVE) | edits.in_transition)
 
-    in_show = views.flags([rows for rows in breaks if footage.length_s(rows) > LONGEST_STUDIO_S])
+    is_outside = ~views.flags(stretches)
+    in_show = views.flags([rows for rows in runs_of(is_outside) if footage.length_s(rows) > LONGEST_STUDIO_S])
     codes[in_show & (codes == CODES[Reason.REPLAY])] = CODES[Reason.HIGHLIGHTS]
-    codes[views.flags(breaks) & (codes == KEPT)] = CODES[Reason.BREAK]
-    codes[~views.flags(stretches) & (codes == KEPT) & ~edits.in_transition] = CODES[Reason.JUMP]
+    codes[(in_show | views.flags(breaks)) & (codes == KEPT)] = CODES[Reason.BREAK]
+    codes[is_outside & (codes == KEPT) & ~edits.in_transition] = CODES[Reason.JUMP]
 
     def in_frames(parts: Sequence[range]) -> list[range]:
         return [range(edits.first_frames[part.start], edits.first_frames[part.stop]) for part in parts]

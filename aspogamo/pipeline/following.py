@@ -57,8 +57,9 @@ def gather(
     transitions = [edits.widest(rows) for rows in runs_of(edits.in_transition)]
     has_camera = (cameras.status == "tracked") & (_numbered(transitions, frames) < 0)
     shots = np.where(has_camera[analyses.frames - frames.start], edits.shot_numbers, -1)
+    no_live_play = NoPitchError(f"{video.path} shows no live play from a camera that could be calibrated")
     if shots.max() < 0:
-        raise NoPitchError(f"{video.path} shows no live play from a camera that could be calibrated")
+        raise no_live_play
     jobs = [
         partial(_follow_shots, analyses.between(start, stop), shots[start:stop], cameras, video.times_s, rig.pitch)
         for start, stop in _batches(shots)
@@ -75,6 +76,8 @@ def gather(
     stretches = _numbered(timeline.stretches, frames)
     is_live = (status == "tracked") & (stretches >= 0)
     log.info("%.0f%% is live play with a camera, in %d stretches", 100 * is_live.mean(), len(timeline.stretches))
+    if not is_live.any():
+        raise no_live_play
     speeds_m_s = np.hypot(players["vx"], players["vy"]).to_numpy()[is_live[players["frame"] - frames.start]]
     of_speed = speed_warnings(timeline.clock, speeds_m_s, is_live.sum() / video.frame_rate_hz, video.frame_rate_hz)
 
