@@ -75,8 +75,8 @@ def find_periods(
         bounds_s = [*(files_s or play.find_starts_s()), np.inf]
         found = [part for ends in pairwise(bounds_s) if (part := play.trimmed(*ends))]
         parts = list(enumerate(found, start=1 if files_s else play.first_number(found)))
-        parts = [(number, part and play.until_the_whistle(number, *part)) for number, part in parts]
-    return [Period(number, *part, play.home_attacks(*part)) for number, part in parts if part]
+    played = [(number, play.until_the_whistle(number, *part)) for number, part in parts if part]
+    return [Period(number, *part, play.home_attacks(*part)) for number, part in played]
 
 
 def clock_of_periods(clock: Sequence[ClockSpan], periods: Sequence[Period]) -> tuple[ClockSpan, ...]:

@@ -6,8 +6,9 @@ import pytest
 
 from aspogamo.football.match import PERIOD_ENDS_S, PERIOD_STARTS_S, ClockSpan, Match
 from aspogamo.football.pitch import Pitch
-from aspogamo.identity.periods import clock_of_periods, find_periods
+from aspogamo.identity.periods import clock_of_periods, find_periods, side_votes, voters
 from aspogamo.pipeline.telling import with_stated_ends, with_stated_play
+from aspogamo.pipeline.witnesses import players_of
 from aspogamo.settings import load_settings
 from aspogamo.tracking.table import TRACK_COLUMNS
 from evaluation.rendering.invented import invent_play
@@ -71,6 +72,12 @@ def test_the_kick_off_after_a_goal_begins_no_period():
     tracks, stretches_s = shown((0, 0, 30, 1), (110, 0, 30, 1))
     (period,) = find_periods(tracks, Pitch(), stretches_s=stretches_s)
     assert (period.start_s, period.end_s) == pytest.approx((WAIT_S, 139.8), abs=1)
+
+
+def test_people_in_no_known_kit_still_make_a_period_and_no_witness():
+    tracks = shown((0, 20, 24, 1))[0].assign(p_home=0.25, p_away=0.25, p_official=0.25, p_goalkeeper=0.25)
+    assert [(period.start_s, period.end_s) for period in find_periods(tracks, Pitch())] == [(0, 3.8)]
+    assert side_votes(voters(players_of(tracks)), Pitch()).empty
 
 
 def test_the_user_has_the_last_word_on_where_a_period_ends():
