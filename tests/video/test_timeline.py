@@ -252,7 +252,7 @@ def test_a_paused_picture_is_left_out_and_the_play_round_it_is_not():
 def test_another_match_is_left_out_and_a_change_of_light_is_not():
     yellow = Look(home=Kit(*[(40, 220, 240)] * 3), away=Kit(*[(30, 30, 30)] * 3))
     timeline = timeline_of(
-        *analysed(shot(50, 2.4, look=yellow), shot(0, 3.6), shot(60, 2.4, look=yellow), shot(9, 3.6))
+        *analysed(shot(38, 2.4, look=yellow), shot(0, 3.6), shot(40.6, 2.4, look=yellow), shot(20, 3.6))
     )
     assert_spans(timeline.left_out[Reason.OTHER_MATCH], [(0, 2.4), (6, 8.4)])
     assert_spans(timeline.stretches, [(2.4, 6), (8.4, 12)])
