@@ -24,6 +24,7 @@ VELOCITY_SPAN_S = 0.3
 COASTING_S = 1.5  # a ball that is left alone goes as far as it would in this time at its last speed
 ATTENTION_M = (6.0, 20.0)  # players run towards a ball this near
 COURSES = 4  # the straight line, coasting on, coasting back, and the middle of the players
+DOUBT_M, DOUBT_S = 6.5, 3.0  # seconds from any sighting, the network can be sure of the wrong player
 BATCH_FRAMES = 500
 
 
@@ -44,7 +45,9 @@ def with_lost_ball(stretch: Stretch) -> Stretch:
     if not parts:
         return stretch
     times_s, xy, radii_m = map(np.concatenate, zip(*parts, strict=True))
-    seen, sigmas_m = stretch.ball, radii_m / RADIUS_PER_SIGMA
+    seen = stretch.ball
+    away_s = np.minimum(*since_and_until(seen.time_s, times_s))
+    sigmas_m = np.hypot(radii_m, -DOUBT_M * np.expm1(-away_s / DOUBT_S)) / RADIUS_PER_SIGMA
     if len(seen):  # the network takes the sightings as good
         sigmas_m = np.fmax(sigmas_m, np.interp(times_s, seen.time_s, seen.sigma_m))
     nobody = np.full(len(xy), NOBODY)
