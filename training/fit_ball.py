@@ -1,14 +1,17 @@
-"""Fit the ball's two networks and write them into the package. Needs PyTorch and onnx; about five minutes of one core.
+"""Fit the ball's two networks and write them into the package. Needs PyTorch and onnx; about ten minutes of one core.
 
     python -m training.fit_ball STILLS
 
-STILLS holds pictures and a labels.json that gives each one's `split`, `people` (left, top, width, height, ...) and
-`ball` (its centre). Only the `train` split is read.
+STILLS/people holds pictures and a labels.json that gives each one's `split`, `people` (left, top, width, height, ...)
+and `ball` (its centre). Only the `train` split is read. STILLS/balls holds patches.jpg, a sheet of 96 px tiles around
+real balls, and a labels.json that lists each one's match, u, v and height.
 """
 
 import argparse
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -21,18 +24,24 @@ from aspogamo.ball import candidates as ball
 from aspogamo.video.picture import Picture
 from training.drawn_balls import BALLS_PER_PICTURE, add_balls, broadcast, relit, repainted
 
-VARIANTS_PER_PICTURE = 9
+SIEVE_VARIANTS, FURTHER_VARIANTS = 2, 4  # of each picture; the judge learns from both
 REPAINTED_SHARE = 0.55
 WIDTHS_PX = (1920, 1920, 1920, 1920, 1600, 1280, 1280, 960, 640)
 CLEAR_DIAMETERS = 0.6  # a spot this far outside every ball is no ball; a nearer one is left out
-REAL_BALL_WEIGHT = 10.0  # one real ball teaches more than one drawn ball
-JUDGED_PER_PICTURE = 150  # of the spots that are no ball, those that the sieve likes best
-BATCH_SIZE = 256
-SIEVE_STEPS, JUDGE_STEPS = 8000, 10000
-ROUNDS = 5  # between rounds, the spots that are still judged wrongly become likelier to be drawn
+FRAME_BALL_WEIGHT, TILE_BALL_WEIGHT = 6.0, 1.2  # one real ball teaches more than one drawn ball
+TILE_PX, TILES_PER_PICTURE = 96, 32
+BALL_PER_LABEL = 0.55  # the size that the people give, over the height of a labelled box
+SPOTS_PER_PICTURE = 1200
+JUDGED_PER_PICTURE = 130  # of the spots that are no ball, those that the sieve likes best
+BATCH_SIZE = 128
+SIEVE_STEPS, JUDGE_STEPS = 12000, 16000
+ROUNDS = 4  # between rounds, the spots that are still judged wrongly become likelier to be drawn
 EASY_SHARE = 0.03  # how often a spot judged rightly is drawn, against one judged wrongly
 TURNED_SHARE = 0.25
-LEARNING_RATE = 5e-3
+COLOUR_JITTER = 0.06
+LEARNING_RATE = 4e-3
+
+Variant = tuple[np.ndarray, np.ndarray, np.ndarray]  # a picture, the ball's size by row, balls' u, v, reach and weight
 
 
 @dataclass
@@ -74,12 +83,12 @@ def make_sieve() -> Network:
 
 
 def make_judge() -> Network:
-    convolutions = [*_convolution(3, 16, 4, 2), *_convolution(16, 32, 3, 1), *_convolution(32, 32, 3, 2)]
-    return Network(*convolutions, nn.Flatten(), *_dense(32 * 4 * 4, 64), nn.Linear(64, 3))
+    layers = [(3, 24, 4, 2), (24, 48, 3, 2), (48, 48, 3, 1)]
+    convolutions = [module for layer in layers for module in _convolution(*layer)]
+    return Network(*convolutions, nn.Flatten(), *_dense(48 * 4 * 4, 96), nn.Linear(96, 3))
 
 
-def examples_of(bgr: np.ndarray, labels: dict, random: np.random.Generator, sieve: Network | None) -> Examples:
-    """The spots of one variant of a picture: all of them for the sieve or, given the sieve, the hard ones in detail."""
+def frame_variant(bgr: np.ndarray, labels: dict, random: np.random.Generator) -> Variant:
     scale = random.choice(WIDTHS_PX) / bgr.shape[1]
     bgr = relit(cv2.resize(bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), random)
     is_repainted = random.random() < REPAINTED_SHARE
@@ -89,9 +98,40 @@ def examples_of(bgr: np.ndarray, labels: dict, random: np.random.Generator, siev
     balls = add_balls(bgr, boxes, row_diameters, random)
     if labels.get("ball"):
         u, v = np.array(labels["ball"]) * scale
-        balls = np.r_[balls, [(u, v, 0.8 * row_diameters[int(v)], 0.0 if is_repainted else REAL_BALL_WEIGHT)]]
-    picture = Picture.from_bgr(broadcast(bgr, random))
-    centres, diameters, patches = ball.propose(picture, row_diameters * random.uniform(0.8, 1.35), ball.SIEVED_SPOTS)
+        balls = np.r_[balls, [(u, v, 0.8 * row_diameters[int(v)], 0.0 if is_repainted else FRAME_BALL_WEIGHT)]]
+    return broadcast(bgr, random), row_diameters * random.uniform(0.85, 1.2), balls
+
+
+def tiles_variant(tiles: np.ndarray, labels: np.ndarray, random: np.random.Generator) -> Variant:
+    """Tiles around real balls, one below the other. A label's height includes blur, so it counts by half."""
+    u, v, heights = labels.T
+    diameters = BALL_PER_LABEL * np.sqrt(heights * np.median(heights)) * random.uniform(0.85, 1.45, len(tiles))
+    balls = np.c_[u, v + TILE_PX * np.arange(len(tiles)), 0.45 * heights, np.full(len(tiles), TILE_BALL_WEIGHT)]
+    return broadcast(relit(np.concatenate(list(tiles)), random), random), diameters.repeat(TILE_PX), balls
+
+
+def variants(stills: Path, per_picture: int, random: np.random.Generator) -> Iterator[Variant]:
+    for name, labels in json.loads((stills / "people/labels.json").read_text()).items():
+        if labels["split"] == "train":
+            bgr = np.asarray(cv2.imread(str(stills / "people" / name)))
+            yield from (frame_variant(bgr, labels, random) for _ in range(per_picture))
+    labels = np.array([row[1:] for row in json.loads((stills / "balls/labels.json").read_text())])
+    sheet = np.asarray(cv2.imread(str(stills / "balls/patches.jpg")))
+    tiles = np.concatenate(
+        [np.split(row, sheet.shape[1] // TILE_PX, 1) for row in np.split(sheet, len(sheet) // TILE_PX)]
+    )
+    for _ in range(2 * per_picture):
+        for chosen in np.array_split(random.permutation(len(labels)), len(labels) // TILES_PER_PICTURE):
+            yield tiles_variant(tiles[chosen], labels[chosen], random)
+
+
+def examples_of(variant: Variant, sieve: Network | None) -> Examples:
+    """The spots of one variant of a picture: all of them for the sieve or, given the sieve, the hard ones in detail."""
+    bgr, row_diameters, balls = variant
+    picture = Picture.from_bgr(bgr)
+    searched = ball.Searched.of(picture, row_diameters)
+    spots = searched.spots()
+    centres, diameters, patches = searched.cut_out(spots[np.argsort(-spots.clarity)[:SPOTS_PER_PICTURE]])
     outside = cdist(centres, balls[:, :2]) - balls[:, 2]
     nearest, is_ball = outside.argmin(axis=1), outside.min(axis=1) <= 0
     others = np.flatnonzero(outside.min(axis=1) > CLEAR_DIAMETERS * diameters)
@@ -104,13 +144,8 @@ def examples_of(bgr: np.ndarray, labels: dict, random: np.random.Generator, siev
     return Examples(patches, is_ball[used], offsets[used], weights[used])
 
 
-def gather(folder: Path, variants: int, random: np.random.Generator, sieve: Network | None = None) -> Examples:
-    parts = []
-    for name, labels in json.loads((folder / "labels.json").read_text()).items():
-        if labels["split"] == "train":
-            bgr = np.asarray(cv2.imread(str(folder / name)))
-            parts += [examples_of(bgr, labels, random, sieve) for _ in range(variants)]
-    return Examples.joined(parts)
+def gather(pictures: Iterable[Variant], sieve: Network | None = None) -> Examples:
+    return Examples.joined([examples_of(variant, sieve) for variant in pictures])
 
 
 @torch.no_grad()
@@ -142,13 +177,15 @@ def _loss(
     network: Network, examples: Examples, rows: np.ndarray, weights: np.ndarray, random: np.random.Generator
 ) -> torch.Tensor:
     patches, offsets = torch.from_numpy(examples.patches[rows]), torch.from_numpy(examples.offsets[rows]).float()
-    is_changed = ~examples.is_ball[rows] & (random.random(len(rows)) < TURNED_SHARE)
+    is_changed = torch.from_numpy(~examples.is_ball[rows] & (random.random(len(rows)) < TURNED_SHARE))
     if random.random() < 0.5:
         patches, offsets = patches.flip(2), offsets * torch.tensor([-1, 1])
     is_ball = torch.from_numpy(examples.is_ball[rows]).float()
-    patches = torch.where(torch.from_numpy(is_changed).reshape(-1, 1, 1, 1), _turned(patches, random), patches)
-    with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-        verdicts = network(patches).float()
+    patches[is_changed] = _turned(patches[is_changed], random)
+    leak = random.normal(0, COLOUR_JITTER, (len(rows), 3, 3))
+    mixing = (np.eye(3) + leak - leak.mean(axis=1, keepdims=True)) * random.uniform(0.8, 1.2, (len(rows), 1, 1))
+    patches = (patches.flatten(1, 2).float() @ torch.from_numpy(mixing).float()).clip(0, 255).reshape(patches.shape)
+    verdicts = network(patches)
     wrongness = nn.functional.binary_cross_entropy_with_logits(verdicts[:, 0], is_ball, torch.tensor(weights).float())
     misplacement = nn.functional.huber_loss(verdicts[:, 1:], offsets, reduction="none", delta=0.3).sum(1)
     return wrongness + (misplacement * is_ball).mean()
@@ -174,8 +211,10 @@ def main() -> None:
     folder = parser.parse_args().stills
     random = np.random.default_rng(0)
     torch.manual_seed(0)
-    sieve = train(make_sieve(), gather(folder, VARIANTS_PER_PICTURE // 3, random), SIEVE_STEPS, random)
-    judge = train(make_judge(), gather(folder, VARIANTS_PER_PICTURE, random, sieve), JUDGE_STEPS, random)
+    first = list(variants(folder, SIEVE_VARIANTS, random))
+    sieve = train(make_sieve(), gather(first), SIEVE_STEPS, random)
+    examples = gather(chain(first, variants(folder, FURTHER_VARIANTS, random)), sieve)
+    judge = train(make_judge(), examples, JUDGE_STEPS, random)
     export(sieve, ball.COARSE_PATCH_SIZE, "sieve")
     export(judge, ball.PATCH_SIZE, "judge")
 

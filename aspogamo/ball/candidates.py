@@ -2,6 +2,7 @@
 
 Three steps, each dearer and given fewer places than the last: bright spots, a small network that sieves them on coarse
 patches, and a convolutional one that judges the rest at full size. `training/fit_ball.py` fits both.
+In a video, spots that have moved against their background go first.
 """
 
 from dataclasses import dataclass
@@ -9,8 +10,9 @@ from typing import Self
 
 import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from aspogamo.ball.spots import coarse_patches, find_spots
+from aspogamo.ball.spots import Spots, coarse_patches, find_spots, motions, search_levels
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
 from aspogamo.detection.cues.sizes import Sizes
 from aspogamo.football.people import People
@@ -25,13 +27,16 @@ USUAL_DIAMETER_PER_WIDTH = 1 / 200  # of a main camera, for a picture with no ca
 SEARCH_WIDTH_PX = 960
 LARGEST_SEARCHED_DIAMETER_PX = 9.0  # a larger ball breaks up into its panels, so the picture is halved
 
-SIEVED_SPOTS = 800  # a crowd gives thousands, and nearly every ball on grass ranks above this
+SIEVED_SPOTS = 600  # a crowd gives thousands, and nearly every ball on grass ranks above this
 CLARITY_WEIGHT = 0.5  # log odds for each e-fold of a spot's rank, which the sieve does not know
+# A spot is favoured once for having moved, and once for being where the ball may just have been.
+FAVOURED_CLARITY, FAVOURED_LOG_ODDS = 2.0, 2.0
+FOLLOWED_CANDIDATES, FOLLOWED_DIAMETERS = 2, 3.0
 JUDGED_SPOTS = 40
-MOST_CANDIDATES = 10
+MOST_CANDIDATES = 12
 LEAST_SCORE = 0.0005  # a path can still use a candidate this weak, between stronger ones
 COARSE_PATCH_SIZE, COARSE_PATCH_DIAMETERS = 9, 3.4
-PATCH_SIZE, PATCH_DIAMETERS = 24, 4.8  # a metre across: room for the leg that a boot belongs to
+PATCH_SIZE, PATCH_DIAMETERS = 28, 5.6  # over a metre across: room for the leg that a boot belongs to
 NETWORKS = "networks"
 
 
@@ -42,10 +47,11 @@ class BallCandidates(Rows):
     centres: np.ndarray  # (n, 2)
     diameters: np.ndarray  # (n,) that a ball would have there
     scores: np.ndarray  # (n,) the probability, from this picture alone, that this is a ball
+    motions: np.ndarray  # (n,) 0 if it was there in the picture before, 1 if not; NaN with no such picture
 
     @classmethod
     def none(cls) -> Self:
-        return cls(np.empty((0, 2)), np.empty(0), np.empty(0))
+        return cls(np.empty((0, 2)), np.empty(0), np.empty(0), np.empty(0))
 
     @property
     def boxes(self) -> np.ndarray:
@@ -53,19 +59,70 @@ class BallCandidates(Rows):
         return _squares(self.centres, self.diameters)
 
 
-def find_ball_candidates(
-    picture: Picture, camera: Camera | None, people: People, graphics_mask: np.ndarray | None = None
-) -> BallCandidates:
-    """The few places that look most like a ball. With no camera, the people's heights give the ball's size."""
-    size_px = picture.size_px
-    row_diameters = diameters_by_people(people.boxes, size_px) if camera is None else _diameters_by_camera(camera)
-    centres, diameters, coarse = propose(picture, row_diameters, SIEVED_SPOTS)
-    promise = _run("sieve", coarse)[:, 0] - CLARITY_WEIGHT * np.log1p(np.arange(len(coarse)))
-    if graphics_mask is not None:
-        columns, rows = (centres * graphics_mask.shape[::-1] / size_px).astype(int).T
-        promise[graphics_mask[rows, columns] > 0] = -np.inf
-    best = np.argsort(-promise)[: min(JUDGED_SPOTS, np.isfinite(promise).sum())]
-    return _distinct(_judge(picture, centres[best], diameters[best]))
+@dataclass(frozen=True, eq=False)
+class Searched:
+    """A picture at the size that it is searched at."""
+
+    bgr: np.ndarray
+    levels: np.ndarray
+    scale: float  # of its pixels to the picture's
+    row_diameters: np.ndarray  # in its own pixels
+
+    @classmethod
+    def of(cls, picture: Picture, row_diameters: np.ndarray) -> Self:
+        width, height = picture.size_px
+        search_width = min(width, SEARCH_WIDTH_PX)
+        if row_diameters[height // 2] * search_width / width > LARGEST_SEARCHED_DIAMETER_PX:
+            search_width //= 2
+        bgr, scale = picture.bgr(search_width), search_width / width
+        diameters = np.interp(np.arange(len(bgr)) / scale, np.arange(height), row_diameters) * scale
+        return cls(bgr, search_levels(bgr), scale, diameters)
+
+    def spots(self) -> Spots:
+        return find_spots(self.bgr, self.levels, self.row_diameters)
+
+    def cut_out(self, spots: Spots) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The spots' centres and diameters in the picture's pixels, and their coarse patches."""
+        diameters = self.row_diameters[spots.centres[:, 1].astype(int)]
+        steps_px = diameters * COARSE_PATCH_DIAMETERS / COARSE_PATCH_SIZE
+        coarse = coarse_patches(self.bgr, spots.centres, steps_px, COARSE_PATCH_SIZE)
+        return spots.centres / self.scale, diameters / self.scale, coarse
+
+
+class BallFinder:
+    """Finds the candidates in a still, or in a shot's pictures one after another."""
+
+    def __init__(self, graphics_mask: np.ndarray | None = None) -> None:
+        self._graphics_mask = graphics_mask
+        self._earlier: tuple[Camera, Searched, BallCandidates] | None = None
+
+    def find(self, picture: Picture, camera: Camera | None, people: People) -> BallCandidates:
+        """The few places that look most like a ball. With no camera, the people's heights give the ball's size."""
+        sizes = diameters_by_people(people.boxes, picture.size_px) if camera is None else _diameters_by_camera(camera)
+        searched = Searched.of(picture, sizes)
+        spots = searched.spots()
+        if (mask := self._graphics_mask) is not None:
+            columns, rows = (spots.centres * mask.shape[::-1] / searched.levels.shape[::-1]).astype(int).T
+            spots = spots[mask[rows, columns] == 0]
+        moved, expected = self._since_earlier(searched, spots, camera)
+        favour = np.nan_to_num(moved) + expected
+        clearest = np.argsort(-spots.clarity * (1 + FAVOURED_CLARITY * favour))[:SIEVED_SPOTS]
+        centres, diameters, coarse = searched.cut_out(spots[clearest])
+        promise = _run("sieve", coarse)[:, 0] - CLARITY_WEIGHT * np.log1p(np.arange(len(coarse)))
+        best = np.argsort(-promise - FAVOURED_LOG_ODDS * favour[clearest])[:JUDGED_SPOTS]
+        found = _distinct(_judge(picture, centres[best], diameters[best], moved[clearest[best]]))
+        self._earlier = None if camera is None else (camera, searched, found)
+        return found
+
+    def _since_earlier(self, searched: Searched, spots: Spots, camera: Camera | None) -> tuple[np.ndarray, np.ndarray]:
+        """Each spot's motion, and whether it is near one of the best candidates of the picture before."""
+        if camera is None or self._earlier is None:
+            return np.full(len(spots), np.nan), np.zeros(len(spots), bool)
+        earlier_camera, earlier, found = self._earlier
+        far_m = camera.position_m + camera.rays(spots.centres / searched.scale) * np.linalg.norm(camera.position_m)
+        earlier_px, best = earlier_camera.project(far_m), found[:FOLLOWED_CANDIDATES]
+        is_near = cdist(earlier_px, best.centres) < FOLLOWED_DIAMETERS * best.diameters
+        return motions(spots, searched.levels, earlier.levels, earlier_px * earlier.scale), is_near.any(axis=1)
 
 
 def diameters_by_people(boxes: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
@@ -75,20 +132,6 @@ def diameters_by_people(boxes: np.ndarray, size_px: tuple[int, int]) -> np.ndarr
         return np.full(height, USUAL_DIAMETER_PER_WIDTH * width)
     person_px = Sizes.from_boxes(boxes).at_feet(np.maximum(np.arange(height), (boxes[:, 1] + boxes[:, 3]).min()))
     return person_px * BALL_DIAMETER_M / PERSON_HEIGHT_M
-
-
-def propose(picture: Picture, row_diameters: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The centres, diameters and coarse patches of the clearest spots."""
-    width, height = picture.size_px
-    search_width = min(width, SEARCH_WIDTH_PX)
-    if row_diameters[height // 2] * search_width / width > LARGEST_SEARCHED_DIAMETER_PX:
-        search_width //= 2
-    bgr, scale = picture.bgr(search_width), search_width / width
-    searched_diameters = np.interp(np.arange(len(bgr)) / scale, np.arange(height), row_diameters) * scale
-    centres = find_spots(bgr, searched_diameters, count)
-    diameters = searched_diameters[centres[:, 1].astype(int)]
-    coarse = coarse_patches(bgr, centres, diameters * COARSE_PATCH_DIAMETERS / COARSE_PATCH_SIZE, COARSE_PATCH_SIZE)
-    return centres / scale, diameters / scale, coarse
 
 
 def fine_patches(picture: Picture, centres: np.ndarray, diameters: np.ndarray) -> np.ndarray:
@@ -105,11 +148,11 @@ def _diameters_by_camera(camera: Camera) -> np.ndarray:
     return camera.focal_px * BALL_DIAMETER_M * inverse_depths
 
 
-def _judge(picture: Picture, centres: np.ndarray, diameters: np.ndarray) -> BallCandidates:
+def _judge(picture: Picture, centres: np.ndarray, diameters: np.ndarray, moved: np.ndarray) -> BallCandidates:
     """The network gives the log odds of a ball, and the way from the spot to its centre, in diameters."""
     verdicts = _run("judge", fine_patches(picture, centres, diameters))
     scores = (1 + np.tanh(verdicts[:, 0] / 2)) / 2
-    return BallCandidates(centres + verdicts[:, 1:] * diameters[:, None], diameters, scores)
+    return BallCandidates(centres + verdicts[:, 1:] * diameters[:, None], diameters, scores, moved)
 
 
 def _distinct(candidates: BallCandidates) -> BallCandidates:

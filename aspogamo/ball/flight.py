@@ -2,11 +2,12 @@
 
 The sightings are cut into pieces, each a roll or a flight. With linear drag k, and s(t) = (1 - exp(-k t)) / k,
 
-    p(t) = p0 + v0 s(t) + a t^2 / 2 - (0, 0, g (t - s(t)) / k)
+    p(t) = p0 + v0 s(t) + a t^2 / 2 + w u(t) - (0, 0, g (t - s(t)) / k)
 
-in flight, where a is a small, level swerve; a roll has no vertical motion. A sighting says that p(t) lies on its ray,
-which is linear in (p0, v0, a), so each piece is a least-squares fit. Gravity sets the scale of a flight, and its ends
-are near the ground. Dynamic programming finds the cuts with the least sum of misfits and prices (Bellman 1961).
+in flight, where a is a small, level swerve and w a surge that soon dies away; a roll has no vertical motion. A sighting
+says that p(t) lies on its ray, which is linear in (p0, v0, a, w), so each piece is a least-squares fit. Gravity sets
+the scale of a flight, and its ends are near the ground. Dynamic programming finds the cuts with the least sum of
+misfits and prices (Bellman 1961).
 """
 
 from dataclasses import dataclass
@@ -28,11 +29,14 @@ WORST_MISFIT = 60.0  # a piece that fits this badly is better cut, so it is not 
 SPEED_SPREAD_M_S = 15.0
 PLACE_SPREAD_M = 40.0
 SWERVE_M_S2 = 2.5  # spin, wind and the error of the drag
-UNKNOWNS = 8
+SURGE_M_S, SURGE_S = 5.0, 0.6  # drag grows with the square of the speed, so a hard kick loses this much more at first
+UNKNOWNS = 11
 TURN_M_S = 6.0  # between a flight and the roll beside it, averaged over the time between their sightings
 CLIMB_M_S, LONGEST_CLIMB_S = 2.0, 1.5  # how high a flight may be at its ends, by the time unseen beyond them
 CONTACT_HEIGHT_M = 0.25
+BOUNCING_HEIGHT_M = 1.2  # a flight that is last seen below this is where the next one starts
 RUN_OFF_M, BEYOND_RUN_OFF_COST = 4.0, 4.0  # a ball that seems to roll beyond the boards is in the air
+FASTEST_ROLL_M_S, TOO_FAST_COST = 32.0, 15.0  # and so is one that seems to roll faster than anyone can kick it
 HOLD_S, HOLD_SHARE = 0.85, 0.7  # in front of a body for most of a second, it is held and not just passing
 HANDLING_MARGIN_M = 2.0  # around the places where hands may be used, for the error of a held ball's position
 UNNOTICED_HEIGHT_M = 0.2  # hops too low to tell from rolling
@@ -55,20 +59,24 @@ def fit_course(seen: ShotCandidates, pitch: Pitch) -> Course:
         return Course(np.empty(0), np.empty((0, 3)), np.empty(0), np.empty(0, int), np.empty(0, bool))
     floors_m = _floors_m(seen, pitch)
     rolls, flights = _Arcs(seen, floors_m, is_flying=False), _Arcs(seen, floors_m, is_flying=True)
-    beyond = np.r_[0, np.cumsum(~(pitch.distance_outside_m(seen.at_height(floors_m)) < RUN_OFF_M))]
+    is_beyond = ~(pitch.distance_outside_m(seen.at_height(floors_m)) < RUN_OFF_M)
+    is_too_fast = _is_too_fast_to_roll(seen, floors_m)
+    floor_costs = np.r_[0, np.cumsum(BEYOND_RUN_OFF_COST * is_beyond + TOO_FAST_COST * is_too_fast)]
     roll_costs, flight_costs = rolls.misfits() + ROLL_PRICE, flights.misfits() + FLIGHT_PRICE
     ends = np.minimum(np.arange(len(seen))[:, None] + np.arange(1, roll_costs.shape[1] + 1), len(seen))
-    roll_costs += BEYOND_RUN_OFF_COST * (beyond[ends] - beyond[:-1, None])
+    roll_costs += floor_costs[ends] - floor_costs[:-1, None]
     flight_costs[:, : LEAST_FLIGHT_SIGHTINGS - 1] = np.inf
 
     starts, lengths = _cheapest_cuts(np.minimum(roll_costs, flight_costs))
     is_flight = flight_costs[starts, lengths - 1] < roll_costs[starts, lengths - 1]
     points_m, sigmas_m = rolls.on_the_floor(pitch)
+    sigmas_m[is_too_fast] = sigmas_m[is_too_fast].clip(RUN_OFF_M)
     pieces = np.repeat(np.arange(len(starts)), lengths)
     for start, length in zip(starts[is_flight], lengths[is_flight], strict=True):
         rows = np.arange(start, start + length)
         beside = np.array([row for row in (start - 1, start + length) if 0 <= row < len(seen)], int)
-        beside = beside[~is_flight[pieces[beside]] & (sigmas_m[beside] < RUN_OFF_M)]
+        has_landed = (beside < start) & (points_m[beside, 2] < BOUNCING_HEIGHT_M)
+        beside = beside[(has_landed | ~is_flight[pieces[beside]]) & (sigmas_m[beside] < RUN_OFF_M)]
         points_m[rows], sigmas_m[rows] = flights.in_the_air(rows, beside, points_m[beside])
     return Course(seen.time_s, points_m, np.hypot(sigmas_m, CAMERA_ERROR_M), pieces, is_flight[pieces])
 
@@ -96,8 +104,20 @@ def _floors_m(seen: ShotCandidates, pitch: Pitch) -> np.ndarray:
     return np.where(is_held, seen.held_height_m, BALL_RADIUS_M)
 
 
+def _is_too_fast_to_roll(seen: ShotCandidates, floors_m: np.ndarray) -> np.ndarray:
+    """Of two sightings too far apart on the floor, the one that seems further from the camera is above it."""
+    places_m = seen.at_height(floors_m)
+    is_leap = np.linalg.norm(np.diff(places_m, axis=0), axis=1) > FASTEST_ROLL_M_S * np.diff(seen.time_s)
+    recedes = np.diff(np.linalg.norm(places_m - seen.origin_m[:, :2], axis=1)) > 0
+    return np.r_[False, is_leap & recedes] | np.r_[is_leap & ~recedes, False]
+
+
 def _reach_s(elapsed_s: np.ndarray) -> np.ndarray:
     return -np.expm1(-DRAG_PER_S * elapsed_s) / DRAG_PER_S
+
+
+def _surge_s(elapsed_s: np.ndarray) -> np.ndarray:
+    return -np.expm1(-elapsed_s / SURGE_S) * SURGE_S
 
 
 def _fall_m(elapsed_s: np.ndarray) -> np.ndarray:
@@ -119,7 +139,7 @@ def _cheapest_cuts(costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 class _Arcs:
-    """Fits of one kind of motion. Each equation is a row r with r . (p0, v0, a, 1) = 0, give or take 1."""
+    """Fits of one kind of motion. Each equation is a row r with r . (p0, v0, a, w, 1) = 0, give or take 1."""
 
     def __init__(self, seen: ShotCandidates, floors_m: np.ndarray, is_flying: bool) -> None:
         self.seen, self.times_s, self.floors_m, self.is_flying = seen, seen.time_s, floors_m, is_flying
@@ -174,12 +194,13 @@ class _Arcs:
         return origins_m + rays * reach_m[:, None], np.sqrt(variances)
 
     def _positions(self, starts: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """The (n, 3, UNKNOWNS + 1) matrices that take (p0, v0, a, 1) to p(t)."""
+        """The (n, 3, UNKNOWNS + 1) matrices that take (p0, v0, a, w, 1) to p(t)."""
         elapsed_s = self.times_s[rows] - self.times_s[starts]
         moving = np.diag([1.0, 1.0, self.is_flying])
         matrices = np.zeros((len(rows), 3, UNKNOWNS + 1))
         matrices[:, :, :3], matrices[:, :, 3:6] = moving, moving * _reach_s(elapsed_s)[:, None, None]
         matrices[:, :2, 6:8] = np.eye(2) * (elapsed_s**2 / 2)[:, None, None]
+        matrices[:, :, 8:11] = np.eye(3) * self.is_flying * _surge_s(elapsed_s)[:, None, None]
         matrices[:, 2, -1] = -_fall_m(elapsed_s) if self.is_flying else self.floors_m[rows]
         return matrices
 
@@ -189,7 +210,7 @@ class _Arcs:
         return self.normals[rows] @ from_camera
 
     def _start_sums(self, starts: np.ndarray) -> np.ndarray:
-        spreads = np.repeat([PLACE_SPREAD_M, SPEED_SPREAD_M_S, SWERVE_M_S2, np.inf], [3, 3, 2, 1])
+        spreads = np.repeat([PLACE_SPREAD_M, SPEED_SPREAD_M_S, SWERVE_M_S2, SURGE_M_S, np.inf], [3, 3, 2, 3, 1])
         return np.diag(spreads**-2) + self._contact_sums(starts, starts, self.end_heights_m[starts])
 
     def _end_sums(self, starts: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -207,7 +228,7 @@ def _squared(rows: np.ndarray) -> np.ndarray:
 
 
 def _solve(sums: np.ndarray) -> np.ndarray:
-    """The vectors (p0, v0, a, 1) with the least squares."""
+    """The vectors (p0, v0, a, w, 1) with the least squares."""
     return np.c_[np.linalg.solve(sums[:, :-1, :-1], -sums[:, :-1, -1:])[..., 0], np.ones(len(sums))]
 
 

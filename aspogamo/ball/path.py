@@ -12,6 +12,7 @@ from aspogamo.ball.flight import Course, between, fit_course
 from aspogamo.ball.shot import BALL_RADIUS_M, Scan, gather_shot
 from aspogamo.camera import projection
 from aspogamo.football.pitch import Pitch
+from aspogamo.timing import usual_step_s
 from aspogamo.tracking.boxes import BOX_COLUMNS
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 COLUMNS = ["frame", "time_s", "x", "y", "z", "visible", "sigma_m", *BOX_COLUMNS]
 LONGEST_VISIBLE_GAP_S = 0.52  # between two sightings; over a longer gap the ball is reported as estimated
+TOUCH_M = 2.0  # a ball that was kicked unseen and has gone further than this took no straight line
 BESIDE_SIGHTING_S = 0.045  # the skipped frame on either side of a sighting
 RESTING_M, LONGEST_RESTING_GAP_S = 0.5, 2.0  # a ball found again where it lay has been there meanwhile
 LONGEST_FLIGHT_S = 4.0
@@ -38,7 +40,7 @@ def track_ball(scans: Iterable[Scan], cameras: "CameraPath", times_s: np.ndarray
         rows = slice(*np.searchsorted(cameras.frames, (shot.frames[0], shot.frames[-1] + 1)))
         frames, parameters = cameras.frames[rows], cameras.parameters[rows]
         course = fit_course(choose_sightings(shot, pitch), pitch)
-        points_m, sigmas_m, visible, is_known = _follow(course, times_s[frames])
+        points_m, sigmas_m, visible, is_known = _follow(course, times_s[frames], usual_step_s(shot.times_s))
         visible &= np.isfinite(parameters).all(axis=1)
         boxes = np.full((len(frames), 4), np.nan)
         boxes[visible] = _boxes(points_m[visible], parameters[visible], shot.size_px)
@@ -49,7 +51,9 @@ def track_ball(scans: Iterable[Scan], cameras: "CameraPath", times_s: np.ndarray
     return pd.concat(tables, ignore_index=True)
 
 
-def _follow(course: Course, clock_s: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _follow(
+    course: Course, clock_s: np.ndarray, step_s: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The ball's (n, 3) points and its sigmas at the given times; where it is visible; and where it is known at all."""
     sighted_s = course.times_s
     if not len(sighted_s):
@@ -67,11 +71,15 @@ def _follow(course: Course, clock_s: np.ndarray) -> tuple[np.ndarray, np.ndarray
     points_m = between(course.points_m[before], course.points_m[after], share, span_s, is_flying)
 
     away_s = np.where(is_inside, share * (1 - share) * span_s, np.abs(clock_s - sighted_s[before]))
-    is_on_course = is_inside & (is_one_piece | is_flying)
+    # Any two sightings fit a roll, so a gap in one needs another on either side.
+    pieces = np.r_[-1, course.pieces, -2]
+    is_on_course = is_inside & (is_flying | (pieces[before] == pieces[after + 2]))
     strays_m = np.where(is_on_course, ON_COURSE_STRAY_M_S, STRAY_M_S) * away_s
     sigmas_m = np.hypot(np.interp(clock_s, sighted_s, course.sigmas_m), strays_m)
-    has_lain = np.linalg.norm(course.points_m[after] - course.points_m[before], axis=1) < RESTING_M
-    visible = is_inside & (span_s <= np.where(has_lain, LONGEST_RESTING_GAP_S, LONGEST_VISIBLE_GAP_S))
+    moved_m = np.linalg.norm(course.points_m[after] - course.points_m[before], axis=1)
+    has_lain = moved_m < RESTING_M
+    is_plain = is_one_piece | (span_s < 1.5 * step_s) | (moved_m < TOUCH_M)
+    visible = is_inside & is_plain & (span_s <= np.where(has_lain, LONGEST_RESTING_GAP_S, LONGEST_VISIBLE_GAP_S))
     visible |= away_s <= BESIDE_SIGHTING_S
     return points_m, sigmas_m, visible, visible | is_on_course
 

@@ -25,6 +25,7 @@ class ShotCandidates(Rows):
     scan: np.ndarray  # its row in the shot's analysed frames
     time_s: np.ndarray
     score: np.ndarray
+    motion: np.ndarray  # from 0 to 1; NaN where unknown
     place: np.ndarray  # (n, 2) from the picture's centre, in picture widths
     origin_m: np.ndarray  # (n, 3) the camera's centre, which shifts as it zooms
     ray: np.ndarray  # (n, 3) the unit direction from there
@@ -68,6 +69,7 @@ def gather_shot(scans: Iterable[Scan]) -> Shot:
             "scan": np.full(len(balls), scan),
             "time_s": np.full(len(balls), time_s),
             "score": balls.scores,
+            "motion": balls.motions,
             "place": (balls.centres - camera.centre_px) / camera.size_px[0],
             "origin_m": np.full((len(balls), 3), camera.position_m),
             "ray": rays / np.linalg.norm(rays, axis=1, keepdims=True),

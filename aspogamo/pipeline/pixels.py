@@ -51,6 +51,7 @@ class _Shot:
         self.follower, self._vision, self._direction = follower, vision, direction
         # For its predictions; decisions wait for the track pass.
         self._tracker = Tracker(vision.rig.pitch, hypotheses=1, step_s=step_s)
+        self._balls = vision.ball_finder()
 
     def step(self, picture: Picture, view: LineImage, blank: Analysis) -> Analysis | None:
         """Fill in a picture's analysis; None if the camera is lost."""
@@ -64,7 +65,7 @@ class _Shot:
         camera = self.follower.camera.scaled_to(picture.size_px)
         self._tracker.step(clock_s, camera, people)
         people = self._vision.look_closely(picture, people)
-        return replace(blank, camera=record, people=people, balls=self._vision.find_balls(picture, camera, people))
+        return replace(blank, camera=record, people=people, balls=self._balls.find(picture, camera, people))
 
 
 class _Chunk:

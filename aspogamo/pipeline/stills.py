@@ -42,4 +42,4 @@ def _analyse(picture: Picture) -> Still:
     view = vision.view(picture)
     people = vision.find_people(picture, view, camera)
     status = "tracked" if camera else "lost" if view.is_wide else "other"
-    return Still(camera, status, rig.pitch, people, vision.find_balls(picture, camera, people))
+    return Still(camera, status, rig.pitch, people, vision.ball_finder().find(picture, camera, people))

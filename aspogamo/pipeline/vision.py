@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from aspogamo.ball.candidates import BallCandidates, find_ball_candidates
+from aspogamo.ball.candidates import BallFinder
 from aspogamo.camera.line_image import COARSE_WIDTH_PX, LineImage
 from aspogamo.camera.model import Camera
 from aspogamo.detection.detector import VIDEO_PIXELS
@@ -42,8 +42,9 @@ class Vision:
         """The same people, with what tells team-mates apart."""
         return replace(people, shirt_readings=read_shirts(picture, people), portraits=portraits(picture, people))
 
-    def find_balls(self, picture: Picture, camera: Camera | None, people: People) -> BallCandidates:
-        return find_ball_candidates(picture, camera, people, self._known.graphics_mask)
+    def ball_finder(self) -> BallFinder:
+        """A new one for each shot, since it remembers the picture before."""
+        return BallFinder(self._known.graphics_mask)
 
     def follow_light(self, picture: Picture) -> None:
         """Now and then, move the grass's colours towards those of a picture that is known to show the pitch."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from aspogamo.ball.candidates import MOST_CANDIDATES, find_ball_candidates
+from aspogamo.ball.candidates import MOST_CANDIDATES, BallFinder
 from aspogamo.football.people import People
 from aspogamo.football.pitch import Pitch
 from aspogamo.video.picture import Picture
@@ -28,7 +28,7 @@ def test_the_ball_is_usually_the_best_candidate(size_px, has_camera):
     hits = []
     for time_s in np.arange(0.5, 10):
         picture, camera, people, ball_px = view(time_s, size_px)
-        found = find_ball_candidates(picture, camera if has_camera else None, people)
+        found = BallFinder().find(picture, camera if has_camera else None, people)
         assert len(found) <= MOST_CANDIDATES and (np.diff(found.scores) <= 0).all()
         hits.append(len(found) > 0 and np.hypot(*(found.centres[0] - ball_px)) < found.diameters[0])
     assert sum(hits) >= 7
@@ -37,10 +37,30 @@ def test_the_ball_is_usually_the_best_candidate(size_px, has_camera):
 def test_nothing_is_found_under_graphics():
     picture, camera, people, _ = view(2.5)
     mask = np.zeros((36, 64), bool)
-    assert len(find_ball_candidates(picture, camera, people, mask))
-    assert not len(find_ball_candidates(picture, camera, people, ~mask))
+    assert len(BallFinder(mask).find(picture, camera, people))
+    assert not len(BallFinder(~mask).find(picture, camera, people))
 
 
 @pytest.mark.parametrize("shape", [(720, 1280, 3), (16, 16, 3), (640, 36, 3)])
 def test_a_blank_picture_has_no_candidates(shape):
-    assert not len(find_ball_candidates(Picture.from_bgr(np.full(shape, 90, np.uint8)), None, People.nobody()))
+    assert not len(BallFinder().find(Picture.from_bgr(np.full(shape, 90, np.uint8)), None, People.nobody()))
+
+
+def test_motion_is_measured_against_the_ground_and_not_the_picture():
+    operator = Operator(PLAY)
+    times_s = np.arange(1, 9, 0.5)
+    travels_m = [np.hypot(*np.subtract(PLAY.scene(at + 0.12).ball_m, PLAY.scene(at).ball_m)[:2]) for at in times_s]
+    time_s = times_s[np.argmax(travels_m)]
+    scene, camera = PLAY.scene(time_s + 0.12), operator.main(time_s)
+    panned = replace(camera, pan_rad=camera.pan_rad + 0.01)
+    picture = Picture.from_bgr(render(panned, Pitch(), scene))
+    ball_px = panned.project(np.array([scene.ball_m]) + np.array([0, 0, 0.11]))[0]
+
+    def motion_since(earlier):
+        finder = BallFinder()
+        first = finder.find(Picture.from_bgr(render(camera, Pitch(), earlier)), camera, People.nobody())
+        found = finder.find(picture, panned, People.nobody())
+        assert np.isnan(first.motions).all()
+        return found.motions[np.hypot(*(found.centres - ball_px).T) < found.diameters][0]
+
+    assert motion_since(scene) < 0.2 and motion_since(PLAY.scene(time_s)) > 0.7

@@ -44,7 +44,7 @@ def track(ball_m, hidden_s=(0, 0), others=lambda frame: [], people=lambda frame:
             found.append((camera.project(ball_m[frame, None])[0] + random.normal(0, 0.7, 2), score))
         centres = np.reshape([pixel for pixel, _ in found], (-1, 2))
         diameters = camera.person_height_px(centres) * 0.22 / 1.8
-        balls = BallCandidates(centres, diameters, np.array([score for _, score in found]))
+        balls = BallCandidates(centres, diameters, np.array([score for _, score in found]), np.full(len(found), np.nan))
         scans.append((frame, TIMES_S[frame], 0, camera, people_at(camera, people(frame)), balls))
     return track_ball(scans, camera_path(), TIMES_S, Pitch())
 
@@ -98,6 +98,39 @@ def test_a_better_looking_decoy_is_not_followed_even_while_the_ball_is_hidden(de
     table = track(ROLLING, hidden_s=(6, 8.5), others=decoy, score=0.8)
     assert errors_m(table[table["visible"]], ROLLING).max() < 1
     assert table["visible"].sum() > 0.7 * len(FRAMES)
+
+
+def test_a_towel_behind_the_keeper_does_not_outrank_a_ball_that_is_seen_for_a_while():
+    attack = course((0, 20, -12, 0), (5, 28, -10, 0), (10, 34, 4, 0))
+    table = track(attack, hidden_s=(0, 7), others=mark(53.5, 2, 0.99), people=lambda frame: [(51, 1)], score=0.5)
+    assert table["time_s"].min() > 6.9 and len(table) > 70 and errors_m(table, attack).max() < 1
+
+
+def test_a_sock_does_not_take_over_from_a_lost_ball():
+    runner = course((0, -12, 0, 0), (3, -2, 8, 0), (10, 6, 22, 0))
+
+    def sock(frame):
+        return [(CAMERAS[frame].project(runner[frame, None])[0], 0.1)]
+
+    table = track(ROLLING, hidden_s=(3, 99), others=sock, people=lambda frame: [runner[frame, :2]])
+    assert 2.8 < table["time_s"].max() < 3.7
+
+
+def test_a_pass_that_is_under_way_when_the_shot_starts_is_followed():
+    passed = course((0, -25, 5, 0), (1.5, 5, 0, 0), (10, 5, 0, 0))
+    table = track(passed, hidden_s=(1.5, 99), score=0.4)
+    assert table["visible"].sum() > 33 and errors_m(table, passed).max() < 1
+
+
+def test_a_hard_clearance_does_not_start_by_rolling_backwards():
+    cleared, velocity = course((0, -30, -2, 0), (10, -30, -2, 0)), np.array([24.0, -6.0, 15.0])
+    for frame in FRAMES[50:]:
+        cleared[frame] = cleared[frame - 1] + velocity / 25
+        velocity -= (0.013 * np.linalg.norm(velocity) * velocity + (0, 0, 9.81)) / 25
+        if cleared[frame, 2] < GROUND_M:
+            cleared[frame, 2], velocity = GROUND_M, velocity * (0.3, 0.3, 0)
+    table = track(cleared, people=lambda frame: [(-31.5, -2)])
+    assert errors_m(table, cleared).max() < 3 and table["z"].max() == pytest.approx(cleared[:, 2].max(), abs=1)
 
 
 def test_a_ball_waiting_for_its_taker_is_seen():
