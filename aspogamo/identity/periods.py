@@ -39,6 +39,7 @@ KICK_OFF_VOTES_S = 40.0
 SHORTEST_BREAK_S, SHORTEST_SHOW_S = 15.0, 120.0  # without play; no celebration or injury is as long as the second
 LONGEST_INSERT_S = 300.0  # of views before a kick-off or after the whistle; more is play
 WAITING_SHARE = 0.8  # of a stretch in which the teams keep to their halves: it is the warm-up
+SHORTEST_WAIT_S = 1.5  # a kick-off is timed no better than this, so a briefer wait for it is kept
 OPENING_S = 20.0  # a clock that is first seen within this of a period's start begins it
 CLOCK_SLACK_S = 2.0
 LONGEST_ADDED_S = 12 * 60
@@ -151,7 +152,7 @@ class _Play:
             is_early = np.ptp(its_s[its_s[:, 0] < time_s], axis=1).sum() < LONGEST_INSERT_S
             kick_off = is_early and self._opening_kick_off(time_s, last_s)
             if kick_off and not self._clock_between(first_s, kick_off.time_s):
-                return float(max(kick_off.time_s, first_s)), float(last_s)
+                return float(kick_off.time_s if kick_off.time_s > first_s + SHORTEST_WAIT_S else first_s), float(last_s)
         return float(first_s), float(last_s)
 
     def until_the_whistle(self, number: int, start_s: float, end_s: float) -> tuple[float, float]:
