@@ -71,8 +71,8 @@ def main() -> None:
     for number, (start_s, end_s) in enumerate(periods_s, start=1):
         if period := found.pop(number, None):
             ends = "right" if (period.home_attacks < 0) == TURNED[number] else "WRONG"
-            errors_s = period.start_s - start_s, period.end_s - end_s
-            print("Period {}: start {:+.1f} s, end {:+.1f} s, ends {}".format(number, *errors_s, ends))
+            start_off_s, end_off_s = period.start_s - start_s, period.end_s - end_s
+            print(f"Period {number}: start {start_off_s:+.1f} s, end {end_off_s:+.1f} s, ends {ends}")
         else:
             print(f"Period {number}: not found")
     print(f"False periods: {len(found)}")

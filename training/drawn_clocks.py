@@ -40,7 +40,7 @@ class Font:
 
 def draw_strip(fonts: Sequence[Font], random: np.random.Generator) -> tuple[np.ndarray, str]:
     """A strip, and the numbers in it, each led by ^."""
-    font = fonts[random.integers(len(fonts))]
+    font = fonts[int(random.integers(len(fonts)))]
     canvas, end_px, characters = _graphic(font, random)
     width, height = STRIP_SIZE_PX
     scale_v = random.uniform(*DIGIT_HEIGHTS_PX) / DIGIT_PX
@@ -56,7 +56,9 @@ def draw_strip(fonts: Sequence[Font], random: np.random.Generator) -> tuple[np.n
     canvas = cv2.GaussianBlur(canvas, (0, 0), blur_u, sigmaY=blur_v)
     broadcast = cv2.warpAffine(canvas, to_broadcast, size, borderMode=cv2.BORDER_REPLICATE)
     broadcast = (broadcast + random.uniform(0, 5) * random.standard_normal(broadcast.shape)).clip(0, 255)
-    _, packed = cv2.imencode(".jpg", broadcast.astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, random.integers(50, 98)])
+    _, packed = cv2.imencode(
+        ".jpg", broadcast.astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(50, 98))]
+    )
     strip = cv2.resize(np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE)), STRIP_SIZE_PX)
     return strip, _label([(each, u) for each, u in characters if 1 < scale_u * u + shift_u < width - 1])
 
@@ -64,7 +66,7 @@ def draw_strip(fonts: Sequence[Font], random: np.random.Generator) -> tuple[np.n
 def _graphic(font: Font, random: np.random.Generator) -> tuple[np.ndarray, int, list[tuple[str, float]]]:
     """Three panels on a scene; where the middle one's text ends; and each character with its middle's column."""
     coarse = random.normal(random.uniform(30, 200), random.uniform(0, 60), random.integers((2, 4), (20, 120)))
-    canvas = cv2.resize(coarse.astype(np.float32), CANVAS_PX)
+    canvas: np.ndarray = cv2.resize(coarse.astype(np.float32), CANVAS_PX)
     style = int(random.integers(0, 4)), random.random() < 0.75, int(random.integers(0, 5))
     texts = [_neighbour(random), _time(random) if random.random() < 0.9 else _neighbour(random), _neighbour(random)]
     words = [font.write(text, *style) for text in texts]

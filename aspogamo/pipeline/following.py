@@ -78,7 +78,7 @@ def gather(
     log.info("%.0f%% is live play with a camera, in %d stretches", 100 * is_live.mean(), len(timeline.stretches))
     if not is_live.any():
         raise no_live_play
-    speeds_m_s = np.hypot(players["vx"], players["vy"]).to_numpy()[is_live[players["frame"] - frames.start]]
+    speeds_m_s = np.hypot(*players[["vx", "vy"]].to_numpy().T)[is_live[players["frame"] - frames.start]]
     of_speed = speed_warnings(timeline.clock, speeds_m_s, is_live.sum() / video.frame_rate_hz, video.frame_rate_hz)
 
     kit_colours = calibration.kits.display_bgr if calibration.kits else {}

@@ -133,7 +133,8 @@ def _fused_match(match: Match, times: pd.DataFrame, others_s: pd.Series) -> Matc
         for period in match.periods
         if (span := spans_s.get(period.number))
     )
-    return replace(match, periods=periods, breaks_s=tuple(sorted([*kept_s, *gaps_s])))
+    left_out = tuple(part for part in match.left_out if not others_s.between(part.start_s, part.end_s).any())
+    return replace(match, periods=periods, breaks_s=tuple(sorted([*kept_s, *gaps_s])), left_out=left_out)
 
 
 def _output_times(first: Run, covered_s: pd.Series) -> pd.DataFrame:
