@@ -20,7 +20,7 @@ from training.shirts.networks import PLACE_UNITS, Finder, Reader, finder_loss, r
 from training.shirts.torsos import Examples, Torsos
 
 FOLDER = Path(__file__).parents[1] / "aspogamo" / "detection" / "shirts"
-STEPS = 3000
+STEPS = 3200
 SHEETS_PER_BATCH, KEPT_SHEETS = 16, 1500
 BATCH = 192  # each step draws one new sheet of 64, so that a torso is used three times
 MUON_RATE, ADAM_RATE = 0.012, 0.004

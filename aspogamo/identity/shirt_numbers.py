@@ -15,9 +15,10 @@ from aspogamo.tracking.table import KIT_COLUMNS, READING_COLUMNS
 MISREAD = 0.15
 PRIOR_READINGS = 30.0  # a kit's spread of misreadings starts from so many of the taught numbers
 LEAST_SURENESS = 0.25  # vaguer readings share their errors, and add up to false certainty
+FALSE_DIGIT = 0.05  # how often the shadow of an arm beside a lone digit is taken for another
 CLEAR = 0.6  # a number this likely in one picture is right nine times in ten
 # Readings of one track repeat each other: within a second they see the same folds, and later still the same print.
-REPEATS = ((1.0, 0.3), (30.0, 0.02))  # seconds apart, and the share of a reading that each such other one repeats
+REPEATS = ((1.0, 0.2), (30.0, 0.06))  # seconds apart, and the share of a reading that each such other one repeats
 TRACK_GAP_S = 1e6  # puts all tracks on one clock, far apart
 
 _TAUGHT = TAUGHT_SHARES.astype(np.float32)
@@ -82,6 +83,8 @@ def _number_chances(chances: np.ndarray) -> np.ndarray:
     # The greater of the two, and not their sum: half of a number, on either side, says no more for 66 than for 16.
     halves = np.maximum(shown[:, Shown.TENS] * tens, shown[:, Shown.UNITS] * units) * (taught / taught[1:].sum(axis=0))
     numbers = halves + shown[:, Shown.BOTH_DIGITS] * tens * units
-    numbers[:, :1] = shown[:, Shown.ONLY_DIGIT] * units
+    numbers[:, 0] = 0
+    lone = FALSE_DIGIT * (numbers.sum(axis=1) + numbers.sum(axis=2))
+    numbers[:, 0] = lone + (shown[:, Shown.ONLY_DIGIT] * units)[:, 0]
     numbers = (numbers + shown[:, Shown.NOTHING] * taught).reshape(-1, 100)
     return numbers / numbers.sum(axis=1, keepdims=True)
