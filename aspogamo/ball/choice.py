@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 from aspogamo.ball.possession import AT_FEET_M, possession_chances
 from aspogamo.ball.shot import Shot, ShotCandidates
 from aspogamo.ball.viterbi import HARDEST_KICK_M_S, best_path, resting_cost
+from aspogamo.camera.line_image import is_crop
 from aspogamo.football.pitch import Pitch
 from aspogamo.timing import usual_step_s
 from interpolation.timing import since_and_until
@@ -68,6 +69,7 @@ def choose_sightings(shot: Shot, pitch: Pitch) -> ShotCandidates:
 
     is_mark = is_still & _seen_beside_the_ball(on_ground, seen, first)
     chances = _chances_of_having_it(shot, first[~is_mark[first]])
+    chances *= not is_crop(shot.size_px)  # a ball that is lost in a crop is as likely to be outside it
     gains += POSSESSION_GAIN * (chances / LIKELY_POSSESSION).clip(max=1)
     path = best_path(seen.time_s, angles, seen.range_m, np.minimum(gains, ceilings) - MARK_COST * is_mark)
     has_it = (chances >= LIKELY_POSSESSION) | np.isin(np.arange(len(seen)), first)

@@ -16,6 +16,7 @@ from aspogamo.video.picture import Picture
 WIDTH_PX = 960  # far lines survive at this width; every pixel figure in this package refers to it
 COARSE_WIDTH_PX = 480  # enough for masks and flow
 TALLEST_PX = 800  # an upright picture is part of a wide one, and is enlarged no more than that would be
+NARROWEST_WHOLE = 1.2  # width over height
 LINE_CLOSING = np.ones((5, 5), np.uint8)  # fills a line in the mask only if it has grass on both sides
 PAINT_CLOSING = np.ones((15, 15), np.uint8)
 NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -32,6 +33,11 @@ SURROUND, HIDDEN, FIELD = 0, 128, 255
 def line_image_size_px(size_px: tuple[int, int]) -> tuple[int, int]:
     width_px = min(WIDTH_PX, 2 * max(round(TALLEST_PX / 2 * size_px[0] / size_px[1]), 1))
     return width_px, max(round(size_px[1] * width_px / size_px[0]), 1)
+
+
+def is_crop(size_px: tuple[int, int]) -> bool:
+    """Whether a picture was cut from a wide one, by a window that may follow the ball."""
+    return size_px[0] < NARROWEST_WHOLE * size_px[1]
 
 
 @dataclass(eq=False)
@@ -77,6 +83,8 @@ class LineImage:
         corners = np.c_[self.boxes[:, :2] - margins, self.boxes[:, :2] + self.boxes[:, 2:] + margins]
         for left, top, right, bottom in (corners * COARSE_WIDTH_PX / WIDTH_PX).astype(int).tolist():
             cv2.rectangle(self.regions, (left, top), (right, bottom), HIDDEN, cv2.FILLED)
+        if is_crop(self.size_px) and not self._clear_people:  # among so few people, socks may outvote them
+            self.boxes = self.boxes[:0]
 
     @property
     def size_px(self) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from aspogamo.football.pitch import Pitch
 
 PERSON_HEIGHT_M = 1.8
 PERSON_SPAN_M = 0.9  # of a player in mid-stride, seen from above
+OVERHEAD_RAD = np.radians(70)  # a camera that is tilted further looks down from above
 VIEW_MARGIN_M = 10.0  # nobody plays further than this beyond the lines
 FISHEYE_BORDER_STEPS = 4  # along each side of the picture, which is a curve on the ground
 

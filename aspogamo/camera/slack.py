@@ -10,6 +10,7 @@ import numpy as np
 
 from aspogamo.camera import projection
 from aspogamo.camera.aiming import probe_points
+from aspogamo.camera.line_image import is_crop
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount
 
@@ -20,8 +21,7 @@ PLACE_SLACK_M = (0.5, 1.0, 0.3)
 BEND_SLACK = 0.006
 FULL_SLACK_HEIGHT_M = 9.0  # a lower camera is near the pitch, and its place is known as much better
 OFFSET_SLACK_PX = 10.0
-# A picture narrower than this was cut from a wide one, by a window that may follow the ball.
-NARROWEST_WHOLE, CROP_SLACK_HEIGHTS = 1.2, 0.25
+CROP_SLACK_HEIGHTS = 0.25
 MEMORY_S = 3.6  # over which a stray fades
 
 
@@ -68,5 +68,5 @@ def _variances(camera: Camera) -> np.ndarray:
     width_px, height_px = camera.size_px
     place_slack_m = np.multiply(PLACE_SLACK_M, np.clip(camera.position_m[2] / FULL_SLACK_HEIGHT_M, 0.1, 1))
     k1_slack = BEND_SLACK * (2 * camera.focal_px / width_px) ** 2
-    across_px = CROP_SLACK_HEIGHTS * height_px if width_px < NARROWEST_WHOLE * height_px else OFFSET_SLACK_PX
+    across_px = CROP_SLACK_HEIGHTS * height_px if is_crop(camera.size_px) else OFFSET_SLACK_PX
     return np.array([ROLL_SLACK_RAD, *place_slack_m, k1_slack, across_px, OFFSET_SLACK_PX]) ** 2

@@ -66,7 +66,7 @@ def plan_bands(picture: Picture, sizes: Sizes, feet_rows_px: np.ndarray, max_pix
     far_px = max(far_px, near_px / MAX_PERSPECTIVE)
     count = int(np.clip(np.ceil(np.log(near_px / far_px) / np.log(MAX_HEIGHT_RATIO)), 1, MAX_BANDS))
     heights = np.geomspace(far_px, near_px, count + 1)
-    feet = np.r_[feet_rows_px[0], np.interp(heights[1:], sizes.at_feet(feet_rows_px), feet_rows_px)]
+    feet = np.r_[feet_rows_px[0], np.interp(heights[1:-1], sizes.at_feet(feet_rows_px), feet_rows_px), feet_rows_px[1]]
     centres = feet - heights / 2
     rows = np.c_[(centres - OVERLAP * heights)[:-1], (centres + OVERLAP * heights)[1:]].clip(0, picture.size_px[1])
     scales = WANTED_HEIGHT_PX / np.sqrt(heights[:-1] * heights[1:])

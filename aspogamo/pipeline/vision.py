@@ -6,7 +6,8 @@ import numpy as np
 
 from aspogamo.ball.candidates import BallFinder
 from aspogamo.camera.line_image import COARSE_WIDTH_PX, LineImage
-from aspogamo.camera.model import Camera
+from aspogamo.camera.model import OVERHEAD_RAD, Camera
+from aspogamo.camera.projection import TILT
 from aspogamo.detection.detector import VIDEO_PIXELS
 from aspogamo.detection.interface import new_detector
 from aspogamo.detection.portraits import portraits
@@ -17,12 +18,13 @@ from aspogamo.video.picture import Picture
 
 LIGHT_EVERY_S = 1.0
 WHOLE_PITCH_PIXELS = 600_000  # a club's camera shows far more ground than a broadcast, with smaller people
+OVERHEAD_PIXELS = 8_000_000  # from above, people are half the size, and little like those that the detector knows
 
 
 class Vision:
     def __init__(self, calibration: Calibration, max_pixels: int = VIDEO_PIXELS) -> None:
-        if not all(mount.is_usual for mount in calibration.rig.mounts[:1]):
-            max_pixels = max(max_pixels, WHOLE_PITCH_PIXELS)
+        if calibration.rig.mounts and (view := calibration.rig.mounts[0].known_view):
+            max_pixels = max(max_pixels, OVERHEAD_PIXELS if view[TILT] > OVERHEAD_RAD else WHOLE_PITCH_PIXELS)
         self.rig, self._known = calibration.rig, calibration
         self._detector = new_detector(calibration.grass, calibration.kits, calibration.graphics_mask, max_pixels)
         self._light_followed_s = -np.inf

@@ -4,6 +4,7 @@ import numpy as np
 
 from aspogamo.camera import projection
 from aspogamo.camera.line_image import WIDTH_PX, LineImage
+from aspogamo.camera.model import OVERHEAD_RAD
 from aspogamo.camera.mount import Mount
 
 ORIGIN = (0.0, 0.0, 1.0)
@@ -17,7 +18,6 @@ ROLLS_RAD = np.radians(np.arange(-7.5, 8, 2.5))
 FISHEYES = (0.0, 0.6, 1.15)
 LONGEST_FISHEYE_IN_WIDTHS = 1.1
 HORIZON_STEP_PX, TILT_STEP_SHARE = 7.0, 0.06  # from one tilt to the next, whichever is more
-STEEPEST_TILT_RAD = np.radians(70)
 BELOW_HORIZON_SHARE = 0.9  # of the ridges, at least
 
 
@@ -51,6 +51,6 @@ def _tilted(view: LineImage, mount: Mount, focal_px: float) -> np.ndarray:
     flattest = np.quantile(np.arctan2(up, ahead), BELOW_HORIZON_SHARE)
     least_step = HORIZON_STEP_PX / focal_px
     tilts = flattest + least_step / TILT_STEP_SHARE * np.sinh(TILT_STEP_SHARE * np.arange(1, 120))
-    tilts = tilts[tilts < STEEPEST_TILT_RAD]
+    tilts = tilts[tilts < OVERHEAD_RAD]
     poses = np.c_[np.zeros(len(tilts)), tilts, np.full(len(tilts), np.log(focal_px))]
     return mount.parameters(poses, view.size_px[0])

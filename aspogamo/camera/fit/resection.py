@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 
 from aspogamo.camera.fit.grids import FISHEYES, LONGEST_FISHEYE_IN_WIDTHS
-from aspogamo.camera.model import Camera
+from aspogamo.camera.model import OVERHEAD_RAD, Camera
 
 LEAST_SPREAD_M = 0.5  # off their best straight line: points in a row leave the camera free to swing round it
 FOCALS_IN_WIDTHS = np.geomspace(0.14, 12, 24)
-MOST_ROLL_RAD, OVERHEAD_RAD = np.radians(25), np.radians(70)  # from overhead, a roll is no more than a turn
+MOST_ROLL_RAD = np.radians(25)  # from overhead, a roll is no more than a turn
 
 
 def resections(pixels: np.ndarray, points_m: np.ndarray, size_px: tuple[int, int]) -> list[Camera]:
