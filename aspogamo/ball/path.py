@@ -78,7 +78,7 @@ def _follow(
     sigmas_m = np.hypot(np.interp(clock_s, sighted_s, course.sigmas_m), strays_m)
     moved_m = np.linalg.norm(course.points_m[after] - course.points_m[before], axis=1)
     has_lain = moved_m < RESTING_M
-    is_plain = is_one_piece | (span_s < 1.5 * step_s) | (moved_m < TOUCH_M)
+    is_plain = is_on_course | (span_s < 1.5 * step_s) | (moved_m < TOUCH_M)
     visible = is_inside & is_plain & (span_s <= np.where(has_lain, LONGEST_RESTING_GAP_S, LONGEST_VISIBLE_GAP_S))
     visible |= away_s <= BESIDE_SIGHTING_S
     return points_m, sigmas_m, visible, visible | is_on_course
