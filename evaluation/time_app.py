@@ -69,13 +69,14 @@ def make_match(clip: Run, folder: Path) -> None:
 
 @contextmanager
 def timed(name: str, server: psutil.Process) -> Iterator[None]:
-    def spent_s() -> np.ndarray:
+    def spent_s() -> dict[psutil.Process, float]:
         browser = [each for each in psutil.Process().children(recursive=True) if "chrom" in each.name()]
-        return np.array([sum(sum(each.cpu_times()[:2]) for each in group) for group in ([server], browser)])
+        return {each: sum(each.cpu_times()[:2]) for each in (server, *browser)}
 
     before_s, started_s = spent_s(), time.monotonic()
     yield
-    server_s, browser_s = spent_s() - before_s
+    server_s, *others_s = (after_s - before_s.get(each, 0) for each, after_s in spent_s().items())
+    browser_s = sum(others_s)
     click.echo(
         f"{name}: server {server_s:.2f} s, browser {browser_s:.2f} s; {time.monotonic() - started_s:.1f} s passed"
     )

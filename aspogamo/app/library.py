@@ -34,6 +34,9 @@ class Listing:
     plain_video: str = ""  # the stamp of the video, if it was found to be the run's and fit for a browser as it is
 
 
+LISTING = TypeAdapter(Listing)
+
+
 class Library:
     def __init__(self, folder: Path) -> None:
         self.folder, self._turn = folder, threading.RLock()  # Windows cannot replace a file that is being read
@@ -45,7 +48,7 @@ class Library:
 
     def __getitem__(self, key: str) -> Listing:
         with self._turn:
-            return read_document(self._path(key), KIND, VERSION, TypeAdapter(Listing).validate_python)
+            return read_document(self._path(key), KIND, VERSION, LISTING.validate_python)
 
     def listed(self) -> list[str]:
         return [path.stem for path in (self.folder / "matches").glob("*.json") if path.stem.isalnum()]

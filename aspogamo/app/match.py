@@ -232,8 +232,10 @@ class OpenMatch:
 
     def _tracked(self, job: Job) -> None:
         self.library.change(self.key, is_queued=False, failure=job.failure, needs_camera=job.needs_camera)
-        if not job.failure:
+        if not job.failure:  # so that its page opens with all ready
             self._link()
+            with suppress(AspogamoError):
+                self.plain_video()
 
     def _updated(self, job: Job) -> None:
         if not job.failure and self._writing.of(self.key, "update", "restate") == [job]:

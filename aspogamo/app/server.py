@@ -72,7 +72,9 @@ def _library_routes(workspace: Workspace) -> Blueprint:
 
     @routes.get("/files")
     def files() -> dict[str, Any]:
-        return chooser.listing(request.args.get("path", ""))
+        """At first, where the latest match lies."""
+        latest = [str(match.folder.parent) for match in workspace.matches()[-1:] if match.folder.parent.is_dir()]
+        return chooser.listing(request.args.get("path") or "".join(latest))
 
     @routes.post("/matches")
     def add_match() -> dict[str, str]:

@@ -116,7 +116,7 @@ function videoCard(page) {
       : [h("p.note", `From ${clock(page.replayFromS, 1)}. Go to its other end, then:`), shortcut(".primary", "It is a replay", "r", () => mark("replay")), button("", "It is live play", () => mark("live")), button(".quiet", "Cancel", () => mark())];
   const calibrate = button("", state.is_calibrating ? "The window is open" : "Camera…", () => page.send("calibrate"), { disabled: state.is_calibrating, title: "Opens the calibration window. If you save there, the match is tracked again." });
   const part = ({ reason, start_s, end_s }) => {
-    const line = [h("time", clock(start_s)), h("span.what", h("b", words(reason)), h("span.note", `${clock(end_s - start_s)} left out`))];
+    const line = [h("time", clock(start_s)), h("span.what", h("b", words(reason)), h("span.note", `${end_s - start_s < 60 ? `${(end_s - start_s).toFixed(1)} s` : clock(end_s - start_s)} left out`))];
     const restore = button(".quiet", "It is live", () => page.correct({ action: "live", from_s: start_s, to_s: end_s }));
     return h("li", button(".plain.event", line, () => (playhead.seek(start_s), playhead.play(end_s))), restore);
   };

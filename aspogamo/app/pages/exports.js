@@ -8,7 +8,7 @@ import { bytes, dialog, field, form, progress, submit, textBox } from "./feedbac
 const FORMATS = {
   sportscode: ["Sportscode timeline", "Possessions, restarts, shots, presses and each player’s touches, on the video’s clock."],
   clips: ["Clips", "One MP4 of the events that you choose."],
-  video: ["Overlay video", "The match with its marks, beside the top view. It takes about as long as the match."],
+  video: ["Overlay video", "The match with its marks, beside the top view. It is slow for a whole match."],
   statsbomb: ["StatsBomb", "Events with 360 freeze frames, for mplsoccer and kloppy."],
   spadl: ["SPADL", "Actions for socceraction’s VAEP and expected threat."],
   epts: ["FIFA EPTS", "Tracking in FIFA’s transfer format."],

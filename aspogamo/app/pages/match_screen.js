@@ -144,23 +144,28 @@ class MatchScreen extends MatchPage {
   }
 
   async correct(request) {
-    this.pairing = null;
-    try {
-      const { summary } = await post(`${this.base}/edit`, request);
-      this.asked = null;
-      await this.polling.now();
-      toast(this.plain(summary), { action: ["Undo", () => this.undo()] });
-    } catch (error) {
-      this.draw();
-      throw error;
-    }
+    toast(this.plain(await this.#change("edit", request)), { action: ["Undo", () => this.undo()] });
   }
 
   async undo() {
-    const { summary } = await post(`${this.base}/undo`, { count: this.review.history?.length ?? 0 });
-    this.asked = null;
-    await this.polling.now();
-    toast(`Undone: ${this.plain(summary)}`);
+    toast(`Undone: ${this.plain(await this.#change("undo", { count: this.review.history?.length ?? 0 }))}`);
+  }
+
+  // One at a time, lest a key pressed twice answer a question that has not been seen.
+  async #change(path, body) {
+    if (this.isChanging) throw new Error("The last correction is still being made.");
+    [this.isChanging, this.pairing] = [true, null];
+    this.element.classList.add("busy");
+    try {
+      const { summary } = await post(`${this.base}/${path}`, body);
+      await this.polling.now();
+      if (this.asked) [this.asked, this.person, this.chosen] = [null, null, ""];
+      return summary;
+    } finally {
+      this.isChanging = false;
+      this.element.classList.remove("busy");
+      this.draw();
+    }
   }
 
   async send(path, body) {
@@ -175,8 +180,9 @@ class MatchScreen extends MatchPage {
       return Object.assign(box.firstChild.dataset, { key }), (box.title = `Key: ${key.toUpperCase()}`), box;
     };
     this.controls.options.prepend(toggle("Marks", "showsMarks", "h"), toggle("Zoom", "isZoomed", "z"), tickBox("Sound", false, (isOn) => (screen.video.muted = !isOn)));
+    // The results are smoother to watch, but may lag the corrections.
     this.topView.inView = () =>
-      (this.state.is_updating ? screen.peopleAt(this.playhead.atS) : null)?.filter(([{ team }]) => team && team !== "official").map(([{ player, track, team, role }, row]) => ({ id: player, track, team, role, x: row[4], y: row[5], error: 0, seen: true }));
+      (this.state.is_updating || !this.playhead.isPlaying ? screen.peopleAt(this.playhead.atS) : null)?.filter(([{ team }]) => team && team !== "official").map(([{ player, track, team, role }, row]) => ({ id: player, track, team, role, x: row[4], y: row[5], seen: true }));
     screen.start(this);
   }
 

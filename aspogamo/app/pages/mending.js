@@ -62,5 +62,6 @@ function mend(page, event) {
   page.playhead.pause();
   dialog(`${event.type ? "Mend the" : "Add an"} event at ${clock(event.time_s, 1)}`, (attempt) =>
     form(() => attempt(save), fields, h("footer", event.type && button(".first-of-all", "It did not happen", () => attempt(() => send(null))), submit("Save"))),
+    ".aside",
   );
 }

@@ -3,10 +3,18 @@ import { button, fill, h, segmented } from "../report/dom.js";
 import { TEAMS } from "../report/match.js";
 import { dialog, form, textBox } from "./feedback.js";
 
+const [VIEWS, FEWEST_FRAMES] = [6, 20];
 // Letters that Unicode does not treat as a plain letter with an accent.
 const STROKED = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", æ: "ae", þ: "th", ß: "ss" };
 const plain = (text) => text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/./gu, (letter) => STROKED[letter] ?? letter);
 const labelOf = ({ number, name }) => [number, name].filter((part) => part != null).join(" ").trim();
+
+// A track in parts, so that one of their pictures may show the shirt's number.
+function partsOf({ track, first, last }, most) {
+  const count = Math.max(1, Math.min(most, Math.floor((last - first) / FEWEST_FRAMES)));
+  const at = (index) => Math.round(first + (index * (last - first)) / count);
+  return Array.from({ length: count }, (_, index) => ({ track, first: at(index), last: at(index + 1) }));
+}
 
 function typedEntry(typed) {
   const [, number, name] = typed.trim().match(/^(?:(\d{1,3})(?:\s+|$))?(.*)$/);
@@ -59,7 +67,7 @@ export function chooseWho(page, track, pick) {
       const recast = (label, request) => button("", label, () => attempt(() => page.correct({ pick, ...request() })));
       showTeams();
       return [
-        h("div.subject", page.portrait(track), h("div.asking", teams, search.element[0])),
+        h("div.subject", partsOf(track, VIEWS / 2).map((part) => page.portrait(part)), h("div.asking", teams, search.element[0])),
         search.element[1],
         h(
           "footer.wrapping",
@@ -83,7 +91,9 @@ export function namePlayer(page, player) {
       const search = searchable(attempt, () => unused(page, player.team, player).map(entryChoice(name)), name, labelOf(player));
       const about = h("p.note", match.teamTitle(player.team), ` · ${player.role === "goalkeeper" ? "goalkeeper" : "outfield"}`, !player.seen_s && " · never seen, so known only by his place in the team");
       return [
-        h("div.subject", player.likeness.map((track) => page.portrait(track)), h("div.asking", about, search.element[0])),
+        h("div.views", player.likeness.flatMap((track) => partsOf(track, VIEWS / player.likeness.length)).map((part) => page.portrait(part))),
+        about,
+        search.element[0],
         search.element[1],
         labelOf(player) && h("footer", button("", "Remove the name", () => attempt(name({ name: "", number: null })))),
       ];

@@ -18,7 +18,7 @@ export function personCard(page) {
   if (!person) return empty("Click a player in the video", "Then say who it is, swap two players, split a track, or mark a substitution.");
   const player = page.review.players?.find(({ id }) => id === person.player);
   const title = player ? match.chip(player.id) : person.team === "official" ? "An official" : person.team ? match.teamTitle(person.team) : "Left out of the results";
-  const sureness = person.confirmed ? "You confirmed it." : player && `${percent(person.doubt)} likely to be someone else.`;
+  const sureness = person.confirmed ? "You confirmed it." : player && person.doubt >= 0.01 && `${percent(person.doubt)} likely to be someone else.`;
   const edit = (action, more) => () => page.correct({ action, pick: page.pickOf(person), ...more?.() });
   const now = () => ({ time_s: playhead.atS });
   const pair = (action, hint) => () => ((page.pairing = { request: { action, pick: page.pickOf(person) }, hint: `${hint} Esc cancels.` }), page.draw());

@@ -21,7 +21,6 @@ export class Playhead extends EventTarget {
 
   attach(video) {
     this.video = video;
-    video?.addEventListener("ended", () => this.pause(), { once: true });
     this.seek(this.atS);
     if (this.isPlaying) this.play(this.#stopS);
   }

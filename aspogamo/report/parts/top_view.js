@@ -56,7 +56,8 @@ export class TopView {
     const inView = this.inView();
     const found = match.players.map((player, column) => ({ ...player, ...placeOf(match.positions, column, moment) })).filter(({ x }) => x != null);
     const others = inView ? found.filter(({ id }) => !inView.some((person) => person.id === id)).map((person) => ({ ...person, seen: false })) : found;
-    return [...others, ...(inView ?? [])].map((person) => ({ ...person, key: [person.id || person.track, person.team, person.role, person.seen].join() }));
+    const errorOf = ({ id }) => found.find((person) => person.id === id && person.seen)?.error ?? 0;
+    return [...others, ...(inView ?? []).map((person) => ({ ...person, error: errorOf(person) }))].map((person) => ({ ...person, key: [person.id || person.track, person.team, person.role, person.seen].join() }));
   }
 
   #added({ id, team, role, x, y, seen }) {
