@@ -88,13 +88,13 @@ class Chain:
 
     def deal(self, temperature: float, leaning: np.ndarray | float = 0.0, at_once: bool = False) -> float:
         """Each slot with two neighbours in turn, or the whole team at once. `leaning` is added to the fits."""
-        clues, fits, travel = self.clues, self._fits() + leaning, self._travel()
+        clues, fits, travel = self.clues, self.fits() + leaning, self.travel()
         for block in [np.arange(clues.size)] if at_once else self._blocks():
             width, luck = TEAM_WIDTH if at_once else BLOCK_WIDTH, self._random.uniform(1e-12, 1, 8 * len(fits) + 997)
             total = deal(travel, fits, clues.follows, clues.bonds, self.slots, block, width, temperature, luck)
         return total
 
-    def _fits(self) -> np.ndarray:
+    def fits(self) -> np.ndarray:
         clues, holders = self.clues, self.holders(self.slots)
         by_spell = np.zeros((len(holders), len(self.spells)))
         if len(read := clues.shirts.read):
@@ -105,7 +105,7 @@ class Chain:
         fits = np.where(spells == NOBODY, 2 * FORBIDDEN, np.take_along_axis(by_spell, spells, 1) + self.places.fits())
         return clues.priors + np.pad(fits, ((0, 0), (0, 1)))
 
-    def _travel(self) -> Travel:
+    def travel(self) -> Travel:
         tracklets, scene, places = self.clues.tracklets, self.clues.scene, self.places
         is_open = self.spells.at(np.arange(len(scene.play))) != NOBODY
         unseen = np.pad(np.cumsum(UNSEEN_WEIGHT * np.log(places.unseen_chances) * is_open, axis=0), ((1, 0), (0, 0)))

@@ -33,7 +33,7 @@ def deal(
     """Redraw `slots` for the tracklets that are in the `block`'s slots or left out, keeping `width` hypotheses.
 
     `fits` is (tracklets, slots + 1) of log ratios, the last column for leaving out. A tracklet gains its `bonds` by
-    coming straight after the one it `follows`. `luck` is uniform noise. Returns the log likelihood, nearly.
+    coming straight after the one it `follows`. `luck` is uniform noise. Returns the log likelihood.
     """
     size, (times_s, states, variances_m2, expected, unseen) = len(block), travel[:5]
     choices = np.full(fits.shape[1], -1)  # of each slot, in the block; the last is for NOBODY
@@ -106,18 +106,20 @@ def deal(
         lasts, next_lasts, members[count] = next_lasts, lasts, new
         count, log_likelihood = count + 1, log_likelihood + best
 
-    winner, best = 0, -np.inf
+    winner, best, summed = 0, -np.inf, -np.inf
     for source in range(live):
-        total = totals[source] - temperature * math.log(-math.log(luck[(draws + 1 + source) % len(luck)]))
+        total = totals[source]
         for choice in range(size):
             total += unseen_score(travel, lasts[source, choice], np.int64(NOBODY), block[choice])
             total -= _advance(unseen, block[choice], ends[lasts[source, choice]], now)
+        summed = max(summed, total) + temperature * math.log1p(math.exp(-abs(total - summed) / temperature))
+        total -= temperature * math.log(-math.log(luck[(draws + 1 + source) % len(luck)]))
         if total > best:
             winner, best = source, total
     for index in range(count - 1, -1, -1):
         winner, choice = divmod(np.int64(pasts[index, winner]), size + 1)
         slots[members[index]] = block[choice] if choice < size else NOBODY
-    return log_likelihood + best
+    return log_likelihood + summed
 
 
 @kernel
