@@ -72,7 +72,7 @@ class Answer:
         chances = np.ones(len(rows))
         for squad, links in self.links.items():
             own = (self.squads[rows] == squad) & (self.pieces[rows] != self.pieces[others])
-            chances[own] = links.same_chance(self.pieces[rows[own]], self.pieces[others[own]])
+            chances[own] = links.same_chance(self.pieces[rows[own]].astype(int), self.pieces[others[own]].astype(int))
         return chances
 
 

@@ -18,6 +18,7 @@ from interpolation.linking.scene import Scene
 from interpolation.linking.shirts import sure_numbers
 from interpolation.linking.spells import Spells
 from interpolation.linking.substitutions import Substitute, find_substitutes
+from interpolation.linking.travel import can_reach
 from interpolation.match import NOBODY
 from interpolation.views import NO_VIEW
 
@@ -42,6 +43,7 @@ class Links:
 
     of_row: np.ndarray  # the tracklet
     times_s: np.ndarray  # of each tracklet's start and end
+    states: np.ndarray  # there, as `Tracklets` has them
     slots: np.ndarray  # of each tracklet; NOBODY for one that is no player of this team
     draws: np.ndarray  # (draws, tracklets): other likely answers, with the slots numbered alike
     changes: list[Change]  # those that were stated, now with their slots, and those that were found
@@ -57,6 +59,7 @@ class Links:
         is_same = (self.draws[:, earlier] == self.draws[:, later]) & (self.draws[:, later] != NOBODY)
         gaps_s = np.abs(self.times_s[later, 0] - self.times_s[earlier, 1])
         unseen = self._unseen_doubts[later] * gaps_s / (gaps_s + DOUBTFUL_GAP_S)
+        is_same &= np.array([can_reach(self.states, *link) for link in zip(earlier, later, gaps_s, strict=True)], bool)
         return is_same.mean(axis=0) ** DOUBT_POWER * SUREST_LINK * np.exp(-unseen)
 
     @cached_property
@@ -199,4 +202,12 @@ def _links(chain: Chain, draws: np.ndarray) -> Links:
     some = draws[:: max(len(draws) // DRAWS, 1)]
     chances = np.mean([shirts.chances(chain.holders(draw)[shirts.read], count, {}) for draw in some], axis=0)
     tracklets = chain.clues.tracklets
-    return Links(tracklets.of_row, tracklets.times_s, chain.slots, draws, chain.spells.changes, sure_numbers(chances))
+    return Links(
+        tracklets.of_row,
+        tracklets.times_s,
+        tracklets.states,
+        chain.slots,
+        draws,
+        chain.spells.changes,
+        sure_numbers(chances),
+    )

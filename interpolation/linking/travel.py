@@ -23,7 +23,7 @@ FOREVER_S = 1e3
 TAIL_DEGREES = 6.0
 LONGEST_OVERLAP_S = 0.5  # a new track can start on someone just before the old one lets go
 OVERLAP_COST = 3.0
-SPRINT_M_S, REACH_SLACK_M = 9.5, 3.0
+SPRINT_M_S, TURN_M_S2, REACH_SLACK_M = 9.5, 7.0, 3.0
 OUT_OF_REACH = -35.0  # a log density, and the least of any: a jump in time that was missed must not cost long tracks
 UNSEEN_WEIGHT = 0.3  # of each second's evidence, since one second's is much like the next
 MISS = 0.01  # the chance that a player in view goes unseen for a second
@@ -60,7 +60,9 @@ def motion_score(
     gap_s = start_s - end_s if last >= 0 else FOREVER_S
     if gap_s <= 0 and (gap_s < -LONGEST_OVERLAP_S or times_s[new, 1] <= end_s):
         return -np.inf
-    squared, determinant, step_m2 = 0.0, 1.0, 0.0
+    if last >= 0 and not can_reach(states, last, new, gap_s):
+        return OUT_OF_REACH
+    squared, determinant = 0.0, 1.0
     for axis in range(2):
         there, speed_there = _strayed(states, expected, new, 0, slot, axis, start_s)
         here, speed_here = _strayed(states, expected, max(last, 0), 1, slot, axis, end_s)
@@ -79,11 +81,20 @@ def motion_score(
         off, speed_off = there - a * here - b * speed_here, speed_there - c * here - d * speed_here
         squared += (r * off * off - 2 * q * off * speed_off + p * speed_off * speed_off) / (p * r - q * q)
         determinant *= p * r - q * q
-        step_m2 += (states[new, 0, axis] - states[last, 1, axis]) ** 2
-    if step_m2 > (REACH_SLACK_M + SPRINT_M_S * abs(gap_s)) ** 2:
-        return OUT_OF_REACH
     score = -(TAIL_DEGREES / 2 + 2) * math.log1p(squared / TAIL_DEGREES) - math.log(determinant) / 2
     return max(score - 2 * math.log(2 * math.pi) - OVERLAP_COST * (gap_s <= 0), OUT_OF_REACH)
+
+
+@kernel
+def can_reach(states: np.ndarray, last: int, new: int, gap_s: float) -> bool:
+    """Whether anyone could run from one tracklet's end to another's start, turning as their velocities demand."""
+    x, y = states[new, 0, 0] - states[last, 1, 0], states[new, 0, 1] - states[last, 1, 1]
+    if x * x + y * y > (REACH_SLACK_M + SPRINT_M_S * abs(gap_s)) ** 2:
+        return False
+    x -= gap_s * (states[new, 0, 2] + states[last, 1, 2]) / 2
+    y -= gap_s * (states[new, 0, 3] + states[last, 1, 3]) / 2
+    unknown_m = abs(gap_s) * math.sqrt(states[new, 0, 5] + states[last, 1, 5])
+    return x * x + y * y <= (REACH_SLACK_M + unknown_m + TURN_M_S2 * gap_s**2 / 4) ** 2
 
 
 @kernel
