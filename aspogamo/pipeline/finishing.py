@@ -126,7 +126,7 @@ def _cameras(findings: Findings) -> pd.DataFrame:
 
 
 def _detections(findings: Findings, linked: Linked) -> pd.DataFrame:
-    tracked = findings.status == "tracked"
+    tracked = (findings.status == "tracked") & (linked.match.period_at(findings.times_s[findings.frames]) > 0)
     frames, parameters, shots = findings.frames[tracked], findings.parameters[tracked], findings.shots[tracked]
     people = fill_frames(linked.rows, frames, findings.times_s, parameters, shots, findings.facts.size_px)
     rows = _with_ball(people, findings.ball[findings.ball["visible"]], COLUMNS["detections"])

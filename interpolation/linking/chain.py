@@ -17,6 +17,7 @@ from interpolation.match import NOBODY
 
 STRAY = -17.0  # log density of a tracklet that is nobody's, which could start anywhere on the pitch
 STRAY_PER_S = -8.0
+FAINT = 8.0  # added to that for one that is hardly a person at all
 BLOCK_SLOTS, BLOCK_WIDTH, TEAM_WIDTH = 3, 16, 60  # hypotheses kept when dealing a few slots, and all at once
 NEIGHBOURHOOD_M = 12.0  # slots are dealt together less often as their places lie further apart
 LEARNING_ROUNDS = 4  # to fit the players from nothing
@@ -34,7 +35,8 @@ class Clues:
         self.likeness = evidence.looks and Likeness(evidence.looks, tracklets)
         worth = np.ones(len(evidence.clock_s)) if evidence.worth is None else evidence.worth
         self.priors = np.zeros((len(tracklets), size + 1))  # the last column leaves a tracklet out
-        self.priors[:, -1] = STRAY + STRAY_PER_S * tracklets.step_s * tracklets.sum(worth[:, None])[:, 0]
+        worth, counts = tracklets.sum(np.c_[worth, np.ones(len(worth))]).T
+        self.priors[:, -1] = STRAY + FAINT * (1 - worth / counts) + STRAY_PER_S * tracklets.step_s * worth
         self.follows, self.bonds = tracklets.follows, tracklets.bonds
         self.pinned = np.full(len(tracklets), NOBODY)
 
