@@ -51,9 +51,20 @@ class Outfits(Rows):
         centres, heights = boxes[:, :2] + boxes[:, 2:] / 2, boxes[:, 3:]
         sizes = heights * (PATCH_WIDTH_PX / PATCH_HEIGHT_PX, 1)
         patches = picture.bgr_patches(np.c_[centres - sizes / 2, sizes], (PATCH_WIDTH_PX, PATCH_HEIGHT_PX))
+        return cls._of_patches(patches, grass, ~_hidden(centres, heights, solid))
+
+    @classmethod
+    def of_lying(cls, picture: Picture, boxes: np.ndarray, grass: Grass, turn_deg: float) -> Self:
+        """Those in one or more boxes that are wider than tall, stood up by a turn."""
+        places, turns_deg = np.c_[boxes[:, :2] + boxes[:, 2:] / 2, boxes[:, 2]], np.full(len(boxes), turn_deg)
+        patches = turned_patches(picture, places, turns_deg, (PATCH_WIDTH_PX, PATCH_HEIGHT_PX), PATCH_HEIGHT_PX)
+        return cls._of_patches(patches, grass, np.ones(patches.shape[:3], bool))
+
+    @classmethod
+    def _of_patches(cls, patches: np.ndarray, grass: Grass, visible: np.ndarray) -> Self:
         distances = grass.colours.distance_table[colour_codes(patches.reshape(-1, 3))].reshape(patches.shape[:3])
         unlike_grass = np.clip((distances - SURE_DISTANCE) / LIKELY_DISTANCE, GRASS_WEIGHT, 1)
-        return cls(patches, unlike_grass, ~_hidden(centres, heights, solid))
+        return cls(patches, unlike_grass, visible)
 
     @property
     def shirt_in_view(self) -> np.ndarray:
@@ -96,6 +107,18 @@ class Outfits(Rows):
         chances = (weights * (self.visible + GRASS_WEIGHT))[:, region].ravel().astype(float)
         drawn = np.random.default_rng(0).choice(len(chances), min(count, len(chances)), p=chances / chances.sum())
         return self.patches[:, region].reshape(-1, 3)[drawn]
+
+
+def turned_patches(
+    picture: Picture, places: np.ndarray, turns_deg: np.ndarray, size_px: tuple[int, int], height_px: float
+) -> np.ndarray:
+    """Views of people at (n, 3) places (centre u, v and height), each turned anticlockwise and `height_px` tall."""
+    side_px = int(np.hypot(*size_px)) + 1
+    sides = places[:, 2:] * side_px / height_px
+    squares = picture.bgr_patches(np.c_[places[:, :2] - sides / 2, sides, sides], (side_px, side_px))
+    shift = np.c_[np.zeros((2, 2)), (np.array(size_px) - side_px) / 2]
+    turnings = (cv2.getRotationMatrix2D(((side_px - 1) / 2,) * 2, turn, 1) + shift for turn in turns_deg.tolist())
+    return np.array([cv2.warpAffine(*each, size_px) for each in zip(squares, turnings, strict=True)])
 
 
 def to_lab(bgr: np.ndarray) -> np.ndarray:

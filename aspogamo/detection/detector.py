@@ -15,6 +15,7 @@ from aspogamo.detection.cues.sizes import Sizes
 from aspogamo.detection.cues.surroundings import field_rows, in_graphics, on_field, on_pitch
 from aspogamo.detection.cues.templates import Templates
 from aspogamo.detection.likelihood import Cues, Weights, find_modes
+from aspogamo.detection.lying import find_lying
 from aspogamo.detection.modes import Modes
 from aspogamo.football.people import AWAY, CLASSES, HOME, People, Score
 from aspogamo.football.pitch import Pitch
@@ -54,7 +55,8 @@ class PeopleDetector:
         pitch: Pitch | None = None,
         predicted_boxes: np.ndarray | None = None,
     ) -> People:
-        hull = field_hull(self.grass.mask(picture.bgr(HULL_SOURCE_WIDTH_PX)))
+        grass_mask = self.grass.mask(picture.bgr(HULL_SOURCE_WIDTH_PX))
+        hull = field_hull(grass_mask)
         feet_rows_px = field_rows(hull, picture.size_px, camera, pitch)
         if feet_rows_px[0] == feet_rows_px[1]:
             return People.nobody()
@@ -66,6 +68,7 @@ class PeopleDetector:
         bands = plan_bands(picture, sizes, feet_rows_px, self.max_pixels)
         modes = Modes.joined([find_modes(band, band.resampled(hull, picture.size_px), cues) for band in bands])
         modes = modes.weighed(on_field(modes.boxes, hull, picture.size_px))
+        modes = modes.with_lying(find_lying(picture, (grass_mask == 0) & (hull > 0), sizes, modes, predicted_boxes))
         if camera and pitch:
             modes = modes.weighed(on_pitch(modes.boxes, camera, pitch))
         if self.graphics_mask is not None:
@@ -79,7 +82,10 @@ class PeopleDetector:
         class_scores = np.full((len(modes.boxes), len(CLASSES)), 1 / len(CLASSES))
         if self._templates is not None:
             class_scores = self._templates.classify(outfits)
-            self._follow_light(picture.time_s, outfits, class_scores * (modes.scores >= Score.SURE)[:, None])
+            if (lying := modes.are_lying).any():
+                ways = [Outfits.of_lying(picture, modes.boxes[lying], self.grass, turn_deg) for turn_deg in (-90, 90)]
+                class_scores[lying] = self._templates.classify(*ways)
+            self._follow_light(picture.time_s, outfits, class_scores * (~lying & (modes.scores >= Score.SURE))[:, None])
         modes = modes.weighed(-self.weights.echo * modes.echoes(class_scores))
         variances = modes.variances + (FOOT_SIGMA * modes.boxes[:, 3:]) ** 2 / modes.scores[:, None]
         appearance = to_lab(outfits.mean_colours()).reshape(len(modes.boxes), -1)

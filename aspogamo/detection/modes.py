@@ -10,6 +10,7 @@ from aspogamo.rows import Rows
 
 LEAST_LOG_ODDS = -2.0  # a score of 0.12; weaker modes are of no use even to a tracker
 SAME_PERSON_REACH = (0.1, 0.22)  # heights across and down within which two modes are one person
+LYING_ASPECT = 1.3  # width over height
 ECHO_REACH = (0.25, 0.45)  # heights across and down over which a person raises the map around them
 
 
@@ -30,6 +31,16 @@ class Modes(Rows):
         """The rows that are worth keeping, strongest first."""
         return np.argsort(-self.log_odds, kind="stable")[: (self.log_odds > LEAST_LOG_ODDS).sum()]
 
+    @property
+    def are_lying(self) -> np.ndarray:
+        return self.boxes[:, 2] > LYING_ASPECT * self.boxes[:, 3]
+
+    def with_lying(self, lying: Self) -> Self:
+        """These and those, who take the place of any weaker mode on their bodies."""
+        offsets = np.abs(self._centres[:, None] - lying._centres)
+        is_part = (offsets < lying.boxes[:, 2:] / 2).all(axis=2) & (self.log_odds[:, None] < lying.log_odds)
+        return self.joined([self[~is_part.any(axis=1)], lying])
+
     def weighed(self, log_likelihoods: np.ndarray) -> Self:
         return replace(self, log_odds=self.log_odds + log_likelihoods)
 
@@ -49,7 +60,11 @@ class Modes(Rows):
         explains = np.exp(-0.5 * self._squared_gaps(ECHO_REACH)) * (1 - opposed - opposed.T) * self.scores[:, None]
         return np.where(self.log_odds[:, None] > self.log_odds, explains, 0).max(axis=0)
 
+    @property
+    def _centres(self) -> np.ndarray:
+        return self.boxes[:, :2] + self.boxes[:, 2:] / 2
+
     def _squared_gaps(self, reach: tuple[float, float]) -> np.ndarray:
         """[i, j]: from centre i to centre j, in units of a reach in i's heights."""
-        centres = self.boxes[:, :2] + self.boxes[:, 2:] / 2
+        centres = self._centres
         return (((centres[:, None] - centres) / self.boxes[:, 3, None, None] / reach) ** 2).sum(axis=2)

@@ -135,3 +135,17 @@ def test_sizes_from_boxes_ignore_a_false_one():
     heights[2] *= 3
     sizes = Sizes.from_boxes(np.c_[feet, feet - heights, heights / 2, heights])
     assert sizes.at_feet(feet) == pytest.approx(0.12 * feet + 20, rel=0.08)
+
+
+@pytest.mark.parametrize(("kit", "team", "turns"), [("white", HOME, 1), ("red", AWAY, -1)])
+def test_someone_who_has_fallen_is_found_where_the_tracker_misses_him(scene, detector, kit, team, turns):
+    drawn = scene([kit], [(6, 0)])
+    (u, v), height = drawn.feet_px[0].astype(int), drawn.camera.person_height_px(drawn.feet_px)[0]
+    half, bgr = round(0.6 * height), scene([]).picture.bgr().copy()
+    middle = v - round(height / 2)
+    standing = drawn.picture.bgr()[middle - half : middle + half, u - half : u + half]
+    bgr[v - half : v + half, u - half : u + half] = np.rot90(standing, turns)
+    predicted = np.array([[u - 0.2 * height, v - height, 0.4 * height, height]])
+    people = sure(detector.detect(Picture.from_bgr(bgr), drawn.camera, Pitch(), predicted))
+    assert people.class_scores.argmax(axis=1).tolist() == [team]
+    assert np.linalg.norm(people.feet_px - (u, v)) < 0.35 * height

@@ -30,14 +30,14 @@ def on_field(boxes: np.ndarray, hull: np.ndarray, size_px: tuple[int, int]) -> n
     """Log likelihoods: 0 for feet within the field's hull, falling for those behind the boards."""
     outline = cv2.findContours(hull, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_TC89_L1)[0][0]
     scale = hull.shape[1] / size_px[0]
-    feet = np.minimum(_feet(boxes), size_px) * scale
+    feet = np.minimum(box_feet(boxes), size_px) * scale
     outside = np.array([max(-cv2.pointPolygonTest(outline, point, True) - 1, 0) for point in feet.tolist()])
     return -0.5 * (outside / (FIELD_SPREAD * boxes[:, 3] * scale)) ** 2
 
 
 def on_pitch(boxes: np.ndarray, camera: Camera, pitch: Pitch) -> np.ndarray:
     """Log likelihoods: 0 within the lines, lower on and just beyond them, and falling fast further out."""
-    outside_m = np.nan_to_num(pitch.distance_outside_m(camera.to_ground(_feet(boxes))), nan=np.inf)
+    outside_m = np.nan_to_num(pitch.distance_outside_m(camera.to_ground(box_feet(boxes))), nan=np.inf)
     far_out = np.maximum(outside_m - PITCH_MARGIN_M, 0) / PITCH_SPREAD_M
     return OUTSIDE_LOG_ODDS * np.clip(0.5 + outside_m / LINE_SLACK_M, 0, 1) - 0.5 * far_out**2
 
@@ -49,5 +49,5 @@ def in_graphics(boxes: np.ndarray, graphics_mask: np.ndarray, size_px: tuple[int
     return graphics_mask[rows, columns] > 0
 
 
-def _feet(boxes: np.ndarray) -> np.ndarray:
+def box_feet(boxes: np.ndarray) -> np.ndarray:
     return boxes[:, :2] + boxes[:, 2:] * (0.5, 1)

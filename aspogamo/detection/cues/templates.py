@@ -53,9 +53,13 @@ class Templates:
         """(n, kits) matches at (n, 3) places: centre u, v and height. Neighbouring places share a region number."""
         return self._match(colour_codes(bgr), np.ones(bgr.shape[:2], bool), places, regions)
 
-    def classify(self, outfits: Outfits) -> np.ndarray:
-        """(n, classes) probabilities, from P(kit) ~ prior * exp(n * match), in the light that suits each kit best."""
-        matches = np.max([self._match_outfits(lit) for lit in (outfits, *outfits.in_other_lights(self._ground_bgr))], 0)
+    def classify(self, outfits: Outfits, *otherwise: Outfits) -> np.ndarray:
+        """(n, classes) probabilities, from P(kit) ~ prior * exp(n * match), in the light that suits each kit best.
+
+        `otherwise` are the same people, taken another way up.
+        """
+        ways = [lit for each in (outfits, *otherwise) for lit in (each, *each.in_other_lights(self._ground_bgr))]
+        matches = np.max([self._match_outfits(way) for way in ways], axis=0)
         wearers = np.array([kit.wearer for kit in self.kits.each])
         priors = np.where(wearers <= AWAY, TEAM_PRIOR, OTHER_PRIOR)
         chances = (priors * np.exp(INDEPENDENT_PIXELS * matches)) @ np.eye(len(CLASSES))[wearers]
