@@ -18,7 +18,7 @@ HUES = {18: "red", 41: "orange", 72: "yellow", 165: "green", 255: "blue", 310: "
 DARK_CAST, WHITE_CAST, GRASS_CAST = 12.0, 19.0, 24.0
 BLACK_L, WHITE_L = 45.0, 66.0
 # A hue's other word, below or above a lightness. Every word is a CSS colour, so that it can be typed back.
-DARK = {"red": (30.0, "maroon"), "blue": (30.0, "navy"), "green": (35.0, "dark green")}
+DARK = {"red": (30.0, "maroon"), "orange": (48.0, "red"), "blue": (30.0, "navy"), "green": (35.0, "dark green")}
 LIGHT = {"red": (68.0, "pink"), "blue": (58.0, "sky blue"), "green": (72.0, "light green"), "purple": (60.0, "pink")}
 FULL_CHROMA = 35.0  # a named colour is purer than any shirt in a video, so more than this counts for no more
 LIGHTNESS_WEIGHT = 0.7

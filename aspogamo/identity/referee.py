@@ -11,7 +11,8 @@ FEWEST_TEAM_MATES, LEAST_VIEWS = 4, 3.0
 LEAST_SPREAD = 2.0  # CIELAB, added to each colour's spread among team-mates
 MAD_TO_SIGMA = 1.48
 STRANGE_SIGMAS = 4.3  # over nine colours, where a team-mate lies about three from the usual look
-LEAST_STRANGE_VIEWS = 8.0  # a second of clear sight
+LIGHTNESSES = slice(0, None, 3)  # of a look
+LEAST_STRANGE_VIEWS = 8.0  # a second of clear sight, or less of someone stranger
 
 
 def unrecognised_referee(looks: np.ndarray, views: np.ndarray, teams: np.ndarray, is_referee: np.ndarray) -> np.ndarray:
@@ -30,8 +31,9 @@ def unrecognised_referee(looks: np.ndarray, views: np.ndarray, teams: np.ndarray
             usual[teams == team] = median
             spreads[teams == team] = MAD_TO_SIGMA * np.median(np.abs(mates - median), axis=0) + LEAST_SPREAD
     strangeness = np.nan_to_num(np.linalg.norm((looks - usual) / spreads, axis=1))
+    strangeness[(looks > usual)[:, LIGHTNESSES].all(axis=1)] = 0  # lighter from head to foot: he is in the sun
     weights = views * (strangeness > STRANGE_SIGMAS)
-    if weights.max(initial=0) < LEAST_STRANGE_VIEWS:
+    if (weights * strangeness).max(initial=0) < LEAST_STRANGE_VIEWS * STRANGE_SIGMAS:
         return found
     his_look = np.quantile(looks, 0.5, axis=0, weights=weights * strangeness, method="inverted_cdf")
     return np.linalg.norm((looks - his_look) / spreads, axis=1) < strangeness - 1

@@ -51,10 +51,11 @@ def _how_to_settle(match: Match, colour: str | None, has_line_up: bool) -> str:
 
 
 def with_keepers_kits(match: Match, linked_rows: pd.DataFrame, tracks: pd.DataFrame) -> Match:
-    """With the usual shirt colour of whoever was seen to keep each team's goal."""
+    """With the usual shirt colour of whoever was clearly seen to keep each team's goal."""
     keepers = linked_rows[(linked_rows["role"] == "goalkeeper") & linked_rows["detected"]]
     own = tracks[tracks["track"].isin(keepers["source_track"].unique())].rename(columns={"track": "source_track"})
-    seen = keepers[["source_track", "frame", "team"]].merge(own[["source_track", "frame", *LOOK_COLUMNS]])
+    seen = keepers[["source_track", "frame", "team"]].merge(own[["source_track", "frame", "overlapped", *LOOK_COLUMNS]])
+    seen = seen[~seen["overlapped"]]
     looks = seen.groupby("team", observed=True)[LOOK_COLUMNS].median()
     shirts = {f"{team}_goalkeeper": whole_bgr(shirt_of_look(look.to_numpy())) for team, look in looks.iterrows()}
     return replace(match, kit_colours=match.kit_colours | shirts)

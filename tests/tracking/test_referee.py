@@ -28,3 +28,9 @@ def test_an_odd_player_stays_one_when_the_referee_is_known():
     looks, views, teams = pieces(0, 2)
     teams[25] = -1
     assert not unrecognised_referee(looks, views, teams, teams < 0).any()
+
+
+def test_a_player_in_the_sun_is_no_referee():
+    looks, views, teams = pieces(0, 0)
+    looks[0] += np.tile((25, 0, 12), 3)
+    assert not unrecognised_referee(looks, views, teams, teams < 0).any()
