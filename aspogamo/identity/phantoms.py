@@ -15,6 +15,7 @@ ODDS_PER_PEAK = 30.0
 IF_STILL, STILL_SPREAD_M, STILL_S = 2.0, 0.6, 2.0
 IF_AT_LINES = 2.0
 IF_OVERLAPPED = 1.5
+IF_NEVER_CLEAR, CLEAR_VIEWS = 5.0, 1.5  # falling to nothing at this many views in the open
 IF_ON_SCREEN, ON_SCREEN_HEIGHTS, ON_SCREEN_SPREAD_M = 8.0, 0.1, 2.0  # a logo stays put while the grass moves
 
 
@@ -31,6 +32,7 @@ def phantom_odds(tracklets: Tracklets, kinds: np.ndarray, is_at_lines: np.ndarra
         + IF_STILL * (spreads_m < STILL_SPREAD_M) * np.minimum(tracklets.durations_s / STILL_S, 1)
         + IF_AT_LINES * is_at_lines
         + IF_OVERLAPPED * tracklets.mean(tracklets.column(["overlapped"]))[:, 0]
+        + IF_NEVER_CLEAR * np.maximum(1 - tracklets.sum(tracklets.colour_weights) / CLEAR_VIEWS, 0)
         + IF_ON_SCREEN * is_on_screen
     )
 
