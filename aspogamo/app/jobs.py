@@ -58,7 +58,8 @@ class Job:
                 self.ends_s = now_s + (1 - self.share) * since_s / gained
 
     def progress(self) -> dict[str, Any]:
-        left_s = self.ends_s and max(self.ends_s - time.monotonic(), 0)
+        now_s = time.monotonic()
+        left_s = self.ends_s - now_s if self.ends_s and self.ends_s > now_s else None  # overdue is unknown
         return {"is_waiting": self.process is None, "stage": self.stage, "share": self.share, "left_s": left_s}
 
 

@@ -62,7 +62,7 @@ class TopView:
         cv2.addWeighted(tinted, ERROR_OPACITY, bgr, 1 - ERROR_OPACITY, 0, dst=bgr)
         for team, role, player, visible, x, y, _ in rows:
             if role == "goalkeeper":  # his own colour, in a band of his team's
-                self._circle(bgr, (x, y), KEEPER_BAND * self._dot_radius_m, against_grass(legend.colour(team)), 2)
+                self._circle(bgr, (x, y), KEEPER_BAND * self._dot_radius_m, against_grass(legend.colour(team)), 1)
             if team == "ball":
                 self._draw_ball(bgr, (x, y), visible)
             else:
@@ -83,8 +83,8 @@ class TopView:
             self._circle(bgr, place_m, self._dot_radius_m, ink_on(colour), 1)
         else:
             self._circle(bgr, place_m, self._dot_radius_m, GRASS_BGR, cv2.FILLED)
-            self._circle(bgr, place_m, self._dot_radius_m, against_grass(colour), 2)
-        text_px = round(1.2 * self._dot_radius_m * self.px_per_m)
+            self._circle(bgr, place_m, self._dot_radius_m, against_grass(colour), 1)
+        text_px = round((1.2 if len(badge) < 3 else 0.9) * self._dot_radius_m * self.px_per_m)
         draw_text(bgr, badge, tuple(self.to_pixels(np.array(place_m))), text_px, colour if visible else GRASS_BGR)
 
     def _circle(

@@ -87,6 +87,13 @@ def test_bad_requests_get_one_line(app, match, tmp_path, sample_video):
     assert len(app.get("library")["matches"]) == 1
 
 
+def test_quitting_brings_the_results_up_to_date(app, match, sample_folder):
+    app.until(f"{match}/state", lambda state: state["review"].endswith("True"))
+    assert "summary" in app.post(f"{match}/edit", action="name", team="home", subject=5, name="=Łukasz")
+    app.quit()
+    assert "=Łukasz" in aspogamo.Run(sample_folder).match.names.values()
+
+
 def test_a_second_start_opens_the_first(app):
     opened = []
     aspogamo.open_app(library=app.library, on_ready=opened.append)

@@ -114,7 +114,7 @@ function videoCard(page) {
     page.replayFromS == null
       ? [shortcut("", "Mark a replay from here", "r", () => ((page.replayFromS = playhead.atS), page.draw())), button("", "Periods…", () => page.choose({ checking: "questions", reopened: "periods" }))]
       : [h("p.note", `From ${clock(page.replayFromS, 1)}. Go to its other end, then:`), shortcut(".primary", "It is a replay", "r", () => mark("replay")), button("", "It is live play", () => mark("live")), button(".quiet", "Cancel", () => mark())];
-  const calibrate = button("", state.is_calibrating ? "The window is open" : "Camera…", () => page.send("calibrate"), { disabled: state.is_calibrating, title: "Opens the calibration window. If you save there, the match is tracked again." });
+  const calibrate = button("", state.is_calibrating ? "The window is open" : "Camera…", () => page.send("calibrate"), { disabled: state.is_calibrating, title: "Opens the calibration window. Save and close it, and the match is tracked again." });
   const part = ({ reason, start_s, end_s }) => {
     const line = [h("time", clock(start_s)), h("span.what", h("b", words(reason)), h("span.note", `${end_s - start_s < 60 ? `${(end_s - start_s).toFixed(1)} s` : clock(end_s - start_s)} left out`))];
     const restore = button(".quiet", "It is live", () => page.correct({ action: "live", from_s: start_s, to_s: end_s }));

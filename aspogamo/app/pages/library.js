@@ -64,7 +64,7 @@ function matchCard({ key, name, teams, folder, has_video, has_results, is_calibr
   const isReady = has_results && !tracking;
   let [state, actions] = [h("p.note", "Paused. It goes on from where it stopped."), [command("", "Resume", "track")]];
   if (tracking) actions = [command("", "Pause", "pause")];
-  else if (is_calibrating) [state, actions] = [h("p.note", "The calibration window is open. Save in it, and tracking starts again."), []];
+  else if (is_calibrating) [state, actions] = [h("p.note", "The calibration window is open. Save and close it, and tracking starts again."), []];
   else if (failure) [state, actions] = [h("p.trouble", failure), [needs_camera && command("", "Set the camera by hand…", "calibrate"), command("", "Try again", "track")]];
   else if (has_results) [state, actions] = [cover && h(`span.grade.level-${cover.verdict.level}`, cover.verdict.title), []];
   else if (!has_video) [state, actions] = [h("p.trouble", "Its folder has moved, or its drive is not connected."), []];
