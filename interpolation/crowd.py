@@ -83,7 +83,7 @@ def _links(times_s: np.ndarray, places_m: np.ndarray, attack: np.ndarray, way: i
 
 def _travel(times_s: np.ndarray, places_m: np.ndarray, links: np.ndarray, way: int) -> tuple[np.ndarray, np.ndarray]:
     """The way from each player to where he is a few frames on, or as far as he can be followed; and the seconds."""
-    frames, players = np.indices(links.shape)
+    frames, players = np.meshgrid(*map(np.arange, links.shape), indexing="ij")
     for _ in range(MOTION_STEPS):
         onward = links[frames, players]
         frames, players = frames + way * (onward >= 0), np.where(onward >= 0, onward, players)

@@ -66,7 +66,9 @@ def filmed(true: Stretch, half_view_m: tuple[int, int], follows: bool, random: n
 
 def with_gaps(stretch: Stretch, gaps_s: tuple[float, float], random: np.random.Generator) -> Stretch:
     ball, count = stretch.ball, int(stretch.end_s) + 1
-    spells_s = np.c_[np.exp(random.uniform(*np.log(gaps_s), count)), random.exponential(SEEN_S, count)]
+    spells_s = np.c_[
+        np.exp(random.uniform(np.log(gaps_s[0]), np.log(gaps_s[1]), count)), random.exponential(SEEN_S, count)
+    ]
     ball = replace(ball, xy=ball.xy + drifting(ball.time_s, random.uniform(0.3, 1) * BALL_NOISE_M, random))
     return replace(stretch, ball=ball[np.searchsorted(spells_s.cumsum(), ball.time_s) % 2 == 1])
 
