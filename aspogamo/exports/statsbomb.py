@@ -150,9 +150,10 @@ class _Match:
             details |= {"type": _term(SET_PIECES[kind][0])} if kind in RESTARTS else {}
             if event["outcome"] != "complete" or not receiver:
                 details["outcome"] = _term(PASS_OUTCOMES.get(event["outcome"], "Unknown"))
-                act("Pass", *own, duration=duration, **{"pass": details})
+                act("Pass", *own, duration=duration)["pass"] = details
                 return
-            kick = act("Pass", *own, duration=duration, **{"pass": details | {"recipient": _person(receiver)}})
+            kick = act("Pass", *own, duration=duration)
+            kick["pass"] = details | {"recipient": _person(receiver)}
             receipt = act("Ball Receipt*", team, event["to_player"], end_row, end_m, related_events=[kick["id"]])
             kick["related_events"] = [receipt["id"]]
 

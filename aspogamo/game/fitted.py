@@ -19,4 +19,5 @@ def fitted() -> dict[str, Any]:
 
 
 def log_odds(weights: Mapping[str, float], features: Features) -> np.ndarray:
-    return weights["constant"] + sum(weights[name] * np.asarray(value, float) for name, value in features.items())
+    terms = (weights[name] * np.asarray(value, float) for name, value in features.items())
+    return sum(terms, np.asarray(weights["constant"]))

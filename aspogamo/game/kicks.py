@@ -49,7 +49,7 @@ def releases(scene: Scene, ball: BallMotion, spells: Sequence[Spell]) -> Iterato
             continue
         is_received, was_passed_to = scene.teams[to_player] == team, earlier and scene.teams[earlier.player] == team
         features = {
-            "travel": np.log(min(travel_m, 15)),
+            "travel": np.log(np.minimum(travel_m, 15)),
             "speed": np.minimum(lengths(ball.after_m_s[row]), 12),
             "turn": np.minimum(ball.turns_m_s[row], 8),
             "held": np.log(min(spell.seconds, 2)),

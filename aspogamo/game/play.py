@@ -50,8 +50,8 @@ class Play:
             if restart := find_restart(scene, ball, spells, kicks, (start, end)):
                 restarts[end := restart.row] = restart
             in_play[start:end] = False
-        kicks = {kick.row: kick for kick in kicks if in_play[kick.row]} | restarts
-        played = _with_outcomes(scene, ball, [kicks[row] for row in sorted(kicks) if in_play[row]], in_play)
+        by_row = {kick.row: kick for kick in kicks if in_play[kick.row]} | restarts
+        played = _with_outcomes(scene, ball, [by_row[row] for row in sorted(by_row) if in_play[row]], in_play)
         spells = _while_in_play(spells, played, in_play)
         teams, holders = possession(scene, ball, spells, played, in_play), np.full(len(scene), NOBODY)
         for spell in spells:

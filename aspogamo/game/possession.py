@@ -32,7 +32,7 @@ def _with_kicks(spells: Sequence[Spell], kicks: Sequence[Event]) -> list[tuple[S
 
 def controlled_spells(scene: Scene, spells: Sequence[Spell], kicks: Sequence[Event]) -> list[Spell]:
     """The spells that give their team the ball: those of each run of team-mates in which it is played, or kept."""
-    controlled = []
+    controlled: list[Spell] = []
     for _, run in groupby(
         _with_kicks(spells, kicks), lambda each: (scene.teams[each[0].player], scene.stretches[each[0].first])
     ):

@@ -15,7 +15,7 @@ def game_tables(run: Run, **thresholds_km_h: float) -> dict[str, pd.DataFrame]:
 
     `jog_km_h`, `run_km_h`, `fast_km_h` and `sprint_km_h` replace the run's own speed thresholds.
     """
-    bands = load_settings(**vars(run.facts.speed_bands) | thresholds_km_h).speed_bands
+    bands = load_settings(None, **vars(run.facts.speed_bands) | thresholds_km_h).speed_bands
     scene = Scene.of(run)
     play = Play.of(scene)
     running = running_table(scene, play.in_play, bands)
