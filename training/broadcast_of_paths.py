@@ -21,7 +21,7 @@ HALF_VIEW_M = ((13.0, -24.0), (24.0, 34.0))  # x and y of the near and the far r
 AIM_LIMITS_M = np.array([38.0, 12.0])
 PLAYER_NOISE_M, BALL_NOISE_M = 0.22, 0.3
 LABEL_SLACK_S = 2.5  # a provider's kick can be this far from its moment
-FETCH_M_S, ROLL_S, RELAY_M_S = 3.0, 0.7, (5.0, 12.0)
+FETCH_M_S, ROLL_S = 3.0, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,18 +128,4 @@ def _with_dead_balls(truth: Truth, random: np.random.Generator) -> np.ndarray:
         shares = np.interp(np.arange(end - first), (placed - fetching, placed), (0, 1))[:, None]
         ball_m[first:end] = (1 - shares) * rolling_m + shares * spot_m
         ball_m[end : end + rows_in(0.3)] = spot_m
-        if random.random() < 0.6:
-            taker = lengths(truth.places_m[end + rows_in(0.3)] - spot_m).argmin()
-            ball_m[first:end] = _relayed(rolling_m, truth.places_m[first:end], taker, random)
     return ball_m
-
-
-def _relayed(rolling_m: np.ndarray, places_m: np.ndarray, taker: int, random: np.random.Generator) -> np.ndarray:
-    """A dead ball that is thrown to the nearest player, and knocked on to the one who takes the restart."""
-    path_m = rolling_m.copy()
-    rows = np.sort(random.integers(rows_in(1), max(len(path_m) - rows_in(3), rows_in(2)), 2))
-    for row, player in zip(rows, (lengths(places_m[rows[0]] - path_m[rows[0]]).argmin(), taker), strict=True):
-        flight = rows_in(lengths(places_m[row, player] - path_m[row]) / random.uniform(*RELAY_M_S)) + 1
-        shares = np.minimum(np.arange(len(path_m) - row) / flight, 1)[:, None]
-        path_m[row:] = (1 - shares) * path_m[row] + shares * places_m[row:, player]
-    return path_m

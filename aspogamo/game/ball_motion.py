@@ -11,7 +11,7 @@ from aspogamo.game.scene import RATE_HZ, Scene, lengths, rows_in
 from aspogamo.game.signals import last_true, next_true, shifted
 
 SPAN_S = 0.4  # over which a velocity is measured: longer is less noisy, and blurs one touch into the next
-FASTEST_M_S = 38.0  # no kick is harder: the track has leapt to something else
+FASTEST_M_S = 45.0  # no kick is harder: the track has leapt to something else
 TRUSTED_S = 0.6  # an estimate this far from the nearest sighting counts for half
 
 

@@ -14,7 +14,7 @@ from aspogamo.game.fitted import Features, fitted, log_odds
 from aspogamo.game.scene import NOBODY, Scene, lengths, rows_in
 from aspogamo.game.signals import next_true
 
-LEAST_CHANCE = 0.5  # a release less likely than this to be a kick is a tackle, a block, a bad touch or noise
+LEAST_CHANCE = 0.4  # a release less likely than this to be a kick is a tackle, a block, a bad touch or noise
 LONGEST_FLIGHT_S = 6.0
 LEAST_TRUST = 0.03  # a ball that is less sure than this on its way may have been played meanwhile
 SURE_TOUCH = 0.7  # the trust in the ball that it takes to name who got it

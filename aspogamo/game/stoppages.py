@@ -18,7 +18,6 @@ SHORTEST_STOPPAGE_S = 3.0
 USUAL_PACE_M_S, USUAL_CHASE_M_S, USUAL_BALL_M_S = 1.8, 3.2, 4.0  # stand in for what was not seen
 QUICK_BALL_M_S, RESTING_BALL_M_S = 10.0, 0.8
 LINE_DOUBT_M = 0.5
-COURSE_S = 0.5  # for which a lost ball is taken to run on
 CUTAWAY_S = (3.0, 9.0)  # a shorter one is as likely in play; a longer one hardly ever is
 OVER_THE_LINE_M, AT_THE_SPOT_M = 1.0, 3.0
 FEWEST_LINED_UP = 4  # of each team; one player, the taker, may stand in the other half
@@ -36,10 +35,6 @@ def dead_features(scene: Scene, ball: BallMotion) -> Features:
     outside_m = scene.pitch.distance_outside_m(ball.places_m)
     is_out = np.where(is_known, expit((outside_m + LINE_DOUBT_M) / LINE_DOUBT_M), np.nan)
     rows, last, following = np.arange(len(scene)), last_true(is_known), next_true(is_known)
-    heading_out = expit(scene.pitch.distance_outside_m(ball.places_m + COURSE_S * ball.before_m_s) / LINE_DOUBT_M)
-    is_on_line = scene.pitch.distance_outside_m(scene.places_m) > -LINE_DOUBT_M
-    is_standing_out = (is_on_line & scene.seen & (speeds_m_s < USUAL_PACE_M_S) & ~scene.is_keeper[:-1]).any(axis=1)
-    standing_out = np.where(scene.on_air, is_standing_out, np.nan)
     cutaway_s = np.zeros(len(scene))
     for first, end in spans(~scene.on_air & ~scene.is_cut):
         cutaway_s[first:end] = (end - first) / RATE_HZ
@@ -62,9 +57,6 @@ def dead_features(scene: Scene, ball: BallMotion) -> Features:
         "ball_out": around(is_out, -0.5, 0.5, 0),
         "ball_was_out": around(is_out, -3, 0, 0),
         "last_seen_out": np.nan_to_num(is_out[last]) * np.exp((last - rows) / rows_in(MEMORY_S)) * ~is_known,
-        "lost_heading_out": np.nan_to_num(heading_out[last]) * np.exp((last - rows) / rows_in(MEMORY_S)) * ~is_known,
-        "player_out": around(standing_out, -0.5, 0.5, 0),
-        "player_out_after": around(standing_out, 0, 3, 0),
         "next_seen_out": np.nan_to_num(is_out[following]) * np.exp((rows - following) / rows_in(MEMORY_S)) * ~is_known,
     }
 
