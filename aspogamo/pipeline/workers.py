@@ -17,6 +17,7 @@ from threadpoolctl import threadpool_limits
 from aspogamo.errors import AspogamoError, InputError
 from aspogamo.pipeline import ONE_THREAD
 
+NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}  # bytes; loky takes the libraries that a job loads for a leak
 ORPHAN_CHECK_S = 0.5
 CLUSTER_PATIENCE_S = 15  # for the scheduler to answer, and then for its first worker
 
@@ -40,7 +41,9 @@ class Cores:
     def started(cls, count: int, preload: str) -> Iterator["Cores"]:
         """The helpers import the `preload` module at once, while this process gets on with other work."""
         helpers = [
-            loky.ProcessPoolExecutor(1, initializer=_follow_parent, initargs=(os.getpid(),), env=ONE_THREAD)
+            loky.ProcessPoolExecutor(
+                1, initializer=_follow_parent, initargs=(os.getpid(),), env=ONE_THREAD | NO_RESTARTS
+            )
             for _ in range(count - 1)
         ]
         try:

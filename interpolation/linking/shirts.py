@@ -1,5 +1,7 @@
 """Which number each spell's player wears, and so how well each tracklet's readings suit him."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import logsumexp, softmax
@@ -11,6 +13,7 @@ from interpolation.match import NOBODY
 MISREAD = 1 / 6  # of the numbers in a table of observations
 ONE_DIGIT = 1 / 3  # of those, the share that are one digit of the right number
 READING_S = 1.0  # one track's readings within this time count as one
+BURST_S = 5.0  # a shirt that is read again this much later has turned, so the same misreading is unlikely
 ALL_WRONG = 1e-4  # the chance that a tracklet's readings say nothing of its player
 HIGH_NUMBER, HIGH_SHARE = 40, 0.2  # numbers from here on are this much as common
 SURE = 0.9  # the chance from which a number is given
@@ -45,8 +48,21 @@ class Shirts:
         self.log_prior = np.log(prior / prior.sum())
         self.read = np.unique(tracklets.of_row[evidence.readings.rows])
         sums = tracklets.sum(evidence.readings.log_ratios, evidence.readings.rows)[self.read]
-        self._ratios = np.exp(sums - logsumexp(sums + self.log_prior, axis=1, keepdims=True)) + ALL_WRONG
+        self._ratios = self._bounded(sums)
         self.log_ratios = np.log(self._ratios)  # (read, NUMBERS), against a number that is not known
+        self._readings, self._clock_s, self._of_row = evidence.readings, evidence.clock_s, tracklets.of_row
+
+    @cached_property
+    def bursts(self) -> tuple[np.ndarray, np.ndarray]:
+        """In order of time, each few seconds of a tracklet's readings: the tracklet, and their log ratios."""
+        rows = self._readings.rows
+        keys, of_row = np.unique(np.c_[self._clock_s[rows] // BURST_S, self._of_row[rows]], axis=0, return_inverse=True)
+        sums = np.zeros((len(keys), NUMBERS))
+        np.add.at(sums, of_row, self._readings.log_ratios)
+        return keys[:, 1].astype(int), np.log(self._bounded(sums))
+
+    def _bounded(self, sums: np.ndarray) -> np.ndarray:
+        return np.exp(sums - logsumexp(sums + self.log_prior, axis=1, keepdims=True)) + ALL_WRONG
 
     def fits(self, spells: np.ndarray, count: int, known: dict[int, int]) -> np.ndarray:
         """(read, count): log ratios for each spell. `spells` are the read tracklets'; none vouches for itself."""

@@ -10,7 +10,8 @@ from interpolation.linking.shirts import Shirts
 
 SWITCH_COST = 10.0  # log ratio, for a slot's readings to be of another number from some time on
 SURE = 8.0  # log ratio against an unknown number, for each of the two players
-SHORTEST_SPELL_S = 30.0  # between the first and the last reading of each
+SHORTEST_SPELL_S = 20.0  # from the first to the last tracklet on which each is read
+ESTABLISHED_S = 60.0  # likewise, for the one who goes: a briefer number at the start is a misreading
 OTHER_SLOT_S = 300.0  # of two who came on together, each replaced the one whose slot he is found in
 IMPOSSIBLE = 1e9
 
@@ -43,7 +44,11 @@ def find_substitutes(shirts: Shirts, times_s: np.ndarray, slots: np.ndarray) -> 
         for runs in players.values()
         if sum(run.evidence for run in runs) >= SURE and runs[-1].end_s - runs[0].start_s >= SHORTEST_SPELL_S
     ]
-    going = [last for runs in sure if not (last := max(runs, key=lambda run: run.end_s)).closes]
+    going = [
+        last
+        for runs in sure
+        if not (last := max(runs, key=lambda run: run.end_s)).closes and last.end_s - runs[0].start_s >= ESTABLISHED_S
+    ]
     coming = [runs[0] for runs in sure if not runs[0].opens]
     costs = np.full((len(going), len(coming)), IMPOSSIBLE)
     for row, column in np.ndindex(costs.shape):
@@ -60,8 +65,9 @@ def find_substitutes(shirts: Shirts, times_s: np.ndarray, slots: np.ndarray) -> 
 
 def _runs(shirts: Shirts, times_s: np.ndarray, slots: np.ndarray, slot: int) -> list[Run]:
     """By Viterbi's algorithm."""
-    is_own = slots[shirts.read] == slot
-    log_ratios, times_s = shirts.log_ratios[is_own], times_s[shirts.read[is_own]]
+    tracklets, log_ratios = shirts.bursts
+    is_own = slots[tracklets] == slot
+    log_ratios, times_s = log_ratios[is_own], times_s[tracklets[is_own]]
     totals, starts, leaders = shirts.log_prior, np.zeros(NUMBERS, int), []
     for index, ratios in enumerate(log_ratios):
         afresh = totals.max() - SWITCH_COST + shirts.log_prior

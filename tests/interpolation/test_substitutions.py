@@ -1,0 +1,42 @@
+"""One slot's readings, and whether they show a substitution."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from interpolation.linking.evidence import NUMBERS, Evidence, Readings
+from interpolation.linking.shirts import Shirts
+from interpolation.linking.substitutions import find_substitutes
+
+
+def found(*spells):
+    """Each spell is a tracklet: its start, its end, the number read, and for how many seconds it is read."""
+    clock_s = np.concatenate([start_s + np.arange(0, read_s, 0.5) for start_s, _, _, read_s in spells])
+    of_row = np.repeat(np.arange(len(spells)), [2 * spell[3] for spell in spells])
+    log_ratios = np.where(np.arange(NUMBERS) == np.array(spells)[of_row, 2:3], 3.0, -3.0)
+    evidence = Evidence(clock_s, None, None, of_row, Readings(np.arange(len(of_row)), log_ratios))
+    sums = np.array([log_ratios[of_row == each].sum(axis=0) for each in range(len(spells))])
+    shirts = Shirts(evidence, SimpleNamespace(of_row=of_row, sum=lambda *_: sums))
+    return find_substitutes(shirts, np.array(spells, float)[:, :2], np.zeros(len(spells), int))
+
+
+STARTER = [(0, 30, 28, 5), (60, 90, 28, 5), (120, 150, 28, 5)]
+
+
+def test_a_substitute_is_known_from_one_track_on_which_he_is_read_for_long():
+    (substitute,) = found(*STARTER, (200, 230, 44, 12))
+    assert (substitute.old_number, substitute.new_number, substitute.change.clock_s) == (28, 44, 175)
+
+
+@pytest.mark.parametrize(
+    "spells",
+    [
+        [*STARTER, (200, 230, 44, 2)],
+        [*STARTER, (200, 230, 44, 12), (260, 290, 28, 12)],
+        [(-50, -20, 26, 12), *STARTER],
+    ],
+    ids=["a glimpse", "the old number returns", "misread at the start"],
+)
+def test_a_misreading_is_no_substitution(spells):
+    assert not found(*spells)
