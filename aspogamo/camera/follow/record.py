@@ -16,7 +16,7 @@ class Verdict(IntEnum):
     PINNED = 5  # by the user
 
 
-# Settings are those of `play`, at the width of a `View`.
+# Settings are those of `slack`, at the width of a `LineImage`.
 CAMERA_RECORD = np.dtype(
     [
         ("verdict", np.int8),
