@@ -81,7 +81,8 @@ def answer(
 ) -> Answer:
     """Unaided; or from a `first` answer, with the `changes` of each squad given."""
     tracklets, count = assignment.tracklets, len(case.table)
-    found = Answer(*np.full((3, count), NOBODY, np.int32), np.ones(count, np.float32), {})
+    squads, slots, pieces = np.full((3, count), NOBODY, np.int32)
+    found = Answer(squads, slots, pieces, np.ones(count, np.float32), {})
     is_in_play = case.table.period.to_numpy()[tracklets.rows] > 0
     for squad, (team, *_, size) in enumerate(SQUADS):
         is_member = (assignment.squads == squad)[tracklets.of_row] & is_in_play

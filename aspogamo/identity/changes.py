@@ -150,7 +150,7 @@ def with_incidents(match: Match, incidents: Sequence[Incident]) -> Match:
 
 def numbers_worn(incidents: Sequence[Incident], links: Mapping[int, Links]) -> dict[str, int]:
     """By player."""
-    numbers = {}
+    numbers: dict[str, int] = {}
     for squad, own in links.items():
         team, _, first, size = SQUADS[squad]
         players = [player_id(team, first + slot) for slot in range(size)]

@@ -64,7 +64,8 @@ def _as_listed(tracks: pd.DataFrame, entries: Sequence[Entry]) -> float:
     leads = (tracks["p_home"] - tracks["p_away"]).iloc[rows].groupby(owners).mean().to_numpy()
     fits = []
     for team in TEAMS:
-        is_worn = np.isin(np.arange(totals.shape[1]), [entry.number for entry in entries if entry.team == team])
+        listed = {entry.number for entry in entries if entry.team == team}
+        is_worn = np.array([number in listed for number in range(totals.shape[1])])
         is_worn |= not is_worn.any()
         fits.append(logsumexp(totals[:, is_worn], axis=1) - np.log(is_worn.sum()))
     return float(leads @ (fits[0] - fits[1]).clip(-TRACK_LIMIT, TRACK_LIMIT))

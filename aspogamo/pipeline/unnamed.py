@@ -37,7 +37,7 @@ def _followed(tracking: pd.DataFrame, observations: pd.DataFrame, times: pd.Data
     paths = tracking[tracking["role"] == "player"]
     pairs = seen.merge(paths[paths["frame"].isin(seen["frame"])], on=["frame", "team"], suffixes=("_seen", ""))
     near = pairs[np.hypot(pairs["x"] - pairs["x_seen"], pairs["y"] - pairs["y_seen"]) < SAME_PLACE_M]
-    names = {}
+    names: dict[str, str] = {}
     for _, own in paths.groupby("team", observed=True)["player"]:
         players = pd.Index(own.unique().astype(str))
         votes = pd.crosstab(near["player"].astype(str), near["player_seen"]).reindex(players, fill_value=0)

@@ -117,7 +117,7 @@ def deal(
         if total > best:
             winner, best = source, total
     for index in range(count - 1, -1, -1):
-        winner, choice = divmod(np.int64(pasts[index, winner]), size + 1)
+        winner, choice = divmod(int(pasts[index, winner]), size + 1)
         slots[members[index]] = block[choice] if choice < size else NOBODY
     return log_likelihood + summed
 

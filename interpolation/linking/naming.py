@@ -86,7 +86,8 @@ def _with_team(course: Course, team: str, squads: dict[int, Links], stage: Stage
     """With one team's changes and numbers. `squads` are by their first ordinals."""
     sizes = {FIRST_OUTFIELD: OUTFIELD_PLAYERS, KEEPER_NUMBER: 1}
     names = {first: [f"{team}_{first + slot}" for slot in range(sizes[first])] for first in squads}  # by spell
-    substitutions, sendings_off = [], []
+    substitutions: list[Substitution] = []
+    sendings_off = []
     waiting = sorted(stated, key=lambda off: (off.period, off.time_s))
     for change, first in sorted((change, first) for first, links in squads.items() for change in links.changes):
         earlier = Spells(sizes[first], [other for other in squads[first].changes if other < change])
