@@ -17,8 +17,9 @@ LEAST_DETECTIONS = 6  # in a second that counts
 def readings_by_height(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """Over the seconds in which tracks in a team's kit are detected."""
     seconds = pd.concat(map(_seconds, tables))
-    return seconds.groupby(pd.cut(seconds.height_px, HEIGHT_EDGES_PX)).readings.agg(
-        player_seconds="size", readings_per_s="mean", share_with_one=lambda counts: (counts > 0).mean()
+    bands = seconds.assign(has_one=seconds.readings > 0).groupby(pd.cut(seconds.height_px, HEIGHT_EDGES_PX))
+    return bands.agg(
+        player_seconds=("readings", "size"), readings_per_s=("readings", "mean"), share_with_one=("has_one", "mean")
     )
 
 
