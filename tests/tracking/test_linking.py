@@ -11,7 +11,7 @@ from aspogamo.identity.linking import NO_CONSTRAINTS, link_tracks
 from aspogamo.identity.periods import LEFT, RIGHT, find_periods
 from aspogamo.identity.still import label_still
 from aspogamo.tracking.boxes import BOX_COLUMNS
-from aspogamo.tracking.table import KIT_COLUMNS
+from aspogamo.tracking.table import KIT_COLUMNS, PORTRAIT_COLUMNS
 from aspogamo.tracking.tracks import track_people
 from interpolation import SendingOff, Substitution
 
@@ -133,7 +133,8 @@ def test_looks_decide_between_neighbours_and_the_doubt_shows_when_nothing_does(s
         walks = [(0, 5, 1, 0), (0, 5, -1, look), (12, 17, 1, look), (12, 17, -1, 0)]
         neighbours = [(HOME, start, end, (-20, y), (-20, y), int(start > 0), look) for start, end, y, look in walks]
         teams = [walk for spell in (both_teams(0, 5), both_teams(12, 17, 1)) for walk in [spell[0], *spell[3:]]]
-        return link(scene.tracks(*neighbours, *teams))
+        tracks = scene.tracks(*neighbours, *teams)
+        return link(tracks.assign(**dict.fromkeys(PORTRAIT_COLUMNS, 50 + tracks.look_0)))
 
     distinct, alike = linked_with(look=15), linked_with(look=0)
     assert (who(distinct)[2], who(distinct)[3]) == (who(distinct)[1], who(distinct)[0])
