@@ -1,4 +1,4 @@
-"""A line-up as the user types or pastes it: a player a line, with any shirt number first."""
+"""A line-up as the user types or pastes it: a player a line, with any shirt number first or last."""
 
 import re
 
@@ -27,6 +27,8 @@ def _entry(line: str, team: str) -> Entry:
     words = " ".join(line.split())
     if numbered := re.fullmatch(r"#?(\d{1,3})[ .,;:)-]+(.+)", words):
         return Entry(numbered[2], int(numbered[1]), team)
+    if numbered := re.fullmatch(r"(.+?)[ ,;:(#-]+(\d{1,3})\)?", words):
+        return Entry(numbered[1], int(numbered[2]), team)
     if words.isdecimal():
         raise InputError(f"The number {words} has no name in the {team} team's line-up")
     return Entry(words, None, team)

@@ -122,12 +122,14 @@ def test_the_time_left_ignores_what_was_cached():
 
 
 def test_a_pasted_line_up_keeps_its_names_as_typed():
-    typed = TypedLineUp(home="4\tvan Dijk\r\n\r\n10. محمد صلاح\nMcTominay", away="#4 - N'Golo")
+    typed = TypedLineUp(home="4\tvan Dijk\r\n\r\n10. محمد صلاح\nMcTominay", away="#4 - N'Golo\nSaka\t7\nRice (41)")
     assert typed.entries() == [
         ("van Dijk", 4, "home"),
         ("محمد صلاح", 10, "home"),
         ("McTominay", None, "home"),
         ("N'Golo", 4, "away"),
+        ("Saka", 7, "away"),
+        ("Rice", 41, "away"),
     ]
     with pytest.raises(InputError, match="no name"):
         TypedLineUp(away="9").entries()
