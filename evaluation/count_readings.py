@@ -18,9 +18,10 @@ def readings_by_height(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """Over the seconds in which tracks in a team's kit are detected."""
     seconds = pd.concat(map(_seconds, tables))
     bands = seconds.assign(has_one=seconds.readings > 0).groupby(pd.cut(seconds.height_px, HEIGHT_EDGES_PX))
-    return bands.agg(
+    table = bands.agg(
         player_seconds=("readings", "size"), readings_per_s=("readings", "mean"), share_with_one=("has_one", "mean")
     )
+    return pd.DataFrame(table)
 
 
 def _seconds(tracks: pd.DataFrame) -> pd.DataFrame:

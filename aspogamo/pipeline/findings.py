@@ -91,7 +91,8 @@ class Findings:
         """With the periods and the breaks that the video shows, and the clock within those periods."""
         match, frames_s = self.facts.match, self.times_s[self.frames]
         starts_s, stretches_s = self.times_s[self.period_starts].tolist(), ends_s(self.stretches, frames_s)
-        kick_offs_s, files_s = (starts_s, []) if self.settings.kick_offs else ([], starts_s)
+        kick_offs_s = starts_s if self.settings.kick_offs else []
+        files_s = [] if self.settings.kick_offs else starts_s
         periods = find_periods(self.tracks, match.pitch, kick_offs_s, files_s, stretches_s, match.clock)
         periods = with_stated_ends(periods, self.settings)
         periods = with_stated_play(periods, frames_s[is_marked_live & (self.stretches >= 0)])

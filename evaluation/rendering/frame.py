@@ -28,7 +28,7 @@ def render(camera: Camera, pitch: Pitch, scene: Scene | None = None, look: Look 
     """The BGR picture that the camera takes."""
     bgr = draw_stadium(camera, pitch, look)
     if look.other_lines:
-        tint(bgr, _paint_strokes(camera, _small_pitches(pitch)), YELLOW, look.line_opacity, 1.0)
+        tint(bgr, _paint_strokes(camera, _small_pitches(pitch)), np.array(YELLOW, float), look.line_opacity, 1.0)
     tint(bgr, _line_strokes(camera, pitch), WHITE, look.line_opacity, 1.0)
     tint(bgr, _in_front(_strokes(camera, _net_cords(pitch), NET_CORD_RADIUS_M)), WHITE, 0.9, 1.5)
     posts = np.concatenate([_steps(frame) for frame in pitch.goals.values()])
@@ -80,7 +80,8 @@ def _line_strokes(camera: Camera, pitch: Pitch) -> np.ndarray:
 
 def _small_pitches(pitch: Pitch) -> np.ndarray:
     """The steps of the outline, the halfway line and the boxes of a seven-a-side pitch across each half."""
-    reach, half_width, steps = pitch.width_m / 2 - 4, pitch.length_m / 4 - 5, []
+    reach, half_width = pitch.width_m / 2 - 4, pitch.length_m / 4 - 5
+    steps: list[np.ndarray] = []
     for middle in (-pitch.length_m / 4, pitch.length_m / 4):
         for across, near, far in [
             (half_width, -reach, 0),

@@ -35,7 +35,7 @@ class Situations:
     spread_m: np.ndarray  # (n,) the smoother's standard deviation, which is the unit of the correction
 
     def inputs(self, wing: int) -> np.ndarray:
-        return np.c_[(self.vectors * np.float32((1, wing))).reshape(len(self.scalars), -1), self.scalars]
+        return np.c_[(self.vectors * np.array((1, wing), np.float32)).reshape(len(self.scalars), -1), self.scalars]
 
 
 def corrected(grid: Grid, group: Group, found: Estimate) -> Estimate:

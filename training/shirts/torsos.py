@@ -107,7 +107,7 @@ class Torsos:
             ]
             in_sight = [is_seen and not is_hidden for is_seen, is_hidden in zip(in_sight, hidden, strict=True)]
         seen = [centre for centre, is_seen in zip(centres, in_sight, strict=True) if is_seen]
-        u, v = sum(seen) / len(seen) if seen else pose @ (BODY_PX / 2, SHOULDERS_V + cloth.number_v, 1)
+        u, v = np.mean(seen, axis=0) if seen else pose @ (BODY_PX / 2, SHOULDERS_V + cloth.number_v, 1)
         height = cloth.digit_height_px * float(np.hypot(*pose[:, 1])) / SIDE_PX
         place = [(u + 0.5) / SIDE_PX - 0.5, (v + 0.5) / SIDE_PX - 0.5, log(height / USUAL_DIGIT_HEIGHT), tilt]
         return self._in_motion(tile), _shown(in_sight), place, company <= 0.92
@@ -220,7 +220,10 @@ class Torsos:
         encoder, decoder = av.CodecContext.create("libx264", "w"), av.CodecContext.create("h264", "r")
         encoder.width, encoder.height, encoder.pix_fmt = side, side, "yuv420p"
         encoder.options = {"qp": str(random.randint(23, 36)), "preset": "superfast", "threads": "1"}
-        packets = [*encoder.encode(av.VideoFrame.from_ndarray(sheet, "bgr24")), *encoder.encode(None)]
+        packets = [
+            *encoder.encode(av.VideoFrame.from_ndarray(np.asarray(sheet, np.uint8), "bgr24")),
+            *encoder.encode(None),
+        ]
         return next(frame for packet in (*packets, None) for frame in decoder.decode(packet)).to_ndarray(format="bgr24")
 
 
