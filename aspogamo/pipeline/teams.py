@@ -16,6 +16,7 @@ from aspogamo.identity.shirt_numbers import number_readings
 from aspogamo.review.line_up import read_line_up
 from aspogamo.settings import Settings
 from interpolation.course import TEAMS
+from interpolation.linking.shirts import number_shares
 
 TRACK_LIMIT = 3.0  # log ratio: no one track decides
 SURE = 4.0
@@ -65,7 +66,5 @@ def _as_listed(tracks: pd.DataFrame, entries: Sequence[Entry]) -> float:
     fits = []
     for team in TEAMS:
         listed = {entry.number for entry in entries if entry.team == team}
-        is_worn = np.array([number in listed for number in range(totals.shape[1])])
-        is_worn |= not is_worn.any()
-        fits.append(logsumexp(totals[:, is_worn], axis=1) - np.log(is_worn.sum()))
+        fits.append(logsumexp(totals + np.log(number_shares(listed)), axis=1))
     return float(leads @ (fits[0] - fits[1]).clip(-TRACK_LIMIT, TRACK_LIMIT))

@@ -1,5 +1,6 @@
 """Which number each spell's player wears, and so how well each tracklet's readings suit him."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.special import logsumexp, softmax
 
 from interpolation.linking.evidence import NUMBERS, Evidence, Readings
 from interpolation.linking.tracklets import Tracklets
-from interpolation.match import NOBODY
+from interpolation.match import NOBODY, OUTFIELD_PLAYERS
 
 MISREAD = 1 / 6  # of the numbers in a table of observations
 ONE_DIGIT = 1 / 3  # of those, the share that are one digit of the right number
@@ -17,6 +18,7 @@ BURST_S = 5.0  # a shirt that is read again this much later has turned, so the s
 ALL_WRONG = 1e-4  # the chance that a tracklet's readings say nothing of its player
 HIGH_NUMBER, HIGH_SHARE = 40, 0.2  # numbers from here on are this much as common
 SURE = 0.9  # the chance from which a number is given
+ELEVEN = OUTFIELD_PLAYERS + 1
 NOT_IN_LINE_UP = 1e-3  # as common as one that is in it
 
 
@@ -38,14 +40,23 @@ def _usual_shares() -> np.ndarray:
     return shares / shares.sum()
 
 
+def number_shares(listed: Collection[int | None]) -> np.ndarray:
+    """How common each number is in a team. If its line-up is short of eleven, the rest may wear any."""
+    is_listed = np.array([number in listed for number in range(NUMBERS)])
+    others = _usual_shares() * ~is_listed
+    shares = (
+        is_listed
+        + NOT_IN_LINE_UP * is_listed.any()
+        + max(ELEVEN - is_listed.sum(), 0) * others / max(others.sum(), NOT_IN_LINE_UP)
+    )
+    return shares / shares.sum()
+
+
 class Shirts:
     """The readings of one team. Only the tracklets in `read` have any."""
 
     def __init__(self, evidence: Evidence, tracklets: Tracklets) -> None:
-        prior = _usual_shares()
-        if evidence.squad_numbers:
-            prior = np.where(np.isin(np.arange(NUMBERS), evidence.squad_numbers), 1, NOT_IN_LINE_UP)
-        self.log_prior = np.log(prior / prior.sum())
+        self.log_prior = np.log(number_shares(evidence.squad_numbers))
         self.read = np.unique(tracklets.of_row[evidence.readings.rows])
         sums = tracklets.sum(evidence.readings.log_ratios, evidence.readings.rows)[self.read]
         self._ratios = self._bounded(sums)

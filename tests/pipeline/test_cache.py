@@ -51,7 +51,7 @@ class Crops(Rows):
     pixels: np.ndarray
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class WithCrops(Analysis):
     crops: Crops
 
@@ -71,7 +71,9 @@ def test_analyses_come_back_from_their_file_with_any_new_field(tmp_path, counts)
         camera = new_record(Verdict.CONFIRMED)
         camera["information"], camera["joined"] = random.random((10, 10)), frame % 2
         crops = Crops(random.integers(0, 99, count), random.integers(0, 256, (count, 4, 6), np.uint8))
-        made.append(WithCrops(frame, frame / 25, random.integers(0, 256, 50, np.uint8), camera, people, balls, crops))
+        made.append(
+            WithCrops(frame, frame / 25, random.integers(0, 256, 50, np.uint8), camera, people, balls, crops=crops)
+        )
     AnalysesWithCrops.of(made).save(tmp_path / "chunk.parquet")
     stored = AnalysesWithCrops.load(tmp_path / "chunk.parquet")
 

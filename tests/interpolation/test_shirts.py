@@ -1,4 +1,4 @@
-"""One slot's readings, and whether they show a substitution."""
+"""What readings of shirts do and do not show."""
 
 from types import SimpleNamespace
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from interpolation.linking.evidence import NUMBERS, Evidence, Readings
-from interpolation.linking.shirts import Shirts
+from interpolation.linking.shirts import Shirts, sure_numbers
 from interpolation.linking.substitutions import find_substitutes
 
 
@@ -40,3 +40,11 @@ def test_a_substitute_is_known_from_one_track_on_which_he_is_read_for_long():
 )
 def test_a_misreading_is_no_substitution(spells):
     assert not found(*spells)
+
+
+@pytest.mark.parametrize("listed", [(7,), (7, 9), tuple(range(1, 8))])
+def test_a_short_line_up_gives_no_number_to_someone_who_was_never_read(listed):
+    nobody = np.zeros(0, int)
+    evidence = Evidence(nobody, None, None, nobody, squad_numbers=listed)
+    shirts = Shirts(evidence, SimpleNamespace(of_row=nobody, sum=lambda *_: np.zeros((0, NUMBERS))))
+    assert not sure_numbers(shirts.chances(nobody, 10, {}))
