@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
+from types import CodeType
 
 PACKAGE = Path(__file__).parent.parent
 DATA_SUFFIXES = (".json", ".onnx")
@@ -33,13 +34,25 @@ def code_digest(module: str, package: Path = PACKAGE) -> str:
 
 @cache
 def _read(path: Path, package: Path) -> tuple[str, frozenset[str]]:
-    """A module's syntax without its docstrings, and the names that it imports."""
-    tree, imports = ast.parse(path.read_bytes()), set[str]()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
-            del node.body[0]
-        imports.update(_imported(node, ".".join(path.parent.relative_to(package.parent).parts)))
-    return ast.dump(tree), frozenset(imports)
+    """A module's bytecode without its docstrings and line numbers, and the names that it imports."""
+    tree, importer = ast.parse(path.read_bytes()), ".".join(path.parent.relative_to(package.parent).parts)
+    imports = frozenset(name for node in _statements(tree) for name in _imported(node, importer))
+    return _essence(compile(tree, "", "exec", optimize=2)), imports
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """At any depth. Expressions, which are most of a tree, hold no import."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)
+
+
+def _essence(value: object) -> str:
+    if isinstance(value, CodeType):
+        names = value.co_names, value.co_varnames, value.co_freevars, value.co_argcount, value.co_kwonlyargcount
+        return repr((value.co_code, value.co_exceptiontable, names, [*map(_essence, value.co_consts)]))
+    return repr(sorted(map(repr, value)) if isinstance(value, frozenset) else value)
 
 
 def _imported(node: ast.AST, importer: str) -> Iterator[str]:

@@ -34,7 +34,7 @@ def digests_after(folder, names, addition):
             lambda code: code + b"X=1",
             [0, 0],
         ),
-        (["identity/travel.json"], lambda data: data + b" ", [0, 0]),
+        (["game/fitted.json"], lambda data: data + b" ", [0, 0]),
         (["tracking/kalman.py"], lambda code: code + b"X=1", [0, 1]),
         (["camera/projection.py"], lambda code: code + b"X=1", [1, 1]),
         (["ball/networks/judge.onnx"], lambda data: data + b" ", [1, 1]),
