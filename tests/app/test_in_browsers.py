@@ -53,6 +53,7 @@ def recording(sample_video, tmp_path):
 
 
 def show(browser, tab):
+    browser.until("() => !document.querySelector('.spinner')")  # an update may move the tabs
     browser.click(".tabs a", tab)
     browser.expect(".tabs a[aria-current]", tab)
 

@@ -56,7 +56,7 @@ class MatchScreen extends MatchPage {
   }
 
   draw() {
-    if (!this.tab) return;
+    if (!this.tab || this.putsOffDrawing()) return;
     super.draw();
     document.title = `${this.match.teams.home} v ${this.match.teams.away} · aspogamo`;
     if (this.screen) {

@@ -7,12 +7,15 @@ import { TopView } from "./top_view.js";
 
 const LEAD_IN_S = 3;
 const RUN_OUT_S = 3;
+const LONGEST_CLICK_MS = 1500; // a list that drops down may never report the release
 
 // A tab has an `id`, a `title` and `draw(page)`. With `isOnStage` it is the panel beside the player, else a full sheet.
 export class MatchPage {
   choices = { period: 0, team: "home", player: "" }; // the filters, which hold from tab to tab
   chosen = ""; // the player who is ringed
   #isDrawDue = false;
+  #pressedAtMs = -Infinity;
+  #retry = 0;
 
   constructor(match, tabs, { address = (tab) => `#${tab}`, before, after, picture } = {}) {
     Object.assign(this, { match, tabs, address, picture });
@@ -26,12 +29,23 @@ export class MatchPage {
     this.controls.options.append(tickBox("Uncertainty", false, (isOn) => ((this.topView.showsErrors = isOn), this.show())));
     this.playhead.addEventListener("time", () => this.show());
     this.element.addEventListener("focusout", () => this.#isDrawDue && setTimeout(() => this.draw(), 200));
+    this.element.addEventListener("pointerdown", () => (this.#pressedAtMs = performance.now()), true);
+    for (const end of ["pointerup", "pointercancel", "input"]) this.element.addEventListener(end, () => (this.#pressedAtMs = -Infinity), true);
+  }
+
+  // A click is lost if its target is replaced while the button is down, so drawing is put off until then.
+  putsOffDrawing() {
+    clearTimeout(this.#retry);
+    const isPressed = performance.now() - this.#pressedAtMs < LONGEST_CLICK_MS;
+    if (isPressed) this.#retry = setTimeout(() => this.draw(), 50);
+    return isPressed;
   }
 
   open(id) {
     this.tab = this.tabs.find((tab) => tab.id === id) ?? this.tabs[0];
     this.element.classList.toggle("on-stage", Boolean(this.tab.isOnStage));
     document.activeElement?.blur();
+    this.#pressedAtMs = -Infinity;
     this.draw();
     this.#peek(false);
     this.sheet.scrollTop = this.panel.scrollTop = 0;
@@ -40,6 +54,7 @@ export class MatchPage {
 
   // All but what the user is typing in, which waits.
   draw() {
+    if (this.putsOffDrawing()) return;
     const { match } = this;
     const link = ({ id, title, count }) => h("a", { href: this.address(id), "aria-current": id === this.tab.id && "page" }, title, count?.(this) > 0 && h("span.count", count(this)));
     fill(this.title, match.teamTitle("home"), h("span.versus", "v"), match.teamTitle("away"));
