@@ -136,5 +136,5 @@ def _check_times(video: Video, settings: Settings) -> None:
     for time_s in [*settings.kick_offs, *settings.period_ends, *(time_s for _, _, time_s in settings.sendings_off)]:
         if time_s > length_s:
             raise InputError(
-                f"{video.path} ends at {length_s:.1f} s, before the whistle or sending-off at {time_s:g} s"
+                f"{video.path} ends at {length_s:.1f} s, before the kick-off, end or sending-off at {time_s:g} s"
             )

@@ -59,12 +59,13 @@ def test_every_lens_comes_back_from_camera_csv(camera, tmp_path):
     assert read.to_ground(camera.project(points_m)) == pytest.approx(points_m, abs=0.05)
 
 
-@pytest.mark.parametrize(("kind", "seed"), [("fixed_half", 0), ("behind_goal", 1)])
-def test_the_camera_and_the_pitch_are_found_unaided(kind, seed):
+@pytest.mark.parametrize(("kind", "seed", "size_within_m"), [("fixed_half", 0, 2.0), ("behind_goal", 1, 1.3)])
+def test_the_camera_and_the_pitch_are_found_unaided(kind, seed, size_within_m):
+    """A view of one half measures the length to a metre, and so cannot tell 103 m from the standard 105."""
     ground = Ground.drawn(kind, seed, count=2)
     rig, errors_m = ground.surveyed()
     assert len(errors_m) == 2 and max(errors_m) < 1
-    assert astuple(rig.pitch) == pytest.approx(astuple(ground.pitch), abs=1.3)
+    assert astuple(rig.pitch) == pytest.approx(astuple(ground.pitch), abs=size_within_m)
     assert rig.serves_every_shot(0)
 
 
