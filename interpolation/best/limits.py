@@ -13,9 +13,11 @@ SMOOTHINGS_S = (0.15, 0.25, 0.4, 0.6, 0.8)  # tried in turn, each only where the
 
 def humanly(path: Path, times_s: np.ndarray) -> Path:
     """The radius grows by however far the path is moved."""
+    times_s, firsts, of_row = np.unique(times_s, return_index=True, return_inverse=True)  # a time may be asked twice
     if len(times_s) < 3:
         return path
-    xy, step_s = path.xy, float(np.median(np.diff(times_s)))
+    given = path.xy[firsts]
+    xy, step_s = given, float(np.median(np.diff(times_s)))
     for smoothing_s in SMOOTHINGS_S:
         velocities = np.diff(xy, axis=0) / np.diff(times_s)[:, None]
         accelerations = np.diff(velocities, axis=0) / ((times_s[2:] - times_s[:-2]) / 2)[:, None]
@@ -27,8 +29,8 @@ def humanly(path: Path, times_s: np.ndarray) -> Path:
         near = gaussian_filter1d(maximum_filter1d(np.pad(is_beyond, 1).astype(float), 2 * reach + 1), sigma)
         mirrored = np.pad(xy, ((reach, reach), (0, 0)), "reflect", reflect_type="odd")  # keeps the speed at the ends
         xy = xy + near[:, None] * (gaussian_filter1d(mirrored, sigma, axis=0)[reach:-reach] - xy)
-    if xy is path.xy:
+    if xy is given:
         return path
-    moves = xy - path.xy
-    velocity = path.velocity + np.gradient(moves, times_s, axis=0)
-    return replace(path, xy=xy, velocity=velocity, error_m=np.hypot(path.error_m, np.hypot(*moves.T)))
+    moves, velocities = (xy - given)[of_row], np.gradient(xy - given, times_s, axis=0)[of_row]
+    error_m = np.hypot(path.error_m, np.hypot(*moves.T))
+    return replace(path, xy=path.xy + moves, velocity=path.velocity + velocities, error_m=error_m)

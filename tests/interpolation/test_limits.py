@@ -19,3 +19,10 @@ def test_a_jolt_is_smoothed_away_and_the_rest_of_the_run_is_untouched(seed):
     assert (path.xy[:100] == jolted[:100]).all() and (path.error_m >= np.hypot(*(path.xy - jolted).T)).all()
     calm = replace(path, xy=true)
     assert humanly(calm, times_s) is calm
+
+
+def test_a_time_that_is_asked_for_twice_gets_one_answer():
+    times_s = np.repeat(np.arange(50) / 10, 2)
+    xy = np.c_[times_s, times_s > 2]
+    path = humanly(Path(xy, 0 * xy, np.ones(100), None), times_s)
+    assert np.isfinite(path.velocity).all() and (path.xy[::2] == path.xy[1::2]).all() and (path.xy != xy).any()
