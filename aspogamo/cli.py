@@ -9,6 +9,7 @@ import click
 import aspogamo
 from aspogamo.commands import app, calibrate, export, fuse, interpolate, review, stills, teams, track
 from aspogamo.commands.failures import report_error
+from aspogamo.commands.interrupts import stopping_on_ctrl_c
 from aspogamo.commands.verbose import with_verbose
 from aspogamo.errors import InputError
 from aspogamo.pipeline import ONE_THREAD
@@ -46,7 +47,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
     os.environ.update(ONE_THREAD)  # before NumPy loads
     try:
-        return commands.main(arguments, "aspogamo", standalone_mode=False) or 0
+        with stopping_on_ctrl_c():
+            return commands.main(arguments, "aspogamo", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return error.exit_code

@@ -57,7 +57,7 @@ def test_a_run_stopped_three_times_ends_as_one_left_alone(sample_video, sample_r
             helpers = psutil.Process(process.pid).children()
             process.send_signal(stop)
             message = process.stderr.read()
-            assert process.wait() == (130 if stop == signal.SIGINT else -stop)
+            assert process.wait() == (130 if stop == signal.SIGINT else -stop), message
             assert "Traceback" not in message
             wait_until(lambda helpers=helpers: all(map(has_ended, helpers)))
     cached = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("chunk-*")}
