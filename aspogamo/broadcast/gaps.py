@@ -15,6 +15,7 @@ DIRECT_EDIT_S = 1.0  # two main views with less than this between them, transiti
 LONGEST_CUTAWAY_S = 60.0  # estimates bridge no more
 LONGEST_STUDIO_S = 15.0  # nor more than this of pictures without a pitch, such as adverts
 LONGEST_MARGIN_S = 10.0  # nor more than this before the first live view, or after the last
+LONGEST_LOSS_S = 3.0  # nor more than this of a shot beside a break
 GRASSY_PICTURE, GRASSY_CUTAWAY = 0.15, 0.1  # shares: of green in a picture of the match, of those in a cutaway
 REEL_FEWEST_JUMPS, REEL_JUMP_EVERY_S = 2, 180.0  # what marks a highlights reel
 
@@ -44,13 +45,13 @@ class Gaps:
         links = {gap.start: self._link(gap) for gap in gaps if edits.is_new_picture[gap.start : gap.stop + 1].any()}
         cuts = sum(links.get(gap.start) == Link.JUMPS and self._is_direct(gap) for gap in gaps)
         is_reel = cuts >= max(REEL_FEWEST_JUMPS, footage.length_s(range(len(footage))) / REEL_JUMP_EVERY_S)
-        breaks = [gap for gap in gaps if self._is_break(gap, links.get(gap.start))]
+        breaks = [gap for gap in gaps if self._is_break(range(*self._between_shots(gap)), links.get(gap.start))]
         parted = {start for start, link in links.items() if link == Link.JUMPS or (is_reel and link != Link.RUNS_ON)}
         parted |= {gap.start for gap in gaps if any(gap.start <= row <= gap.stop for row in edits.restarts)}
         parted |= {gap.start for gap in gaps if self.is_barrier[gap].any()} | {gap.start for gap in breaks}
 
         first, stop = self._margin(rows[0], -1), self._margin(rows[-1], 1) + 1
-        edges = [first, *(edge for gap in gaps if gap.start in parted for edge in (gap.start, gap.stop)), stop]
+        edges = [first, *(edge for gap in gaps if gap.start in parted for edge in self._between_shots(gap)), stop]
         stretches = [range(*ends) for ends in zip(edges[::2], edges[1::2], strict=True)]
         return Division(stretches, list(filter(None, [range(first), *breaks, range(stop, len(footage))])), is_reel)
 
@@ -85,6 +86,24 @@ class Gaps:
         is_studio = (self._is_grassy[gap] > GRASSY_PICTURE).mean() < GRASSY_CUTAWAY
         is_card = self.views.edits.is_still[gap].mean() > 0.5 and link != Link.RUNS_ON
         return bool(is_studio and (length_s > LONGEST_STUDIO_S or is_card))
+
+    def _between_shots(self, gap: range) -> tuple[int, int]:
+        """A gap's start and stop, less the last or first moments of a live shot, in which only the camera was lost."""
+        edits, rows = self.views.edits, np.arange(gap.start, gap.stop)
+        cuts = np.flatnonzero(edits.is_new_picture[gap.start : gap.stop + 1])
+        if not len(cuts):
+            return gap.start, gap.stop
+        is_play = (self._is_grassy[rows] > GRASSY_PICTURE) & ~self.is_barrier[rows] & ~edits.in_transition[rows]
+        before, after = (
+            len(part)
+            * bool(
+                part
+                and is_play[part].all()
+                and self.views.footage.length_s(gap[part.start : part.stop]) <= LONGEST_LOSS_S
+            )
+            for part in (range(cuts[0]), range(cuts[-1], len(gap)))
+        )
+        return (gap.start + before, gap.stop - after) if before + after < len(gap) else (gap.start, gap.stop)
 
     def _margin(self, view: int, way: int) -> int:
         """The furthest row beyond the first or last view that surely shows the same play: by its shot, or its clock."""

@@ -53,7 +53,7 @@ def build_timeline(edits: Edits, witnesses: Witnesses, find_replays: bool = True
     is_outside = ~views.flags(stretches)
     in_show = views.flags([rows for rows in runs_of(is_outside) if footage.length_s(rows) > LONGEST_STUDIO_S])
     codes[in_show & (codes == CODES[Reason.REPLAY])] = CODES[Reason.HIGHLIGHTS]
-    codes[(in_show | views.flags(breaks)) & (codes == KEPT)] = CODES[Reason.BREAK]
+    codes[(in_show | views.flags(breaks)) & is_outside & (codes == KEPT)] = CODES[Reason.BREAK]
     codes[is_outside & (codes == KEPT) & ~edits.in_transition] = CODES[Reason.JUMP]
 
     def in_frames(parts: Sequence[range]) -> list[range]:

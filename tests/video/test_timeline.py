@@ -295,3 +295,10 @@ def test_a_new_file_starts_a_new_shot_and_stretch():
 def test_very_short_videos_and_those_with_no_camera(rows, mount):
     timeline = timeline_of(analysed(*CUTAWAY)[0][:rows], np.full(rows, mount))
     assert (len(timeline.stretches), len(timeline.left_out[Reason.BREAK])) == (mount == 0, mount != 0)
+
+
+def test_the_end_of_a_live_shot_is_kept_before_a_break_though_its_camera_was_lost():
+    signatures, mounts, _ = analysed(LIVE, shot(12, 20, "card"), shot(40, 6))
+    times_s = np.arange(len(mounts)) * STEP / 25
+    is_lost = (abs(times_s - 11.4) < 0.7) | (abs(times_s - 32.4) < 0.7)
+    assert_spans(timeline_of(signatures, np.where(is_lost, -1, mounts)).stretches, [(0, 12), (32, 38)])
