@@ -1,6 +1,8 @@
 """The `player` of the tables, such as `home_7`. Its ordinal is no shirt number: 1 keeps goal, 2 to 11 do not."""
 
-KEEPER, FIRST_SUBSTITUTE = 1, 12
+from interpolation import names
+
+KEEPER, FIRST_SUBSTITUTE = names.KEEPER_NUMBER, names.FIRST_SUBSTITUTE
 FIRST_FOUND_SUBSTITUTE = 31  # in a video, those whom the user did not mark count from here
 
 

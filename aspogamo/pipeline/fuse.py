@@ -22,10 +22,10 @@ from aspogamo.run.run import Run
 from aspogamo.run.source import Source
 from aspogamo.run.tables import COLUMNS
 from aspogamo.settings import load_settings
+from interpolation.course import TEAMS
 
 SOURCE = "fused"
 TABLES = ["tracking", "observations", "views"]
-TEAMS = ("home", "away")
 LONGEST_STEP_S = 1.5  # between the rows of a run; a longer one is a break in its play
 
 
