@@ -1,5 +1,7 @@
 """Cameras as the rows of `camera.csv`."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -20,12 +22,13 @@ def camera_table(frames: pd.DataFrame, parameters: np.ndarray, homographies: np.
     return frames.assign(**dict(zip(names, numbers.T, strict=True)))[COLUMNS["camera"]]
 
 
-def camera_of_row(row: pd.Series, size_px: tuple[int, int]) -> Camera:
+def camera_of_row(row: pd.Series | dict[str, Any], size_px: tuple[int, int]) -> Camera:
     pan, tilt, roll = np.radians([row["pan_deg"], row["tilt_deg"], row["roll_deg"]])
-    x, y, z, k1, fisheye = row[["x", "y", "z", "k1", "fisheye"]].to_numpy(float)
+    x, y, z, k1, fisheye = (float(row[name]) for name in ("x", "y", "z", "k1", "fisheye"))
     parameters = np.array([pan, tilt, np.log(row["focal_px"]), roll, x, y, z, k1, 0, 0, fisheye])
     # The principal point is the pixel of the place, at infinity for a level camera, where the axis meets the ground.
     axis = projection.rotation(parameters)[2]
-    principal = row[HOMOGRAPHY].to_numpy(float).reshape(3, 3) @ (np.array([x, y, 1]) * axis[2] - np.r_[axis[:2], 0] * z)
+    homography = np.array([row[name] for name in HOMOGRAPHY], float).reshape(3, 3)
+    principal = homography @ (np.array([x, y, 1]) * axis[2] - np.r_[axis[:2], 0] * z)
     parameters[projection.OFFSET] = principal[:2] / principal[2] - np.divide(size_px, 2)
     return Camera.from_parameters(parameters, size_px)
