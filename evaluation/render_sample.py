@@ -4,7 +4,7 @@
 import argparse
 from pathlib import Path
 
-from aspogamo.video.writer import write_video
+from aspogamo.video.writer import Encoding, write_video
 from evaluation.rendering.broadcast import Broadcast, Shot
 from evaluation.rendering.cameras import Operator
 from evaluation.rendering.invented import invent_play
@@ -24,7 +24,7 @@ def main() -> None:
     folder = parser.parse_args().folder
     folder.mkdir(parents=True, exist_ok=True)
     broadcast = sample_broadcast()
-    write_video(folder / "sample.mp4", broadcast.frames(), broadcast.rate_hz, QUALITY_CRF, preset="medium")
+    write_video(folder / "sample.mp4", broadcast.frames(), broadcast.rate_hz, Encoding(QUALITY_CRF, "medium"))
     broadcast.truth().round(2).to_csv(folder / "sample_truth.csv", index=False)
     broadcast.camera_truth().round(4).to_csv(folder / "sample_camera.csv", index=False)
 

@@ -19,7 +19,7 @@ from aspogamo.files import whole_file
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.track import track
 from aspogamo.run.run import Run
-from aspogamo.video.writer import write_video
+from aspogamo.video.writer import Encoding, write_video
 from evaluation.rendering.broadcast import Broadcast, Shot
 from evaluation.rendering.cameras import Operator
 from evaluation.rendering.judging import JUDGED_STEP, identity_share, paired_players
@@ -147,7 +147,7 @@ def main() -> None:
     if not video.exists():
         arguments.folder.mkdir(parents=True, exist_ok=True)
         with whole_file(video) as unfinished:
-            write_video(unfinished, broadcast.frames(), broadcast.rate_hz, QUALITY_CRF)
+            write_video(unfinished, broadcast.frames(), broadcast.rate_hz, Encoding(QUALITY_CRF))
     run = track(video, video.with_suffix(""))
     print(f"Rendered footage, tracked into {run.folder}\n{report(broadcast, run)}")
 

@@ -16,9 +16,9 @@ from aspogamo.run.footage import find_video
 from aspogamo.run.tables import BOX
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
-from aspogamo.video.writer import FRAGMENTED, write_video
+from aspogamo.video.writer import FRAGMENTED, Encoding, write_video
 
-PIECE_S, PIECE_WIDTH_PX, PIECE_CRF = 2, 1280, 24
+PIECE_S, PIECE_WIDTH_PX, PIECE_ENCODING = 2, 1280, Encoding(24, "ultrafast")
 HIGHEST_RATE_HZ = 30
 KEPT_PIECES, KEPT_PICTURES, KEPT_PORTRAITS = 30, 8, 500
 STILL_WIDTH_PX = 480
@@ -80,7 +80,7 @@ class Footage:
         pictures = zip(video.pictures(frames), repeats, strict=True)
         images = (picture.bgr(width_px) for picture, count in pictures for _ in range(count))
         with TemporaryDirectory(prefix="aspogamo-") as scratch:
-            write_video(path := Path(scratch, "piece.mp4"), images, rate_hz, PIECE_CRF, "ultrafast", FRAGMENTED)
+            write_video(path := Path(scratch, "piece.mp4"), images, rate_hz, PIECE_ENCODING, FRAGMENTED)
             return path.read_bytes()
 
 

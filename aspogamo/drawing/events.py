@@ -33,16 +33,21 @@ def draw_caption(bgr: np.ndarray, text: str, colour: Bgr, line: int = 0) -> None
     draw_tag(bgr, text, (bgr.shape[1] / 2, bgr.shape[0] - size_px * (1 + 1.5 * line)), size_px, colour)
 
 
-def draw_events(bgr: np.ndarray, run: Run, camera: Camera | None, time_s: float, legend: Legend) -> None:
-    """The kicks and turnovers that are under way, or have only just ended."""
-    events = run.events
-    is_now = (events["time_s"] <= time_s) & (time_s <= events["end_time_s"] + LINGER_S)
-    for line, event in enumerate(events[is_now & events["type"].isin([*KICKS, "turnover"])].to_dict("records")[::-1]):
-        colour = legend.colour(event["team"])
-        draw_caption(bgr, caption_of(run, event["type"], event), colour, line)
-        if camera is not None and np.isfinite(event["end_x"]):
-            points_m = np.linspace((event["x"], event["y"]), (event["end_x"], event["end_y"]), ARROW_POINTS)
-            _draw_arrow(bgr, camera.scaled_to((bgr.shape[1], bgr.shape[0])), points_m, colour)
+class EventMarks:
+    def __init__(self, run: Run, legend: Legend) -> None:
+        events = run.events[run.events["type"].isin([*KICKS, "turnover"])].iloc[::-1]
+        self._run, self._legend, self._events = run, legend, events.to_dict("records")
+        self._starts_s, self._stops_s = events["time_s"].to_numpy(), events["end_time_s"].to_numpy() + LINGER_S
+
+    def draw(self, bgr: np.ndarray, camera: Camera | None, time_s: float) -> None:
+        """The kicks and turnovers that are under way, or have only just ended."""
+        for line, index in enumerate(np.flatnonzero((self._starts_s <= time_s) & (time_s <= self._stops_s))):
+            event = self._events[index]
+            colour = self._legend.colour(event["team"])
+            draw_caption(bgr, caption_of(self._run, event["type"], event), colour, line)
+            if camera is not None and np.isfinite(event["end_x"]):
+                points_m = np.linspace((event["x"], event["y"]), (event["end_x"], event["end_y"]), ARROW_POINTS)
+                _draw_arrow(bgr, camera.scaled_to((bgr.shape[1], bgr.shape[0])), points_m, colour)
 
 
 def _draw_arrow(bgr: np.ndarray, camera: Camera, points_m: np.ndarray, colour: Bgr) -> None:

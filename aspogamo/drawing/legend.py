@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from colorsys import hsv_to_rgb, rgb_to_hsv
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Self
 
 import cv2
@@ -88,6 +89,7 @@ def ink_on(background: Bgr) -> Bgr:
     return BLACK if _luma(background) > LIGHT_LUMA else WHITE
 
 
+@lru_cache
 def against_grass(colour: Bgr) -> Bgr:
     """The colour, mixed with just enough white for a thin ring of it to show on the top view."""
     luma = _luma(colour)
@@ -109,6 +111,7 @@ def draw_tag(bgr: np.ndarray, text: str, foot_px: tuple[float, float], size_px: 
     draw_text(bgr, text, (u, v - height / 2), size_px, colour)
 
 
+@lru_cache(256)
 def text_width_px(text: str, size_px: int) -> int:
     return cv2.getTextSize((0, 0), drawable(text), (0, 0), FONT, size_px, FONT_WEIGHT)[2]
 
@@ -144,6 +147,7 @@ def _lab(colour: Bgr) -> np.ndarray:
     return cv2.cvtColor(np.array([[colour]], np.float32) / 255, cv2.COLOR_BGR2Lab)[0, 0]
 
 
+@lru_cache
 def _difference(colour: Bgr, other: Bgr) -> float:
     return float(np.linalg.norm(_lab(colour) - _lab(other)))
 

@@ -2,13 +2,12 @@
 
 import cv2
 import numpy as np
-import pandas as pd
 
 from aspogamo.camera.model import Camera
+from aspogamo.drawing.frame_rows import Columns, FrameRows
 from aspogamo.drawing.legend import BLACK, WHITE, Bgr, Legend, draw_tag
 from aspogamo.drawing.pitch_lines import draw_pitch
 from aspogamo.football.pitch import Pitch
-from aspogamo.run.tables import BOX
 
 TEXT_SHARE_OF_WIDTH = 1 / 96  # 13 px in a picture 1280 wide
 SMALLEST_TEXT_PX = 9
@@ -16,25 +15,16 @@ RING_RADIUS_M, BALL_RING_RADIUS_M = 0.6, 0.35
 RING = np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 16, False)])
 
 
-def draw_overlay(
-    bgr: np.ndarray,
-    size_px: tuple[int, int],
-    camera: Camera | None,
-    pitch: Pitch,
-    detections: pd.DataFrame,
-    tracking: pd.DataFrame | None,
-    legend: Legend,
-) -> None:
+def draw_overlay(bgr: np.ndarray, size_px: tuple[int, int], pitch: Pitch, rows: FrameRows, legend: Legend) -> None:
     """Draw one frame's rows of `detections.csv` and `tracking.csv` into `bgr`, a copy of the picture at any width.
 
     Boxes are in pixels of `size_px`. Someone seen gets a box; someone estimated gets a dashed ring on the grass.
     """
-    if camera is not None:
-        draw_pitch(bgr, camera, pitch)
-        if tracking is not None:
-            _draw_estimates(bgr, camera.scaled_to((bgr.shape[1], bgr.shape[0])), tracking, legend)
-    boxes = detections[BOX].to_numpy(float) * np.tile(np.divide(bgr.shape[1::-1], size_px), 2)
-    people = (detections[name].tolist() for name in ("team", "role", "player"))
+    if rows.camera is not None:
+        draw_pitch(bgr, rows.camera, pitch)
+        _draw_estimates(bgr, rows.camera.scaled_to((bgr.shape[1], bgr.shape[0])), rows.tracking, legend)
+    boxes = rows.boxes * np.tile(np.divide(bgr.shape[1::-1], size_px), 2)
+    people = (rows.detections[name].tolist() for name in ("team", "role", "player"))
     for box, team, role, player in zip(boxes, *people, strict=True):
         if team == "ball":
             _draw_ball(bgr, box)
@@ -64,10 +54,10 @@ def _draw_ball(bgr: np.ndarray, box: np.ndarray) -> None:
     cv2.circle(bgr, centre, radius, WHITE, 2, cv2.LINE_AA)
 
 
-def _draw_estimates(bgr: np.ndarray, camera: Camera, tracking: pd.DataFrame, legend: Legend) -> None:
+def _draw_estimates(bgr: np.ndarray, camera: Camera, tracking: Columns, legend: Legend) -> None:
     places = np.c_[tracking["x"], tracking["y"]].astype(float)
     teams, roles = tracking["team"].tolist(), tracking["role"].tolist()
-    for row in np.flatnonzero((tracking["visible"].to_numpy() == 0) & camera.sees(places)):
+    for row in np.flatnonzero((tracking["visible"] == 0) & camera.sees(places)):
         ring = RING * (BALL_RING_RADIUS_M if teams[row] == "ball" else RING_RADIUS_M)
         dashes = camera.project(places[row] + ring).reshape(-1, 2, 2).round().astype(np.int32)
         cv2.polylines(bgr, list(dashes), False, legend.colour(teams[row], roles[row]), 2, cv2.LINE_AA)

@@ -11,7 +11,8 @@ from aspogamo.drawing.legend import Legend, clock_text
 from aspogamo.errors import InputError
 from aspogamo.game.highlights import Choice, highlights
 from aspogamo.run.run import Run
-from aspogamo.video.writer import write_video
+from aspogamo.video.ahead import read_ahead
+from aspogamo.video.writer import QUICK, write_video
 
 KINDS = ("shot", "corner")
 WIDEST_PX = 1920
@@ -29,7 +30,7 @@ def write_clips(run: Run, path: Path, choice: Choice, on_progress: Callable[[flo
     is_shown = np.zeros(video.frame_count, bool)
     for first, end in video.times_s.searchsorted(chosen[["start_s", "stop_s"]].to_numpy(float)):
         is_shown[first:end] = True
-    write_video(path, _frames(run, chosen, np.flatnonzero(is_shown), on_progress), run.frame_rate_hz)
+    write_video(path, _frames(run, chosen, np.flatnonzero(is_shown), on_progress), run.frame_rate_hz, QUICK)
 
 
 def _frames(
@@ -37,10 +38,9 @@ def _frames(
 ) -> Iterator[np.ndarray]:
     legend, records = Legend.of(run), chosen.to_dict("records")
     moments_s, starts_s, stops_s = (chosen[name].to_numpy() for name in ("time_s", "start_s", "stop_s"))
-    for done, picture in enumerate(run.video.pictures(frames), 1):
+    for done, (picture, bgr) in enumerate(read_ahead(run.video, frames, min(run.video.size_px[0], WIDEST_PX)), 1):
         is_running = (starts_s <= picture.time_s) & (picture.time_s <= stops_s)
         highlight = records[np.where(is_running, np.abs(moments_s - picture.time_s), np.inf).argmin()]
-        bgr = picture.bgr(min(picture.size_px[0], WIDEST_PX)).copy()
         when = clock_text(highlight["time_s"] / run.facts.video_speed)
         draw_caption(bgr, f"{when}  {caption_of(run, highlight['kind'], highlight)}", legend.colour(highlight["team"]))
         yield bgr

@@ -14,7 +14,7 @@ from kloppy.domain import BallState, PassResult, SetPieceQualifier, SetPieceType
 import aspogamo
 from aspogamo.camera.model import Camera
 from aspogamo.commands.export import export as export_command
-from aspogamo.drawing.events import draw_events
+from aspogamo.drawing.events import EventMarks
 from aspogamo.drawing.legend import Legend
 from aspogamo.errors import InputError
 from aspogamo.football.match import ClockSpan
@@ -138,7 +138,7 @@ def test_the_overlay_draws_each_kick_while_it_is_under_way(run, focal_px):
     camera, drawn = Camera(0.0, 0.29, focal_px, (0.0, -60.0, 18.0), (640, 360)), {}
     for time_s in [1, *run.events["time_s"], 5.5]:
         drawn[time_s] = np.zeros((360, 640, 3), np.uint8)
-        draw_events(drawn[time_s], run, camera, time_s, Legend())
+        EventMarks(run, Legend()).draw(drawn[time_s], camera, time_s)
     u, v = camera.project(np.array([[-8.2, 12.3]]))[0].round().astype(int)  # halfway from home_6 to away_11
     assert not drawn[1].any() and drawn[5.5][v - 2 : v + 3, u, 2].max() > 150 and drawn[5.5][330:].any()
 

@@ -3,9 +3,11 @@ from itertools import combinations
 from math import dist
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from aspogamo.drawing.footage import overlay_frame, rows_at
+from aspogamo.drawing.frame_rows import by_frame
 from aspogamo.drawing.legend import Legend
 from aspogamo.drawing.top_view import TopView
 from aspogamo.run.run import Run
@@ -19,7 +21,7 @@ def test_the_top_view_has_the_far_touchline_at_the_top(run):
 
 def test_the_top_view_fills_only_seen_players_and_shades_the_error(run):
     view = TopView(run.pitch, 1080)
-    drawn, blank = view.draw(rows_at(run.tracking, 0), Legend.of(run)), view.blank()
+    drawn, blank = view.draw(next(by_frame(run.tracking, [0])), Legend.of(run)), view.blank()
 
     def redness_gained(x_m, y_m):
         u, v = view.to_pixels(np.array([x_m, y_m])).astype(int)
@@ -61,3 +63,12 @@ def test_a_trackers_number_is_not_passed_off_as_a_shirt_number():
     assert Legend().label("home_8") == "8"
     named = Legend(names={"home_7": "Ødegaard"}, numbers={"home_7": 8})
     assert [named.label("home_7"), named.label("home_8")] == ["8 Ødegaard", "8?"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_frame_gets_its_own_rows_across_windows_and_gaps(seed):
+    random = np.random.default_rng(seed)
+    table = pd.DataFrame({"frame": np.sort(random.integers(20, 1500, 3000)), "x": np.arange(3000)})
+    frames = np.sort(random.choice(2000, 900, replace=False)).tolist()
+    for frame, rows in zip(frames, by_frame(table, frames), strict=True):
+        assert rows["x"].tolist() == np.flatnonzero(table["frame"].to_numpy() == frame).tolist()

@@ -12,7 +12,7 @@ from aspogamo.football.people import AWAY, HOME
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.survey import _in_lasting_order, find_kits
 from aspogamo.video.reader import Video
-from aspogamo.video.writer import write_video
+from aspogamo.video.writer import Encoding, write_video
 
 MATCH = ["white", "red"] * 7 + ["yellow"]
 DAY, DUSK = np.ones(3), np.array([0.55, 0.42, 0.36])
@@ -35,7 +35,7 @@ def share_right(drawn, picture, grass, kits):
 def test_the_colours_of_the_day_still_hold_at_dusk(scene, tmp_path):
     scenes = [scene(MATCH, light=light, seed=n) for n, light in enumerate(np.linspace(DAY, DUSK, 14))]
     scenes = scenes[:1] * 4 + scenes + scenes[-1:] * 4
-    write_video(tmp_path / "dusk.mp4", (drawn.picture.bgr() for drawn in scenes), 0.1, preset="ultrafast")
+    write_video(tmp_path / "dusk.mp4", (drawn.picture.bgr() for drawn in scenes), 0.1, Encoding(preset="ultrafast"))
     video = Video(tmp_path / "dusk.mp4")
     light = learn_light([picture.bgr(480) for picture in video.pictures()], range(len(scenes)), video.frame_rate_hz)
     even = in_even_light(video, Light.from_dict(json.loads(json.dumps(light.to_dict()))))
@@ -63,7 +63,7 @@ def test_every_part_of_a_video_has_the_same_home_team(scene, tmp_path):
     for bgr in scenes[2:]:
         is_navy = (np.abs(bgr - np.array([75, 35, 25])).max(axis=2) < 25)[..., None]
         np.copyto(bgr, np.uint8([200, 110, 70]), where=is_navy)
-    write_video(tmp_path / "a.mp4", scenes, 1, preset="ultrafast")
+    write_video(tmp_path / "a.mp4", scenes, 1, Encoding(preset="ultrafast"))
     video = Video(tmp_path / "a.mp4")
     parts = [calibration_of(list(video.pictures(frames)))[1] for frames in ([0, 1], [2, 3])]
     assert len({np.argmax(kits.display_bgr["home"]) for kits in parts}) == 2

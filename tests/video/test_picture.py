@@ -3,7 +3,7 @@ import pytest
 
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
-from aspogamo.video.writer import write_video
+from aspogamo.video.writer import Encoding, write_video
 
 
 @pytest.fixture(scope="module", params=["bgr", "yuv"])
@@ -14,7 +14,7 @@ def ramp(request, tmp_path_factory):
     if request.param == "bgr":
         return Picture.from_bgr(bgr)
     path = tmp_path_factory.mktemp("ramp") / "a.mp4"
-    write_video(path, [bgr], 25, crf=1)
+    write_video(path, [bgr], 25, Encoding(crf=1))
     return Video(path).picture(0)
 
 

@@ -15,7 +15,7 @@ import pytest
 from aspogamo.errors import InputError
 from aspogamo.video.h264 import Headers
 from aspogamo.video.reader import Video, read_still
-from aspogamo.video.writer import write_video
+from aspogamo.video.writer import Encoding, write_video
 
 BITS = 8
 CODEC_OPTIONS = {
@@ -438,7 +438,7 @@ def test_the_true_frame_rate_sets_the_times(tmp_path):
 @pytest.mark.parametrize(("transfer", "white_cd_m2"), [("smpte2084", 150), ("arib-std-b67", 150)])
 def test_hdr_has_the_colours_of_the_ordinary_video_that_it_was_made_from(tmp_path, transfer, white_cd_m2):
     colours = np.array([[(50, 130, 70), (40, 40, 190), (170, 70, 40), (30, 30, 30), (128,) * 3, (255,) * 3]], np.uint8)
-    write_video(tmp_path / "sdr.mp4", [colours.repeat(64, axis=0).repeat(32, axis=1)], 25, crf=1)
+    write_video(tmp_path / "sdr.mp4", [colours.repeat(64, axis=0).repeat(32, axis=1)], 25, Encoding(crf=1))
     to_hdr = f"zscale=p=bt2020:m=bt2020nc:t={transfer}:npl={white_cd_m2},format=yuv420p10le"
     tags = ["-color_trc", transfer, "-color_primaries", "bt2020", "-colorspace", "bt2020nc"]
     subprocess.run(["ffmpeg", "-i", "sdr.mp4", "-vf", to_hdr, *tags, "-qp", "0", "hdr.mp4"], cwd=tmp_path, check=True)
