@@ -23,6 +23,8 @@ OLDEST_MACOS, LOCKED_MACOS = {"arm64": 13, "x86_64": 14}, 15
 NEWEST_PYTHON_ON_OLDER_MACS = (3, 13)
 PLATFORMS = ("win-amd64", "linux-x86_64", "linux-aarch64")
 PIP = ("-m", "pip", "--disable-pip-version-check", "--quiet")
+# Each process starts on a run of neighbouring tests, which share fixtures. Each also compiles, so more gain little.
+ON_SEVERAL_CORES = ("--numprocesses", "logical", "--maxprocesses", "4", "--dist", "worksteal")
 
 
 def takes_the_lock(machine: str, macos: int) -> bool:
@@ -99,7 +101,7 @@ def main() -> None:
     stamp = hashlib.sha256(os.fsencode(ROOT) + LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if arguments.test:
         install("dev", is_locked)
-        run("-m", "pytest")
+        run("-m", "pytest", *ON_SEVERAL_CORES)
     elif arguments.app:
         if not (PYTHON.exists() and STAMP.exists() and STAMP.read_text(encoding="ascii") == stamp):
             set_up(is_locked, stamp)
