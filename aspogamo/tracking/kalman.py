@@ -1,19 +1,18 @@
 """Constant-velocity Kalman filters on the ground, many at once.
 
-A state is (x, y, vx, vy), driven by white noise in acceleration. filterpy gives the model's matrices; its filters take
-one state at a time, so the equations are applied here to stacks of them, and the tests compare the two.
+A state is (x, y, vx, vy), driven by white noise in acceleration. filterpy's filters take one state at a time, so the
+equations are applied here to stacks of them, and the tests compare the two.
 """
 
 import numpy as np
-from filterpy.common import Q_continuous_white_noise, kinematic_state_transition
 
 ACCELERATION_DENSITY = 3.0  # m^2/s^3: a player's velocity changes by some 1.7 m/s in a second
 START_SPEED_SIGMA_M_S = 3.0  # of someone just seen: most walk or jog, few sprint
 
 # Each entry of F and Q is its value at one second times a power of the time step.
-_UNIT_TRANSITION = np.kron(kinematic_state_transition(order=1, dt=1.0), np.eye(2))
+_UNIT_TRANSITION = np.kron([[1, 1], [0, 1]], np.eye(2))
 _TRANSITION_POWERS = np.kron([[0, 1], [0, 0]], np.ones((2, 2)))
-_UNIT_NOISE = np.kron(Q_continuous_white_noise(2, dt=1.0, spectral_density=ACCELERATION_DENSITY), np.eye(2))
+_UNIT_NOISE = ACCELERATION_DENSITY * np.kron([[1 / 3, 1 / 2], [1 / 2, 1]], np.eye(2))
 _NOISE_POWERS = np.kron([[3, 2], [2, 1]], np.ones((2, 2)))
 
 Gaussians = tuple[np.ndarray, np.ndarray]  # (n, 4) means and (n, 4, 4) covariances
