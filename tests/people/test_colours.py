@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
+from sklearn.mixture import GaussianMixture
 
 from aspogamo.colour.grass import Grass, field_hull, learn_grass
 from aspogamo.colour.kits import Kits
@@ -111,3 +112,18 @@ def test_painting_one_team_takes_the_other_from_the_learned_kits():
 def test_what_is_no_colour_is_refused_by_name(text):
     with pytest.raises(InputError, match=f"'{text}' is not a colour"):
         parse_colour(text)
+
+
+def test_a_learned_mixture_explains_its_pixels_as_well_as_scikit_learns():
+    random = np.random.default_rng(0)
+    stripes = [((30, 30, 200), 6, 600), ((235, 235, 235), 12, 500), ((40, 45, 120), 20, 390), ((250, 10, 10), 1, 10)]
+    pixels = np.concatenate([random.normal(mean, sigma, (count, 3)) for mean, sigma, count in stripes]).clip(0, 255)
+    ours, theirs = ColourClass.learn(pixels, 4), GaussianMixture(4, reg_covar=9, random_state=0).fit(pixels)
+    order, their_order = ours.weights.argsort(), theirs.weights_.argsort()
+    assert ours.means[order] == pytest.approx(theirs.means_[their_order], abs=0.5)
+    assert ours.covariances[order] == pytest.approx(theirs.covariances_[their_order], rel=0.05, abs=1)
+
+
+def test_pixels_of_one_colour_are_learned():
+    colours = ColourClass.learn(np.full((40, 3), 200), 4)
+    assert colours.distance_table[colour_codes(np.uint8([[200] * 3, [160] * 3]))].round().tolist() == [2, 21]
