@@ -2,9 +2,11 @@
 
 import ast
 import hashlib
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
-from importlib.util import resolve_name
+from importlib.util import cache_from_source, resolve_name, source_hash
 from pathlib import Path
 from types import CodeType
 
@@ -19,25 +21,44 @@ def code_digest(module: str, package: Path = PACKAGE) -> str:
     Comments, docstrings and layout do not count.
     """
     code: dict[Path, str] = {}
-    waiting = {module}
+    files, waiting = _files(package), {module}
     while waiting:
-        stem = package.parent.joinpath(*waiting.pop().split("."))
-        for path in (stem.with_suffix(".py"), stem / "__init__.py"):
-            if path.is_relative_to(package) and path not in code and path.is_file():
-                code[path], imports = _read(path, package)
-                waiting |= imports
+        if (path := files.get(waiting.pop())) and path not in code:
+            code[path], imports = _read(path, package)
+            waiting |= imports
     folders = {path.parent for path in code}
     data = [path for suffix in DATA_SUFFIXES for path in package.rglob(f"*{suffix}") if _owner(path) in folders]
     contents = {path: text.encode() for path, text in code.items()} | {path: path.read_bytes() for path in data}
     return hashlib.sha256(b"".join(contents[path] for path in sorted(contents))).hexdigest()
 
 
+def _files(package: Path) -> dict[str, Path]:
+    """By the name of their module."""
+    parts = {path: path.with_suffix("").parts[len(package.parts) - 1 :] for path in package.rglob("*.py")}
+    return {".".join(names).removesuffix(".__init__"): path for path, names in parts.items()}
+
+
 @cache
 def _read(path: Path, package: Path) -> tuple[str, frozenset[str]]:
-    """A module's bytecode without its docstrings and line numbers, and the names that it imports."""
-    tree, importer = ast.parse(path.read_bytes()), ".".join(path.parent.relative_to(package.parent).parts)
-    imports = frozenset(name for node in _statements(tree) for name in _imported(node, importer))
-    return _essence(compile(tree, "", "exec", optimize=2)), imports
+    """A module's digest, and the names that it imports. Both are slow to find, so they are kept beside its bytecode."""
+    source, note = path.read_bytes(), Path(cache_from_source(str(path))).with_suffix(".digest")
+    source_key = source_hash(source).hex()
+    with suppress(OSError, ValueError):
+        key, digest, imports = json.loads(note.read_bytes())
+        if key == source_key:
+            return digest, frozenset(imports)
+    digest, imports = _parse(source, ".".join(path.parent.relative_to(package.parent).parts))
+    with suppress(OSError):
+        note.parent.mkdir(exist_ok=True)
+        note.write_text(json.dumps([source_key, digest, imports]), encoding="ascii")
+    return digest, frozenset(imports)
+
+
+def _parse(source: bytes, importer: str) -> tuple[str, list[str]]:
+    """The digest is of the bytecode, without its docstrings and line numbers."""
+    tree = ast.parse(source)
+    imports = [name for node in _statements(tree) for name in _imported(node, importer)]
+    return hashlib.sha256(_essence(compile(tree, "", "exec", optimize=2)).encode()).hexdigest(), imports
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:
