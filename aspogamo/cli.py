@@ -12,7 +12,7 @@ from aspogamo.commands.failures import report_error
 from aspogamo.commands.interrupts import stopping_on_ctrl_c
 from aspogamo.commands.verbose import with_verbose
 from aspogamo.errors import InputError
-from aspogamo.pipeline import ONE_THREAD
+from aspogamo.pipeline import ONE_THREAD, collect_garbage_seldom
 
 INTERRUPTED = 130
 
@@ -46,6 +46,7 @@ for command in commands.commands.values():
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
     os.environ.update(ONE_THREAD)  # before NumPy loads
+    collect_garbage_seldom()
     try:
         with stopping_on_ctrl_c():
             return commands.main(arguments, "aspogamo", standalone_mode=False) or 0
