@@ -24,7 +24,7 @@ from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.finishing import apply_corrections
 from aspogamo.review import edits
 from aspogamo.review.corrections import Correction, Corrections
-from aspogamo.review.roster import Roster, Seen
+from aspogamo.review.roster import TRACK_PLACES, Roster, Seen
 from aspogamo.run.tables import BOX
 
 MATCH_HEIGHTS = 0.5  # between the centres of a labelled box and a found one
@@ -135,7 +135,7 @@ class KnowingUser:
             linked.rows, findings.frames, findings.times_s, findings.parameters, findings.shots, size_px
         )
         found[BOX] *= findings.stored_per_square.astype(np.float32)
-        roster = Roster(findings.tracks, linked.rows, linked.links)
+        roster = Roster(findings.tracks[TRACK_PLACES], linked.rows, linked.links)
         return Outcome(corrections, roster, *identity_score(found, self.truth))
 
 

@@ -9,12 +9,13 @@ import pandas as pd
 
 from aspogamo.identity.shirt_numbers import clear_numbers
 from aspogamo.pipeline.findings import Findings
+from aspogamo.scratch import Table
 
 HEIGHT_EDGES_PX = (0, 48, 60, 75, 90, 110, 140, np.inf)
 LEAST_DETECTIONS = 6  # in a second that counts
 
 
-def readings_by_height(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
+def readings_by_height(tables: Iterable[Table]) -> pd.DataFrame:
     """Over the seconds in which tracks in a team's kit are detected."""
     seconds = pd.concat(map(_seconds, tables))
     bands = seconds.assign(has_one=seconds.readings > 0).groupby(pd.cut(seconds.height_px, HEIGHT_EDGES_PX))
@@ -24,7 +25,8 @@ def readings_by_height(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def _seconds(tracks: pd.DataFrame) -> pd.DataFrame:
+def _seconds(stored: Table) -> pd.DataFrame:
+    tracks = stored[list(stored.columns)]
     rows = tracks[["track", "height"]].assign(second=tracks.time_s // 1, number=clear_numbers(tracks))
     seconds = (
         rows[(tracks.detection >= 0) & (tracks.p_home + tracks.p_away > 0.5)]

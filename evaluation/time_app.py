@@ -58,7 +58,7 @@ def make_match(clip: Run, folder: Path) -> None:
         match = replace(clip.match, periods=periods, breaks_s=tuple(length_s * np.arange(1, count) - 0.001))
         facts = replace(clip.facts, match=match, videos=[str(path)], video_key=video.content_key)
         publish(locked, facts, {name: repeated(clip.table(name)) for name in COLUMNS})
-        parts: dict[str, Any] = {name: repeated(getattr(findings, name)) for name in TABLES}
+        parts: dict[str, Any] = {name: repeated((table := getattr(findings, name))[list(table)]) for name in TABLES}
         parts |= {name: np.concatenate([getattr(findings, name)] * count) for name in BY_FRAME}
         frames = np.arange(count * frame_count)
         parts |= {"times_s": video.times_s, "frames": frames, "stretches": frames // frame_count}

@@ -99,7 +99,7 @@ def window(number: int) -> Json:
 
 
 def portrait(track: int, first: int, last: int) -> Response:
-    tracks = _match().review().findings.tracks
+    tracks = _match().review().tracks
     rows = tracks[tracks["track"].to_numpy() == track]
     rows = rows[rows["frame"].between(first, last)]
     jpeg = _match().footage().portrait(rows) if len(rows) else abort(404)

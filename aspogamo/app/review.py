@@ -12,7 +12,7 @@ from aspogamo.football.players import player_id
 from aspogamo.pipeline.findings import Findings
 from aspogamo.review.corrections import FILE_NAME, Correction, Corrections
 from aspogamo.review.preview import previewed
-from aspogamo.review.roster import Roster
+from aspogamo.review.roster import TRACK_PLACES, Roster
 from aspogamo.run.names import Naming, renamed
 
 MOST_PREVIEWED = 50  # corrections on top of one linking
@@ -39,6 +39,7 @@ class Review:
     def __init__(self, folder: Path) -> None:
         self.folder, self.source = folder, findings_stamp(folder)
         self.findings = Findings.load(folder)
+        self.tracks = self.findings.tracks[TRACK_PLACES]
         self.turn = threading.RLock()
         self._standing: Standing | None = None
         self._corrections, self._corrections_stamp = Corrections(), ""
@@ -70,7 +71,7 @@ class Review:
                     break
                 if (path := linking_path(self.folder, key)).exists():
                     linking = Linking.load(path)
-                    roster = Roster(self.findings.tracks, linking.rows, linking.links)
+                    roster = Roster(self.tracks, linking.rows, linking.links)
                     now = Standing(key, steps[:count], roster, linking.match, linking.warnings)
                     break
             if now and now.steps == steps[: len(now.steps)]:

@@ -6,13 +6,12 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
-import cv2
 import numpy as np
 from scipy.ndimage import maximum_filter, median_filter
 
-from aspogamo.broadcast.footage import Footage, runs_of
-from aspogamo.broadcast.graphics import middle_of
-from aspogamo.broadcast.shots import CUT_LIKENESS, band_of, colour_of, detail_of, grey_of, likeness
+from aspogamo.broadcast.footage import Footage, rows_after, runs_of
+from aspogamo.broadcast.measures import FROZEN_LEVELS, are_copies
+from aspogamo.broadcast.shots import CUT_LIKENESS, colour_of, detail_of, likeness
 from aspogamo.broadcast.wipes import find_wipes
 
 NEIGHBOURS = np.array([1, 1, 0, 1, 1], bool)  # the steps that one is compared with
@@ -28,12 +27,9 @@ DISSOLVE_REACHES_S = (0.25, 0.5)  # half the length of a quick and of a slow dis
 # Half and half, two unrelated pictures keep half of their mean detail energy. Motion and sampling hide some of the dip.
 DISSOLVE_ENERGY = 0.75
 DISSOLVE_STRAYING = 0.4  # how far the middle picture may lie from the mean of the two ends, over their distance
-ENERGY_BLOCKS = (3, 2)  # the dip must show in most of them: a caption that fades dims only one or two
 
 FADING_S = 0.5  # a view that lasts no longer beside a dissolve or a wipe is part of it
 LONG_LOSS_S = 1.0  # a shot also ends where the camera is lost for this long: some edit may have gone unnoticed
-FROZEN_LEVELS = 2  # no thumbnail pixel changes by more between two copies of a frame
-CLOCK_PIXELS = 8
 SHORTEST_STILL_S = 1.0  # a stutter is briefer
 
 
@@ -65,17 +61,13 @@ class Edits:
         return cls(footage, edits, in_transition, wipes, restarts, first_frames)
 
     @cached_property
-    def is_repeat(self) -> np.ndarray:
-        """Whether each row is a copy of the one before."""
-        return np.array([False, *(_are_copies(*pair) for pair in pairwise(self.footage.signatures))])
-
-    @cached_property
     def is_still(self) -> np.ndarray:
         """Whether each row is part of a picture that is held."""
-        signatures, is_still = self.footage.signatures, np.zeros(len(self.footage), bool)
-        for run in runs_of(self.is_repeat & (signatures[:, 0] > 0)):
-            is_held = _are_copies(signatures[run.start], signatures[run[-1]], 2 * FROZEN_LEVELS)
-            is_still[run] = is_held and self.footage.length_s(run) >= SHORTEST_STILL_S
+        measures, is_still = self.footage.measures, np.zeros(len(self.footage), bool)
+        for run in runs_of(measures["is_repeat"] & measures["is_readable"]):
+            if self.footage.length_s(run) >= SHORTEST_STILL_S:
+                first, last = self.footage.signatures[[run.start, run[-1]]]
+                is_still[run] = are_copies(first, last, 2 * FROZEN_LEVELS)
             is_still[run.start - 1] |= is_still[run.start] and (run.start == 1 or self.is_new_picture[run.start - 1])
         return is_still
 
@@ -103,7 +95,7 @@ class Edits:
 
 def find_cuts(footage: Footage) -> np.ndarray:
     """Whether each row follows a hard cut."""
-    changes = 1 - np.array([1.0, *(likeness(*pair) for pair in pairwise(map(detail_of, footage.signatures)))])
+    changes = 1 - footage.measures["likeness"]
     is_large = changes > 1 - CUT_LIKENESS
     is_spike = changes > SPIKE_RATIO * maximum_filter(changes, footprint=NEIGHBOURS, mode="mirror") + SPIKE_MARGIN
     stands_out = changes > median_filter(changes, footprint=NEIGHBOURS, mode="mirror") + CLOSE_UP_SPIKE
@@ -118,14 +110,13 @@ def find_cuts(footage: Footage) -> np.ndarray:
 
 def find_dissolves(footage: Footage, cuts: np.ndarray) -> list[range]:
     """Rows that mix two shots: halfway between them in colour, with less detail than either, and no cut nearby."""
-    energies = np.array([_block_energies(signature) for signature in footage.signatures])
-    colours, cuts_so_far = colour_of(footage.signatures), np.cumsum(cuts)
+    energies, cuts_so_far = footage.measures["energies"], np.cumsum(cuts)
     mixed = np.zeros(len(footage), bool)
     for reach_s in DISSOLVE_REACHES_S:
-        before, after = footage.rows_after(-reach_s), footage.rows_after(reach_s)
+        before, after = rows_after(footage.times_s, -reach_s), rows_after(footage.times_s, reach_s)
         dipping = np.median(2 * energies / (energies[before] + energies[after]), axis=1) < DISSOLVE_ENERGY
         for row in np.flatnonzero(dipping & (cuts_so_far[before] == cuts_so_far[after])):
-            first, middle, last = colours[[before[row], row, after[row]]].astype(float)
+            first, middle, last = colour_of(footage.signatures[[before[row], row, after[row]]]).astype(float)
             between = np.linalg.norm(middle - (first + last) / 2) < DISSOLVE_STRAYING * np.linalg.norm(last - first)
             if between and not mixed[row] and _likeness(footage, before[row], after[row]) < CUT_LIKENESS:
                 mixed[before[row] + 1 : after[row]] = True
@@ -141,18 +132,6 @@ def _transition_rows(footage: Footage, transitions: Sequence[range]) -> np.ndarr
         if footage.length_s(view) < FADING_S and flags[max(view.start - 1, 0) : view.stop + 1].any():
             flags[view] = True
     return flags
-
-
-def _are_copies(first: np.ndarray, second: np.ndarray, levels: int = FROZEN_LEVELS) -> bool:
-    """But for a clock that ticks on."""
-    if cv2.norm(first, second, cv2.NORM_L1) > levels * len(first):
-        return False
-    is_changed = grey_of(cv2.absdiff(first, second).ravel()) > levels
-    return bool(is_changed.sum() <= CLOCK_PIXELS and not is_changed[middle_of(is_changed.shape)[0]].any())
-
-
-def _block_energies(signature: np.ndarray) -> np.ndarray:
-    return cv2.resize(np.square(band_of(signature)), ENERGY_BLOCKS, interpolation=cv2.INTER_AREA).ravel() + 1e-3
 
 
 def _likeness(footage: Footage, first_row: int, second_row: int) -> float:

@@ -1,14 +1,17 @@
 """The analysed frames of a video, as the search for edits and replays sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from aspogamo.scratch import Array
 from aspogamo.timing import steps_in, usual_step_s
+from interpolation.parts import in_parts
 
 NO_MOUNT = -1
+PICTURES_AT_ONCE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,8 +20,9 @@ class Footage:
 
     frames: np.ndarray
     times_s: np.ndarray
-    signatures: np.ndarray
+    signatures: Array
     mounts: np.ndarray  # which calibrated camera took it, or NO_MOUNT
+    measures: np.ndarray  # see `measures.py`
 
     def __len__(self) -> int:
         return len(self.times_s)
@@ -34,13 +38,18 @@ class Footage:
     def _step_s(self) -> float:
         return usual_step_s(self.times_s)
 
-    def rows_after(self, offset_s: float) -> np.ndarray:
-        """For each row, the row nearest to a time later (or, if negative, earlier)."""
-        return np.interp(self.times_s + offset_s, self.times_s, np.arange(len(self))).round().astype(int)
+    def of_each(self, find: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """What a function of many signatures says of all of them."""
+        return np.concatenate([find(self.signatures[part]) for part in in_parts(len(self), PICTURES_AT_ONCE)])
 
     def length_s(self, rows: range) -> float:
         """Up to the next row, or to the last if there is no next."""
         return float(self.times_s[min(rows.stop, len(self) - 1)] - self.times_s[rows.start])
+
+
+def rows_after(times_s: np.ndarray, offset_s: float) -> np.ndarray:
+    """For each row, the row nearest to a time later (or, if negative, earlier)."""
+    return np.interp(times_s + offset_s, times_s, np.arange(len(times_s))).round().astype(int)
 
 
 def runs_of(flags: np.ndarray) -> list[range]:

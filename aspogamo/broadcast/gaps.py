@@ -1,14 +1,13 @@
 """What lies between the live views: a cutaway to bridge, a jump in match time, or a break."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from aspogamo.broadcast.clock import Clock
 from aspogamo.broadcast.continuity import Link
-from aspogamo.broadcast.shots import green_share, is_cut
+from aspogamo.broadcast.shots import is_cut
 from aspogamo.broadcast.views import Views
 
 DIRECT_EDIT_S = 1.0  # two main views with less than this between them, transitions apart, follow each other directly
@@ -55,9 +54,8 @@ class Gaps:
         stretches = [range(*ends) for ends in zip(edges[::2], edges[1::2], strict=True)]
         return Division(stretches, list(filter(None, [range(first), *breaks, range(stop, len(footage))])), is_reel)
 
-    @cached_property
-    def _is_grassy(self) -> np.ndarray:
-        return np.concatenate([green_share(part) for part in np.array_split(self.views.footage.signatures, 50)])
+    def _is_grassy(self, rows: range | np.ndarray) -> np.ndarray:
+        return self.views.footage.measures["green_share"][rows] > GRASSY_PICTURE
 
     def _link(self, gap: range) -> Link:
         """Players who carry on are believed before a clock, which may have been stopped or set right."""
@@ -83,7 +81,7 @@ class Gaps:
         length_s = self.views.footage.length_s(gap)
         if not gap or length_s > LONGEST_CUTAWAY_S:
             return bool(gap)
-        is_studio = (self._is_grassy[gap] > GRASSY_PICTURE).mean() < GRASSY_CUTAWAY
+        is_studio = self._is_grassy(gap).mean() < GRASSY_CUTAWAY
         is_card = self.views.edits.is_still[gap].mean() > 0.5 and link != Link.RUNS_ON
         return bool(is_studio and (length_s > LONGEST_STUDIO_S or is_card))
 
@@ -93,7 +91,7 @@ class Gaps:
         cuts = np.flatnonzero(edits.is_new_picture[gap.start : gap.stop + 1])
         if not len(cuts):
             return gap.start, gap.stop
-        is_play = (self._is_grassy[rows] > GRASSY_PICTURE) & ~self.is_barrier[rows] & ~edits.in_transition[rows]
+        is_play = self._is_grassy(rows) & ~self.is_barrier[rows] & ~edits.in_transition[rows]
         before, after = (
             len(part)
             * bool(

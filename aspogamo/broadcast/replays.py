@@ -6,6 +6,7 @@ the players do not carry on; its pictures repeat where the video's do not; or it
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 import cv2
@@ -13,11 +14,12 @@ import numpy as np
 from scipy.ndimage import label
 
 from aspogamo.broadcast.continuity import Link
-from aspogamo.broadcast.footage import Footage, spread
+from aspogamo.broadcast.footage import PICTURES_AT_ONCE, Footage, spread
 from aspogamo.broadcast.graphics import middle_of
 from aspogamo.broadcast.shots import COLOUR_SIZE, GREY_SIZE, colour_of, detail_of, grey_of
 from aspogamo.broadcast.slow_motion import Read, SlowMotion
 from aspogamo.broadcast.views import Views
+from interpolation.parts import in_parts
 
 LONGEST_REPLAY_S = 75.0  # all the angles of a goal
 SHORTEST_JUDGED_S = 1.0  # less is too little evidence
@@ -47,7 +49,7 @@ def find_replays(views: Views, is_live: np.ndarray, read: Read | None) -> np.nda
     """Whether each row is part of a replay, of those that may be live. `read` gives the pictures of any frames."""
     footage, edits = views.footage, views.edits
     is_view, fewest_rows = views.is_view & is_live, max(footage.rows_in(SHORTEST_JUDGED_S), 2)
-    graphic_gone, colours = _graphic_gone(footage, np.flatnonzero(is_view)), _middle_colours(footage)
+    graphic_gone, colours = _graphic_gone(footage, np.flatnonzero(is_view)), footage.of_each(_middle_colours)
     cued = np.zeros(len(footage), bool)
     judged = {shot: rows for shot, rows in views.rows.items() if is_view[rows].sum() >= fewest_rows}
     frames = {shot: range(footage.frames[rows[0]], footage.frames[rows[-1]]) for shot, rows in judged.items()}
@@ -58,7 +60,7 @@ def find_replays(views: Views, is_live: np.ndarray, read: Read | None) -> np.nda
             is_bare = graphic_gone[rows].mean() >= GRAPHIC_GONE_SHARE
             cued[shot] = (
                 (is_bare and _breaks_the_play(views, rows, is_view & ~cued, is_view & ~graphic_gone))
-                or _stands_still(rows, edits.is_repeat, is_view & ~edits.is_still)
+                or _stands_still(rows, footage.measures["is_repeat"], is_view & ~edits.is_still)
                 or (slow_motion is not None and slow_motion.is_slowed(frames[shot]))
             )
     replays = cued.copy()
@@ -78,15 +80,18 @@ def _breaks_the_play(views: Views, rows: np.ndarray, is_live: np.ndarray, has_gr
     return Link.RUNS_ON not in links and (Link.JUMPS in links or not is_main)
 
 
-def _middle_colours(footage: Footage) -> np.ndarray:
-    """Each row's colours away from the graphics, and lastly minus half the square of their length.
+def _middle_colours(signatures: np.ndarray) -> np.ndarray:
+    """Away from the graphics."""
+    colours = colour_of(signatures).reshape(len(signatures), *COLOUR_SIZE[::-1], 3)
+    return colours[:, *middle_of(COLOUR_SIZE[::-1])].reshape(len(signatures), -1)
 
-    The product of these with another row's colours and a 1 is then greatest for the nearest.
-    """
-    colours = colour_of(footage.signatures).reshape(len(footage), *COLOUR_SIZE[::-1], 3)
-    middles = colours[:, *middle_of(COLOUR_SIZE[::-1])].reshape(len(footage), -1).astype(np.float32)
-    middles -= middles.mean(axis=0)
-    return np.c_[middles, -np.einsum("ij,ij->i", middles, middles) / 2]
+
+def _nearness(colours: np.ndarray, probes: np.ndarray) -> np.ndarray:
+    """(colours, probes): minus half their squared distance, but for a constant for each probe."""
+    centre = probes.mean(axis=0, dtype=np.float32)
+    parts = (colours[part] - centre for part in in_parts(len(colours), PICTURES_AT_ONCE))
+    probes = (probes - centre).T
+    return np.concatenate([part @ probes - np.einsum("ij,ij->i", part, part)[:, None] / 2 for part in parts])
 
 
 def _was_shown_before(footage: Footage, rows: np.ndarray, is_live: np.ndarray, colours: np.ndarray) -> bool:
@@ -97,7 +102,7 @@ def _was_shown_before(footage: Footage, rows: np.ndarray, is_live: np.ndarray, c
     earlier, probes = np.flatnonzero(is_live[: rows[0]]), spread(rows, PROBES)
     if not len(earlier):
         return False
-    nearness = (colours[: rows[0]] @ np.c_[colours[probes, :-1], np.ones(len(probes), np.float32)].T)[earlier]
+    nearness = _nearness(colours[: rows[0]], colours[probes])[earlier]
     candidates = earlier[np.argpartition(-nearness, min(CANDIDATES, len(earlier)) - 1, axis=0)[:CANDIDATES]]
     matches = []
     for row, nearest in zip(probes, candidates.T, strict=True):
@@ -128,8 +133,7 @@ def _graphic_gone(footage: Footage, rows: np.ndarray) -> np.ndarray:
     gone = np.zeros(len(footage), bool)
     if not len(rows):
         return gone
-    greys = grey_of(footage.signatures)
-    steps = np.diff(greys[spread(rows, GRAPHIC_SAMPLE)].astype(np.float32))
+    steps = np.diff(grey_of(footage.signatures[spread(rows, GRAPHIC_SAMPLE)]).astype(np.float32))
     usual = np.median(steps, axis=0)
     steady = (np.abs(usual) > GRAPHIC_STEP) & (
         (np.abs(steps - usual) < np.abs(usual) / 2).mean(axis=0) > GRAPHIC_USUALLY
@@ -138,15 +142,20 @@ def _graphic_gone(footage: Footage, rows: np.ndarray) -> np.ndarray:
         return gone  # the camera hardly moves, so the scene is as steady as any graphic
     graphics, count = label(cv2.dilate(steady.astype(np.uint8), np.ones((1, 5), np.uint8)), np.ones((3, 3)))
     for number in range(1, count + 1):
-        v, u = np.nonzero(steady & (graphics == number))
-        if len(v) >= GRAPHIC_FEWEST_STEPS:
-            contrasts = (greys[:, v, u + 1].astype(np.float32) - greys[:, v, u])[rows] / usual[v, u]
-            showing_s = footage.times_s[rows[np.median(contrasts, axis=1) > GRAPHIC_SHOWING]]
+        if (its := steady & (graphics == number)).sum() >= GRAPHIC_FEWEST_STEPS:
+            contrasts = footage.of_each(partial(_contrasts, usual, its))[rows]
+            showing_s = footage.times_s[rows[contrasts > GRAPHIC_SHOWING]]
             bounds_s = np.r_[-np.inf, showing_s, np.inf]
             since_s = bounds_s[np.searchsorted(bounds_s, footage.times_s, side="right") - 1]
             away_s = bounds_s[np.searchsorted(bounds_s, footage.times_s)] - since_s
             gone |= (away_s > 0) & (away_s < 2 * LONGEST_REPLAY_S)
     return gone
+
+
+def _contrasts(usual_steps: np.ndarray, graphic: np.ndarray, signatures: np.ndarray) -> np.ndarray:
+    """Of a graphic in each picture, as a share of what is usual."""
+    greys, (v, u) = grey_of(signatures), np.nonzero(graphic)
+    return np.median((greys[:, v, u + 1].astype(np.float32) - greys[:, v, u]) / usual_steps[v, u], axis=1)
 
 
 def _stands_still(rows: np.ndarray, frozen: np.ndarray, is_playing: np.ndarray) -> bool:

@@ -130,7 +130,7 @@ def stretches_with(is_live: np.ndarray, stretches: np.ndarray, is_live_view: np.
 
 def _warnings(footage: Footage, is_reel: bool) -> list[str]:
     warnings = []
-    if unreadable := runs_of(footage.signatures[:, 0] == 0):
+    if unreadable := runs_of(~footage.measures["is_readable"]):
         length_s, first_s = sum(map(footage.length_s, unreadable)), footage.times_s[unreadable[0].start]
         warnings.append(
             f"About {length_s:.1f} s of the video could not be decoded, the first at {clock_text(first_s)}."

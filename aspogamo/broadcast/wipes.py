@@ -7,7 +7,7 @@ Candidates are wipes if they recur.
 import cv2
 import numpy as np
 
-from aspogamo.broadcast.footage import Footage, runs_of
+from aspogamo.broadcast.footage import Footage, rows_after, runs_of
 from aspogamo.broadcast.graphics import middle_of
 from aspogamo.broadcast.shots import GREY_SIZE, colour_of, detail_of, green_share, grey_of, is_cut
 
@@ -24,15 +24,20 @@ SAME_INSTANT, ENOUGH_TWINS = 0.7, 6
 SAME_COLOURS = 0.4
 
 
+def novelties(signatures: np.ndarray, times_s: np.ndarray) -> np.ndarray:
+    """The share of each picture's colours that are seen neither shortly before nor shortly after it."""
+    histograms = _histograms(signatures)
+    return _surplus(histograms, *(histograms[rows_after(times_s, way * REACH_S)] for way in (-1, 1))).sum(axis=1)
+
+
 def find_wipes(footage: Footage) -> list[range]:
     """The rows that each wipe covers."""
-    histograms = np.array([_histogram(colours) for colours in colour_of(footage.signatures)])
-    before, after = footage.rows_after(-REACH_S), footage.rows_after(REACH_S)
-    novelty = np.array([_surplus(*histograms[[row, before[row], after[row]]]).sum() for row in range(len(footage))])
+    before, after = rows_after(footage.times_s, -REACH_S), rows_after(footage.times_s, REACH_S)
+    novelty = footage.measures["novelty"]
     candidates: dict[int, range] = {}
     for run in runs_of(novelty > NOVELTY):
         row = run.start + int(novelty[run].argmax())
-        around = histograms[before[row] : after[row] + 1]
+        around = _histograms(footage.signatures[before[row] : after[row] + 1])
         traces = np.flatnonzero(_surplus(around, around[0], around[-1]).sum(axis=1) > TRACE * novelty[row])
         covered = range(before[row] + traces[0], before[row] + traces[-1] + 1)
         if before[row] > max(candidates, default=-1) and _could_be_logo(footage, row, covered, novelty[row]):
@@ -42,7 +47,7 @@ def find_wipes(footage: Footage) -> list[range]:
     rows = np.array(list(candidates))
     recurring = _has_twin(footage.signatures[rows])
     if recurring.sum() < ENOUGH_TWINS:
-        new_colours = _surplus(histograms[rows], histograms[before[rows]], histograms[after[rows]])
+        new_colours = _surplus(*(_histograms(footage.signatures[each]) for each in (rows, before[rows], after[rows])))
         recurring = _commonest_colours(new_colours / novelty[rows, None])
     return [candidates[row] for row in rows[recurring]]
 
@@ -53,6 +58,10 @@ def _could_be_logo(footage: Footage, row: int, covered: range, novelty: float) -
         return False
     sides = [covered.start - 1, covered.stop]
     return is_cut(*footage.signatures[sides]) or bool(novelty > FULL_NOVELTY and footage.has_camera[sides].any())
+
+
+def _histograms(signatures: np.ndarray) -> np.ndarray:
+    return np.array([_histogram(colours) for colours in colour_of(signatures)])
 
 
 def _histogram(colours: np.ndarray) -> np.ndarray:

@@ -10,10 +10,12 @@ from aspogamo.identity.assignment import NO_SLOT, Assignment
 from aspogamo.identity.looks import look_vectors
 from aspogamo.identity.shirt_numbers import clear_numbers, number_readings
 from aspogamo.identity.squads import SQUADS
+from aspogamo.scratch import ScratchArray, Table
 from interpolation.linking.evidence import Change, Evidence, Looks, Orders, Readings
 from interpolation.linking.linker import Links, link_alone, link_outfield, relink_outfield
 from interpolation.linking.scene import Stage
 from interpolation.match import NOBODY
+from interpolation.parts import Picked
 
 EMPTY_STAGE = pd.DataFrame({"period": [1], "time_s": 0.0, "x": 0.0, "y": 0.0, "is_outfield": True})
 UNSURE_LINK = 0.7  # where a track is less likely than this to be still the same person, it is shown as two
@@ -22,32 +24,41 @@ UNSURE_LINK = 0.7  # where a track is less likely than this to be still the same
 class Case:
     """All that the linker is told of a video, whatever the user says."""
 
-    def __init__(self, assignment: Assignment, tracks: pd.DataFrame, views: pd.DataFrame, match: Match) -> None:
+    def __init__(self, assignment: Assignment, tracks: Table, views: pd.DataFrame, match: Match) -> None:
         """`views` has time_s, x and y."""
-        self.table = tracks[["time_s", "x", "y"]].assign(period=match.period_at(tracks.time_s.to_numpy()))
-        self._tracks, self._match = tracks, match
-        self.readings, self._looks = Readings(*number_readings(tracks)), Looks(*look_vectors(tracks))
-        self.numbers = clear_numbers(tracks)
-        is_outfield = np.array([squad.size > 1 for squad in SQUADS] + [False])[assignment.squads]
-        is_shown = np.zeros(len(tracks), bool)
-        is_shown[assignment.tracklets.rows] = is_outfield[assignment.tracklets.of_row]
-        people = self.table.assign(is_outfield=is_shown)[self.table.period > 0].sort_values("time_s", kind="stable")
-        views = views.assign(period=match.period_at(views.time_s.to_numpy()))
+        self._tracks, self._match, self.periods = tracks, match, match.period_at(tracks["time_s"].to_numpy())
+        self.readings, self.numbers = Readings(*number_readings(tracks)), ScratchArray(clear_numbers(tracks))
+        self._look_vectors, weights = look_vectors(tracks)
+        self._look_weights = ScratchArray(weights)
+        people, views = self._people(assignment), views.assign(period=match.period_at(views.time_s.to_numpy()))
         size_m = match.pitch.length_m, match.pitch.width_m
         self.stage = Stage(people if len(people) else EMPTY_STAGE, views[views.period > 0], match, size_m)
 
     def evidence(self, team: str, rows: np.ndarray, tracklets: np.ndarray) -> Evidence:
-        table, listed = self.table.iloc[rows], self._match.line_up
+        table, listed = self._places(rows), self._match.line_up
         return Evidence(
             self.stage.clock_s(table),
             self.stage.own_xy(team, table),
-            self._tracks.sigma_m.to_numpy()[rows].astype(float),
+            self._tracks["sigma_m"].to_numpy()[rows].astype(float),
             tracklets,
             self.readings.among(rows),
-            Looks(self._looks.vectors[rows], self._looks.weights[rows]),
-            self._tracks.score.to_numpy()[rows],
+            Looks(Picked(self._look_vectors, rows), self._look_weights[:][rows]),
+            self._tracks["score"].to_numpy()[rows],
             tuple(entry.number for entry in listed if entry.team in (team, "") and entry.number is not None),
         )
+
+    def _people(self, assignment: Assignment) -> pd.DataFrame:
+        """Everyone in a period, in order of time."""
+        is_outfield = np.array([squad.size > 1 for squad in SQUADS] + [False])[assignment.squads]
+        is_shown = np.zeros(len(self.periods), bool)
+        is_shown[assignment.tracklets.rows] = is_outfield[assignment.tracklets.of_row]
+        rows = np.argsort(self._tracks["frame"].to_numpy(), kind="stable").astype(np.int32)
+        rows = rows[self.periods[rows] > 0]
+        return self._places(rows).assign(is_outfield=is_shown[rows])
+
+    def _places(self, rows: np.ndarray) -> pd.DataFrame:
+        columns = {name: self._tracks[name].to_numpy()[rows] for name in ("time_s", "x", "y")}
+        return pd.DataFrame(columns | {"period": self.periods[rows]}, copy=False)
 
 
 @dataclass(frozen=True)
@@ -80,10 +91,10 @@ def answer(
     case: Case, assignment: Assignment, first: Answer | None = None, changes: dict[int, list[Change]] | None = None
 ) -> Answer:
     """Unaided; or from a `first` answer, with the `changes` of each squad given."""
-    tracklets, count = assignment.tracklets, len(case.table)
-    squads, slots, pieces = np.full((3, count), NOBODY, np.int32)
-    found = Answer(squads, slots, pieces, np.ones(count, np.float32), {})
-    is_in_play = case.table.period.to_numpy()[tracklets.rows] > 0
+    tracklets, count = assignment.tracklets, len(case.periods)
+    squads, slots = np.full((2, count), NOBODY, np.int8)
+    found = Answer(squads, slots, np.full(count, NOBODY, np.int32), np.ones(count, np.float32), {})
+    is_in_play = case.periods[tracklets.rows] > 0
     for squad, (team, *_, size) in enumerate(SQUADS):
         is_member = (assignment.squads == squad)[tracklets.of_row] & is_in_play
         rows, owners = tracklets.rows[is_member], tracklets.of_row[is_member]
@@ -105,4 +116,5 @@ def answer(
             links = relink_outfield(scene, evidence, size, given or [], orders)
         found.links[squad], found.squads[rows], found.pieces[rows] = links, squad, links.of_row
         found.slots[rows], found.confidence[rows] = links.slots[links.of_row], links.confidence[links.of_row]
+        del evidence  # before the next squad's is read
     return found

@@ -72,7 +72,7 @@ class Assignment:
         kinds = kind_scores(tracklets, match.pitch)
         begun = np.searchsorted([period.start_s for period in match.periods], self.times_s[:, 1], "right")
         home_ends = np.array([LEFT, *(-period.home_attacks for period in match.periods)])[begun]
-        scores = squad_scores(kinds, tracklets.mean(tracklets.column(["x", "y"])), home_ends)
+        scores = squad_scores(kinds, tracklets.mean(["x", "y"]), home_ends)
         scores[begun == 0, :NOBODY] = -np.inf
         return scores
 

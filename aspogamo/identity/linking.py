@@ -4,6 +4,7 @@ The unaided answer is always found first and corrections start from it, so the o
 """
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -19,10 +20,16 @@ from aspogamo.identity.constraints import Constraints
 from aspogamo.identity.ordinals import renumbering
 from aspogamo.identity.squads import ROLES, SQUADS, TEAMS
 from aspogamo.identity.tracklets import Tracklets
+from aspogamo.scratch import Table
 from aspogamo.tracking.boxes import BOX_COLUMNS
+from interpolation.parts import groups_in_parts, in_parts
 
 NO_CONSTRAINTS = Constraints()
 NO_VIEWS = pd.DataFrame(columns=["time_s", "x", "y"], dtype=float)
+SQUAD_TEAMS, SQUAD_ROLES, FIRST_NUMBERS = np.array(
+    [(TEAMS.index(squad.team), ROLES.index(squad.role), squad.first_number) for squad in SQUADS], np.int8
+).T
+ENDS: tuple[Literal["first", "last"], ...] = ("first", "last")
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ class Linked:
         return set(map(player_id, confirmed["team"], confirmed["player"]))
 
 
-def link_tracks(tracks: pd.DataFrame, match: Match, constraints: Constraints = NO_CONSTRAINTS) -> Linked:
+def link_tracks(tracks: Table, match: Match, constraints: Constraints = NO_CONSTRAINTS) -> Linked:
     """Link the table of `track_people`, in a match whose periods are known."""
     return Unaided(tracks, match).corrected(match, constraints)
 
@@ -51,7 +58,7 @@ def link_tracks(tracks: pd.DataFrame, match: Match, constraints: Constraints = N
 class Unaided:
     """Who is who by the video alone. This is most of the work, and serves for any corrections."""
 
-    def __init__(self, tracks: pd.DataFrame, match: Match, views: pd.DataFrame = NO_VIEWS) -> None:
+    def __init__(self, tracks: Table, match: Match, views: pd.DataFrame = NO_VIEWS) -> None:
         """`views` has time_s, x and y. Without them, the view is taken to be round the players."""
         match = replace(match, sendings_off=(), substitutions=())
         self._tracks, self._assignment = tracks, Assignment(Tracklets(tracks), match)
@@ -96,12 +103,33 @@ def _rows(
     tracklets: Tracklets, found: Answer, case: Case, incidents: list[Incident]
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """And the place of each in the table of tracks."""
-    squads, slots = found.squads[tracklets.rows], found.slots[tracklets.rows]
-    frames, times_s = tracklets.column("frame"), tracklets.column("time_s")
-    teams, roles, first_numbers = np.array(
-        [(TEAMS.index(squad.team), ROLES.index(squad.role), squad.first_number) for squad in SQUADS]
-    ).T
-    players, is_kept = first_numbers[squads] + slots, slots != NO_SLOT
+    frames = tracklets.column("frame")
+    kept = [_kept(tracklets, at, frames[at], found, incidents) for at in groups_in_parts(frames)]
+    at, players = map(np.concatenate, zip(*kept, strict=True))
+    places = tracklets.rows[at]
+    rows = {
+        **{name: tracklets.column(name, at) for name in ("frame", "time_s", "shot")},
+        "period": case.periods[places],
+        "track": tracklets.of_row[at],
+        "source_track": tracklets.column("track", at),
+        "team": pd.Categorical.from_codes(SQUAD_TEAMS[found.squads[places]], pd.Index(TEAMS)),
+        "role": pd.Categorical.from_codes(SQUAD_ROLES[found.squads[places]], pd.Index(ROLES)),
+        "player": players,
+        **{name: tracklets.column(name, at) for name in ("x", "y", "sigma_m", *BOX_COLUMNS)},
+        "detected": tracklets.column("detection", at) >= 0,
+        "number": case.numbers[:][places],
+        "name_confidence": found.confidence[places],
+    }
+    return pd.DataFrame(rows, copy=False), places
+
+
+def _kept(
+    tracklets: Tracklets, at: np.ndarray, frames: np.ndarray, found: Answer, incidents: list[Incident]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Of the places in some whole frames, those that are somebody's, in order of frame and player; and his ordinal."""
+    squads, slots = found.squads[tracklets.rows[at]], found.slots[tracklets.rows[at]]
+    players, is_kept = FIRST_NUMBERS[squads].astype(np.int16) + slots, slots != NO_SLOT
+    times_s = tracklets.column("time_s", at)
     for time_s, squad, slot, coming, _ in incidents:
         is_later = (squads == squad) & (slots == slot) & (times_s >= time_s)
         if coming:
@@ -110,34 +138,21 @@ def _rows(
             is_kept &= ~is_later
 
     # Where two tracks of one player overlap for a moment, the better detection stays.
-    at = np.flatnonzero(is_kept)
+    at, players = at[is_kept], players[is_kept]
     keys = np.ravel_multi_index(
-        (frames[at], teams[squads[at]], players[at]),
+        (frames[is_kept], SQUAD_TEAMS[squads[is_kept]], players),
         (frames.max(initial=0) + 1, len(TEAMS), players.max(initial=0) + 1),
     )
     order = np.lexsort((-tracklets.column("score", at), keys))
-    at = at[order[np.diff(keys[order], prepend=-1) != 0]]
-    places = tracklets.rows[at]
-    rows = {
-        **{name: tracklets.column(name, at) for name in ("frame", "time_s", "shot")},
-        "period": case.table.period.to_numpy()[places],
-        "track": tracklets.of_row[at].astype(np.int32),
-        "source_track": tracklets.column("track", at),
-        "team": pd.Categorical.from_codes(teams[squads[at]], pd.Index(TEAMS)),
-        "role": pd.Categorical.from_codes(roles[squads[at]], pd.Index(ROLES)),
-        "player": players[at].astype(np.int16),
-        **{name: tracklets.column(name, at) for name in ("x", "y", "sigma_m", *BOX_COLUMNS)},
-        "detected": tracklets.column("detection", at) >= 0,
-        "number": case.numbers[places],
-        "name_confidence": found.confidence[places],
-    }
-    return pd.DataFrame(rows), places
+    order = order[np.diff(keys[order], prepend=-1) != 0]
+    return at[order].astype(np.int32), players[order]
 
 
 def _links(rows: pd.DataFrame, places: np.ndarray, assignment: Assignment, found: Answer) -> pd.DataFrame:
     keys = ["track", "source_track", "team", "role", "player"]
-    groups = rows[[*keys, "frame"]].assign(place=places).groupby(keys, observed=True)
-    links = groups.agg(
+    placed = rows[[*keys, "frame"]].assign(place=places)
+    ends = pd.concat([placed[part].drop_duplicates(keys, keep=end) for part in in_parts(len(rows)) for end in ENDS])
+    links = ends.groupby(keys, observed=True).agg(
         first_frame=("frame", "min"), last_frame=("frame", "max"), first=("place", "min"), last=("place", "max")
     )
     links = links.reset_index().sort_values(["first_frame", "track"], ignore_index=True)

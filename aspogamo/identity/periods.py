@@ -8,7 +8,7 @@ those they mark, it outnumbers the other when play is near the right goal, and t
 first three weights are rounded from a logistic regression on SkillCorner's open data.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -23,8 +23,10 @@ from aspogamo.identity.kick_offs import KickOff, find_kick_offs, sides_kept
 from aspogamo.identity.roles import Kind, kind_scores
 from aspogamo.identity.switching import best_states
 from aspogamo.identity.tracklets import Tracklets
+from aspogamo.scratch import Table
 from aspogamo.tracking.table import first_rows
 from interpolation.course import Period
+from interpolation.parts import groups_in_parts
 
 LEFT, RIGHT = -1, 1
 LEAD_WEIGHT, FULL_LEAD_M = 2.5, 3.0  # each sign's log odds, and the size at which it counts in full
@@ -46,7 +48,7 @@ LONGEST_ADDED_S = 12 * 60
 
 
 def find_periods(
-    tracks: pd.DataFrame,
+    tracks: Table,
     pitch: Pitch,
     kick_offs_s: Sequence[float] | None = None,
     files_s: Sequence[float] = (),
@@ -58,18 +60,13 @@ def find_periods(
     `files_s` are the starts of files that each hold one period. `stretches_s` are the first and last times of the
     stretches of play. `clock` is as the video shows it, and so may start at 0 in each period.
     """
-    tracklets = Tracklets(tracks)
-    kinds = kind_scores(tracklets, pitch).argmax(axis=1)[tracklets.of_row]
-    people = pd.DataFrame({name: tracklets.column(name) for name in ("frame", "time_s", "shot", "x", "y")})
-    people["speed_m_s"] = np.hypot(tracklets.column("vx"), tracklets.column("vy"))
-    people["is_home"], people["is_away"] = kinds == Kind.HOME, kinds == Kind.AWAY
-    frames = people.groupby("frame")[["time_s", "shot"]].first()
+    frames, voting = _frames_and_voters(Tracklets(tracks), pitch)
     if frames.empty:
         return []
     if stretches_s is None:
         runs = np.split(times_s := frames.time_s.to_numpy(), np.flatnonzero(np.diff(times_s) > SHORTEST_SHOW_S / 2) + 1)
         stretches_s = np.array([(run[0], run[-1]) for run in runs])
-    play = _Play(frames, voters(people), pitch, stretches_s, clock)
+    play = _Play(frames, voting, pitch, stretches_s, clock)
     if kick_offs_s:
         parts = [(number, play.stated(*ends)) for number, ends in enumerate(pairwise([*kick_offs_s, np.inf]), start=1)]
     else:
@@ -95,8 +92,32 @@ def clock_of_periods(clock: Sequence[ClockSpan], periods: Sequence[Period]) -> t
 
 def voters(people: pd.DataFrame) -> pd.DataFrame:
     """The rows of a frame now and then."""
-    times_s = people.groupby("frame").time_s.first()
-    return people[people.frame.isin(times_s.index[first_rows(times_s.to_numpy() // VOTE_EVERY_S)])]
+    return people[_is_voting(people["frame"].to_numpy(), people["time_s"].to_numpy())]
+
+
+def _is_voting(frames: np.ndarray, times_s: np.ndarray) -> np.ndarray:
+    rows, votes = _row_of_each(frames), np.zeros(frames.max(initial=0) + 1, bool)
+    votes[frames[rows[first_rows(times_s[rows] // VOTE_EVERY_S)]]] = True
+    return votes[frames]
+
+
+def _row_of_each(frames: np.ndarray) -> np.ndarray:
+    """One for each frame that has any, in order of frame."""
+    rows = np.full(frames.max(initial=0) + 1, -1, np.int32)
+    rows[frames] = np.arange(len(frames), dtype=np.int32)
+    return rows[rows >= 0]
+
+
+def _frames_and_voters(tracklets: Tracklets, pitch: Pitch) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The time and the shot of each frame that shows anyone; and the people in those that vote."""
+    kinds, all_frames = kind_scores(tracklets, pitch).argmax(axis=1), tracklets.column("frame")
+    rows = _row_of_each(all_frames)
+    frames = pd.DataFrame({name: tracklets.column(name, rows) for name in ("time_s", "shot")}, all_frames[rows])
+    at = np.flatnonzero(_is_voting(all_frames, tracklets.column("time_s")))
+    people = {name: tracklets.column(name, at) for name in ("frame", "time_s", "x", "y")}
+    people["speed_m_s"] = np.hypot(tracklets.column("vx", at), tracklets.column("vy", at))
+    people["is_home"], people["is_away"] = ((kinds == kind)[tracklets.of_row[at]] for kind in (Kind.HOME, Kind.AWAY))
+    return frames, pd.DataFrame(people, copy=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,7 +218,7 @@ class _Play:
 
     @cached_property
     def _sides(self) -> pd.DataFrame:
-        return sides_kept(self.voters)
+        return pd.concat(map(sides_kept, _by_frames(self.voters)))
 
     @cached_property
     def _kick_offs(self) -> list[KickOff]:
@@ -271,6 +292,14 @@ def _runs_on(earlier: ClockSpan, span: ClockSpan) -> bool:
 
 def side_votes(people: pd.DataFrame, pitch: Pitch) -> pd.Series:
     """For each frame that shows both teams, from -1 (home defends the left) to 1 (the right)."""
+    return pd.concat([_side_votes(part, pitch) for part in _by_frames(people)])
+
+
+def _by_frames(people: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    return (people.iloc[rows] for rows in groups_in_parts(people["frame"].to_numpy()))
+
+
+def _side_votes(people: pd.DataFrame, pitch: Pitch) -> pd.Series:
     home, away = people[people.is_home], people[people.is_away]
     teams = home.groupby("frame").x.agg(["mean", "size"]), away.groupby("frame").x.agg(["mean", "size"])
     lead, play_x = (teams[0] - teams[1]).dropna(), ((teams[0] + teams[1]) / 2).dropna()["mean"]

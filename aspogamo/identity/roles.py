@@ -27,7 +27,8 @@ from aspogamo.identity.squads import (
     REFEREE,
 )
 from aspogamo.identity.tracklets import KIT_FLOOR, Tracklets
-from aspogamo.tracking.table import KIT_COLUMNS, LOOK_COLUMNS
+from aspogamo.tracking.table import KIT_COLUMNS, LOOK_COLUMNS, first_rows
+from interpolation.parts import groups_in_parts
 
 
 class Kind(IntEnum):
@@ -78,28 +79,21 @@ UNRECOGNISED_REFEREE = 3.0  # log ratio over the team that he passed for: enough
 
 def kind_scores(tracklets: Tracklets, pitch: Pitch) -> np.ndarray:
     """(tracklets, kinds) log probabilities, less a constant for each tracklet."""
-    views = tracklets.sum(tracklets.colour_weights)[:, None]
-    kits = tracklets.mean(kit_scores(tracklets.column(KIT_COLUMNS)), tracklets.colour_weights)
-    points = tracklets.column(["x", "y"])
-    middles = tracklets.mean(points).astype(np.float32)
-    # The picture's edge may cut off someone's feet, so a single moment there shows nothing.
-    points = np.where(tracklets.column(["at_edge"]), middles[tracklets.of_row], points)
-    frames = tracklets.column("frame")
-    by_row = place_scores(points, frames, tracklets.mean(tracklets.column(["score"]))[tracklets.of_row, 0], pitch)
-    places = tracklets.mean(by_row)
+    weights = tracklets.colour_weights()
+    views, middles = tracklets.sum(weights)[:, None], tracklets.mean(["x", "y"]).astype(np.float32)
+    kits = tracklets.mean(lambda at: kit_scores(tracklets.column(KIT_COLUMNS, at)), weights)
+    places, best_places, inside_m, goals = _places(tracklets, middles, pitch)
     # Players step out for throw-ins and corners, but bystanders never step in: judge them by their innermost moment.
     roaming = [Kind.HOME, Kind.AWAY, Kind.REFEREE]
-    places[:, roaming] = np.maximum.reduceat(by_row[:, roaming], tracklets.first)
+    places[:, roaming] = best_places[:, roaming]
     # A keeper with the ball may go anywhere in his area, and an attacker may get behind everyone for a moment.
-    deepest = np.maximum.reduceat(by_row[:, Kind.KEEPER], tracklets.first)
-    places[:, Kind.KEEPER] += DEEPEST_SHARE * (deepest - places[:, Kind.KEEPER])
+    places[:, Kind.KEEPER] += DEEPEST_SHARE * (best_places[:, Kind.KEEPER] - places[:, Kind.KEEPER])
     place_count = np.minimum(1 + tracklets.durations_s / PLACE_MEMORY_S, INDEPENDENT_PLACES)[:, None]
     kits *= views / (1 + views / INDEPENDENT_VIEWS)
     kits[:, Kind.BYSTANDER] = np.maximum(kits[:, Kind.BYSTANDER], kits.max(axis=1) + LOOKALIKE)
     scores = kits + places * place_count + np.log(USUAL_COUNTS)
-    inside_m = -np.minimum.reduceat(pitch.distance_outside_m(points), tracklets.first)
     is_apart = (inside_m < LINE_SLACK_M) | (places[:, Kind.KEEPER] > 0)
-    looks = tracklets.mean(tracklets.column(LOOK_COLUMNS), tracklets.colour_weights)
+    looks = tracklets.mean(LOOK_COLUMNS, weights)
     doubts = _strangers(scores, looks, is_apart, np.where(_is_at_corner(middles, pitch), CORNER_ALLOWANCE, 1.0))
     # A stranger in front of a goal is its keeper if anyone; one by the lines may be anybody.
     is_inside = inside_m > AT_LINES_M
@@ -109,17 +103,40 @@ def kind_scores(tracklets: Tracklets, pitch: Pitch) -> np.ndarray:
     _find_referee(scores, looks, views[:, 0], is_inside & ~is_apart)
     likeliest = scores.argmax(axis=1)
     keeps_goal = (likeliest == Kind.KEEPER) & (np.abs(middles[:, 1]) < GOAL_AREA_HALF_WIDTH_M)
-    phantoms = phantom_odds(tracklets, likeliest, (inside_m < AT_LINES_M) & ~keeps_goal)
-    _doubt_second_keepers(scores, expit(-phantoms), tracklets, 2 * frames + (points[:, 0] > 0))
+    phantoms = phantom_odds(tracklets, likeliest, views[:, 0], (inside_m < AT_LINES_M) & ~keeps_goal)
+    _doubt_second_keepers(scores, expit(-phantoms), tracklets, goals)
     scores[:, Kind.BYSTANDER] = np.logaddexp(scores[:, Kind.BYSTANDER], scores.max(axis=1) + phantoms)
     return scores
+
+
+def _places(
+    tracklets: Tracklets, middles: np.ndarray, pitch: Pitch
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Each tracklet's mean and best `place_scores`, and how far inside the lines it comes; and each row's goal."""
+    frames, mean_scores = tracklets.column("frame"), tracklets.mean(["score"])[:, 0]
+    sums, best = np.zeros((len(tracklets), len(Kind))), np.full((len(tracklets), len(Kind) + 1), -np.inf)
+    goals = 2 * frames
+    for at in groups_in_parts(frames):
+        owners = tracklets.of_row[at]
+        # The picture's edge may cut off someone's feet, so a single moment there shows nothing.
+        points = np.where(tracklets.column(["at_edge"], at), middles[owners], tracklets.column(["x", "y"], at))
+        by_row, starts = place_scores(points, frames[at], mean_scores[owners], pitch), first_rows(owners)
+        sums[owners[starts]] += np.add.reduceat(by_row, starts, dtype=float)
+        own_best = np.maximum.reduceat(np.c_[by_row, -pitch.distance_outside_m(points)], starts)
+        best[owners[starts]] = np.maximum(best[owners[starts]], own_best)
+        goals[at] += points[:, 0] > 0
+    return sums / (tracklets.last - tracklets.first + 1)[:, None], best[:, :-1], best[:, -1], goals
 
 
 def _doubt_second_keepers(scores: np.ndarray, is_real: np.ndarray, tracklets: Tracklets, goals: np.ndarray) -> None:
     """A goal has one keeper at a time: the one who could least be an outfield player. `goals` are by frame and end."""
     claims = scores[:, Kind.KEEPER] - scores[:, [Kind.HOME, Kind.AWAY]].max(axis=1)
-    claims = np.where(is_real * softmax(scores, axis=1)[:, Kind.KEEPER] > SURE_KEEPER, claims, 0)[tracklets.of_row]
-    scores[:, Kind.KEEPER] -= tracklets.mean(np.maximum(best_of_others(claims, goals) - claims, 0)[:, None])[:, 0]
+    claims = np.where(is_real * softmax(scores, axis=1)[:, Kind.KEEPER] > SURE_KEEPER, claims, 0)
+    for at in groups_in_parts(goals):
+        owners = tracklets.of_row[at]
+        rivals = best_of_others(claims[owners], np.unique(goals[at], return_inverse=True)[1])
+        doubts = np.bincount(owners, np.maximum(rivals - claims[owners], 0), len(scores))
+        scores[:, Kind.KEEPER] -= doubts / (tracklets.last - tracklets.first + 1)
 
 
 def _find_referee(scores: np.ndarray, looks: np.ndarray, views: np.ndarray, in_play: np.ndarray) -> None:

@@ -10,7 +10,10 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.football.shirts import SHOWN, TAUGHT_SHARES, TENS, UNITS, Shown, unpacked
+from aspogamo.identity.tracklets import track_parts
+from aspogamo.scratch import ScratchArray, Table
 from aspogamo.tracking.table import KIT_COLUMNS, READING_COLUMNS
+from interpolation.parts import WIDE_ROWS, in_parts, sums_by
 
 MISREAD = 0.15
 PRIOR_READINGS = 30.0  # a kit's spread of misreadings starts from so many of the taught numbers
@@ -24,34 +27,42 @@ TRACK_GAP_S = 1e6  # puts all tracks on one clock, far apart
 _TAUGHT = TAUGHT_SHARES.astype(np.float32)
 
 
-def number_readings(tracks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+def number_readings(tracks: Table) -> tuple[np.ndarray, ScratchArray]:
     """The positions of the rows with a reading, and (n, 100) log likelihood ratios of each number against no reading.
 
     The ratios are tempered, so that those of one person's rows can be summed.
     """
-    rows, chances, sureness = _legible(tracks)
-    read = tracks[["track", "time_s", *KIT_COLUMNS]].iloc[rows]
-    weights = _weights(read, sureness)
-    ratios, kits = chances / _TAUGHT, read[KIT_COLUMNS].to_numpy().argmax(axis=1)
-    misreadings = np.zeros((len(rows), 1), np.float32)
-    for kit in np.unique(kits):
-        worn = kits == kit
-        spread = (weights[worn] @ chances[worn] + PRIOR_READINGS * _TAUGHT) / (weights[worn].sum() + PRIOR_READINGS)
-        misreadings[worn, 0] = MISREAD * ratios[worn] @ spread
-    return rows, weights[:, None] * np.log(((1 - MISREAD) * ratios + misreadings) / (1 - MISREAD + misreadings))
+    chances, found = ScratchArray(np.empty((0, len(_TAUGHT)), np.float32)), []
+    for part in track_parts(tracks):
+        rows, own_chances, sureness = _legible(tracks[part])
+        read = tracks[part][["track", "time_s", *KIT_COLUMNS]].iloc[rows]
+        found.append((part.start + rows, _weights(read, sureness), read[KIT_COLUMNS].to_numpy().argmax(axis=1)))
+        chances.append(own_chances)
+    rows, weights, kits = map(np.concatenate, zip(*found, strict=True))
+    spreads = sums_by(kits, len(KIT_COLUMNS), chances, weights) + PRIOR_READINGS * _TAUGHT
+    spreads = (spreads / spreads.sum(axis=1, keepdims=True)).astype(np.float32)
+
+    def log_ratios(part: slice) -> np.ndarray:
+        ratios = chances[part] / _TAUGHT
+        misreadings = MISREAD * (ratios * spreads[kits[part]]).sum(axis=1, keepdims=True)
+        return weights[part, None] * np.log(((1 - MISREAD) * ratios + misreadings) / (1 - MISREAD + misreadings))
+
+    return rows, ScratchArray.joined(map(log_ratios, in_parts(len(rows), WIDE_ROWS)))
 
 
-def clear_numbers(tracks: pd.DataFrame) -> np.ndarray:
+def clear_numbers(tracks: Table) -> np.ndarray:
     """For each row, the whole number that its picture alone shows, or NaN."""
-    rows, chances, _ = _legible(tracks)
     numbers = np.full(len(tracks), np.nan, np.float32)
-    numbers[rows] = np.where(chances.max(axis=1) >= CLEAR, chances.argmax(axis=1), np.nan)
+    for part in in_parts(len(tracks)):
+        rows, chances, _ = _legible(tracks[part])
+        numbers[part.start + rows] = np.where(chances.max(axis=1) >= CLEAR, chances.argmax(axis=1), np.nan)
     return numbers
 
 
-def _legible(tracks: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _legible(tracks: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The rows with a reading that is worth weighing, their chances of each number, and how sure they are."""
-    readings = tracks.reindex(columns=READING_COLUMNS, fill_value=np.uint8(0)).to_numpy()  # older runs have none
+    are_read = READING_COLUMNS[0] in tracks  # older runs have none
+    readings = tracks[READING_COLUMNS].to_numpy() if are_read else np.empty((0, len(READING_COLUMNS)), np.uint8)
     rows = np.flatnonzero(readings.any(axis=1))
     chances = unpacked(readings[rows])
     sureness = _sureness(chances)

@@ -35,7 +35,7 @@ class Analysis:
 
 
 class Analyses:
-    """Many analysed frames as one long array for each field, so that a whole match stays small."""
+    """Many analysed frames as one long array for each field."""
 
     row_type: ClassVar[type] = Analysis
 
@@ -43,7 +43,6 @@ class Analyses:
         """`counts` says, for each field of `Rows`, how many of its column's rows belong to each frame."""
         self.columns, self.counts = columns, counts
         self.frames, self.times_s = columns["frame"], columns["time_s"]
-        self.signatures, self.cameras = columns["signature"], columns["camera"]
         self._starts = {name: np.r_[0, np.cumsum(each)] for name, each in counts.items()}
         self._types: dict[str, Any] = {field.name: field.type for field in fields(self.row_type)}
 
@@ -67,9 +66,11 @@ class Analyses:
         return cls(_concatenated(columns), _concatenated(counts))
 
     @classmethod
-    def load(cls, path: Path) -> Self:
+    def load(cls, path: Path, names: Sequence[str] | None = None) -> Self:
+        """With every field, or with the frames, their times and the fields named."""
         with path.open("rb") as file:
-            table = pq.ParquetFile(file).read(use_threads=False)
+            wanted = None if names is None else ["frame", "time_s", *names]
+            table = pq.ParquetFile(file).read(wanted, use_threads=False)
         columns, counts = {}, {}
         for name in table.column_names:
             column = table[name].combine_chunks()
@@ -83,6 +84,14 @@ class Analyses:
         columns |= {name: pa.ListArray.from_arrays(starts, columns[name]) for name, starts in self._starts.items()}
         with whole_file(path) as partial, partial.open("wb") as file:
             pq.write_table(pa.table(columns), file, use_dictionary=False, write_statistics=False)
+
+    @property
+    def signatures(self) -> np.ndarray:
+        return self.columns["signature"]
+
+    @property
+    def cameras(self) -> np.ndarray:
+        return self.columns["camera"]
 
     def __len__(self) -> int:
         return len(self.frames)

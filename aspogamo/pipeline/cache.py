@@ -17,6 +17,7 @@ from aspogamo.files import file_errors
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
+from aspogamo.pipeline.chunk_files import ChunkFiles
 from aspogamo.pipeline.chunks import Chunk
 from aspogamo.pipeline.fingerprint import code_digest
 from aspogamo.pipeline.pixels import analyse_chunk, frames_to_pins
@@ -49,7 +50,7 @@ class Cache:
     @logged_stage("Pixel pass")
     def analyses(
         self, calibration: Calibration, chunks: list[Chunk], workers: Workers, on_progress: OnProgress
-    ) -> Analyses:
+    ) -> ChunkFiles:
         """A chunk that starts or ends with no camera is analysed a second time, from a pin nearby if there is one."""
         frames = [chunk.frames for chunk in chunks]
         paths = self._analysed(calibration, frames, workers, partial(on_progress, "Tracking"))
@@ -57,10 +58,10 @@ class Cache:
             frames = [frames_to_pins(Analyses.load(path), pins, self.video.frame_rate_hz) for path in paths]
             paths = self._analysed(calibration, frames, workers, partial(on_progress, "Tracking from the clicks"))
         own_rows = [
-            (analysed.index(chunk.frames[chunk.lead_in]), analysed.index(chunk.frames[-1]) + 1)
+            range(analysed.index(chunk.frames[chunk.lead_in]), analysed.index(chunk.frames[-1]) + 1)
             for chunk, analysed in zip(chunks, frames, strict=True)
         ]
-        return Analyses.joined(Analyses.load(path).between(*rows) for path, rows in zip(paths, own_rows, strict=True))
+        return ChunkFiles(paths, own_rows)
 
     def prune(self) -> None:
         """Delete the surveys and chunks that this run had no use for."""

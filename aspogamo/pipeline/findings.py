@@ -5,10 +5,12 @@ import zipfile
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from aspogamo.broadcast.left_out import CODES, KEPT, codes_of, parts_of
 from aspogamo.broadcast.timeline import ends_s, stretches_with, stretches_without
@@ -23,7 +25,9 @@ from aspogamo.review.corrections import Corrections
 from aspogamo.run.facts import Facts
 from aspogamo.run.folder import Folder
 from aspogamo.run.migration import nested_match
+from aspogamo.scratch import ScratchTable, Table
 from aspogamo.settings import Settings
+from interpolation.parts import PART_ROWS, in_parts
 
 FILE_NAME, VERSION = "findings.zip", 2  # a JSON header and Parquet tables, in one file so that they change together
 FILE_NAME_1 = "findings.npz"
@@ -49,7 +53,7 @@ class Findings:
     stretches: np.ndarray  # the number of each frame's unbroken stretch of play; -1 outside them
 
     period_starts: np.ndarray  # frames; empty unless the user said
-    tracks: pd.DataFrame  # these three also cover the views that are left out, which a correction may bring back
+    tracks: Table  # these three also cover the views that are left out, which a correction may bring back
     ball: pd.DataFrame
     views: pd.DataFrame  # frame, x, y, for the analysed frames
 
@@ -106,12 +110,12 @@ class Findings:
     def save(self, folder: Folder) -> None:
         shapes = {name: getattr(self, name).shape for name in ARRAYS}
         header = {"version": VERSION, "facts": asdict(self.facts), "settings": self.settings.model_dump()}
-        tables = {name: getattr(self, name) for name in TABLES}
-        tables |= {name: pd.DataFrame({name: getattr(self, name).ravel()}) for name in ARRAYS}
         with whole_file(folder.private / FILE_NAME) as partial, zipfile.ZipFile(partial, "w") as archive:
             archive.writestr("header.json", json.dumps(header | {"shapes": shapes}))
-            for name, table in tables.items():
-                archive.writestr(f"{name}.parquet", table.to_parquet(index=False))
+            for name in (*TABLES, *ARRAYS):
+                held = getattr(self, name)
+                with archive.open(f"{name}.parquet", "w", force_zip64=True) as file:
+                    _write_table(held if name in TABLES else pd.DataFrame({name: held.ravel()}, copy=False), file)
         (folder.private / FILE_NAME_1).unlink(missing_ok=True)
 
     @classmethod
@@ -130,10 +134,30 @@ class Findings:
         return cls(Facts.from_dict(header["facts"]), Settings(**header["settings"]), **parts)
 
 
+def _write_table(table: Table, file: IO[bytes]) -> None:
+    def part(rows: slice) -> pa.Table:
+        return pa.Table.from_pandas(table[rows][list(table.columns)], preserve_index=False, nthreads=1)
+
+    first, *others = in_parts(len(table))
+    with pq.ParquetWriter(file, (opening := part(first)).schema, use_dictionary=False) as writer:
+        writer.write_table(opening)
+        for rows in others:
+            writer.write_table(part(rows))
+
+
+def _read_tracks(file: IO[bytes]) -> ScratchTable:
+    stored = pq.ParquetFile(file, pre_buffer=False)
+    tracks = ScratchTable.like(stored.schema_arrow.empty_table().to_pandas())
+    for part in stored.iter_batches(PART_ROWS, use_threads=False):
+        tracks.append(part.to_pandas(use_threads=False))
+    return tracks
+
+
 def _read(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
     with zipfile.ZipFile(path) as archive:
         header = json.loads(archive.read("header.json"))
-        parts: dict[str, Any] = {name: pd.read_parquet(archive.open(f"{name}.parquet")) for name in TABLES}
+        parts: dict[str, Any] = {name: pd.read_parquet(archive.open(f"{name}.parquet")) for name in ("ball", "views")}
+        parts["tracks"] = _read_tracks(archive.open("tracks.parquet"))
         for name, shape in header["shapes"].items():
             parts[name] = pd.read_parquet(archive.open(f"{name}.parquet"))[name].to_numpy().reshape(shape)
     return header, parts

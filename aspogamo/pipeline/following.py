@@ -1,40 +1,29 @@
 """The track pass, first half: smooth the cameras, follow the people and the ball, and find live play."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
-from aspogamo.ball.path import track_ball
 from aspogamo.broadcast.edits import Edits
-from aspogamo.broadcast.footage import Footage, runs_of
+from aspogamo.broadcast.footage import runs_of
 from aspogamo.broadcast.left_out import CODES, KEPT, parts_of
 from aspogamo.broadcast.speed import speed_warnings
 from aspogamo.broadcast.timeline import Timeline, build_timeline, ends_s
-from aspogamo.camera.follow.path import CameraPath, smooth_cameras
-from aspogamo.camera.model import Camera
 from aspogamo.colour.words import colour_code
 from aspogamo.errors import NoPitchError
 from aspogamo.football.match import LeftOut, Match
-from aspogamo.football.pitch import Pitch
-from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
+from aspogamo.pipeline.chunk_files import ChunkFiles
 from aspogamo.pipeline.findings import Findings
+from aspogamo.pipeline.overview import overview_of
+from aspogamo.pipeline.pieces import follow_in_pieces
 from aspogamo.pipeline.progress import OnProgress, logged_stage
 from aspogamo.pipeline.witnesses import players_of, witnesses_of
-from aspogamo.pipeline.workers import Job, Workers
+from aspogamo.pipeline.workers import Workers
 from aspogamo.run.facts import Facts
 from aspogamo.settings import Settings
-from aspogamo.timing import usual_step_s
-from aspogamo.tracking.tracks import track_people
 from aspogamo.video.reader import Video
-
-BATCH_FRAMES = 1000  # analysed frames; whole shots go to a worker in batches of about this many, to be worth sending
-
-Followed = tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]  # tracks, ball, views
 
 log = logging.getLogger(__name__)
 
@@ -43,42 +32,38 @@ log = logging.getLogger(__name__)
 def gather(
     video: Video,
     calibration: Calibration,
-    analyses: Analyses,
+    files: ChunkFiles,
     frames: range,
     settings: Settings,
     workers: Workers,
     on_progress: OnProgress,
 ) -> Findings:
-    on_progress("Finding the shots", 0)
-    rig, all_frames = calibration.rig, np.array(frames)
-    cameras = smooth_cameras(analyses.cameras, analyses.frames, all_frames, video.times_s, rig, video.size_px)
-    mounts = cameras.mount[analyses.frames - frames.start]
-    edits = Edits.find(Footage(analyses.frames, analyses.times_s, analyses.signatures, mounts), video.restarts)
+    rig, all_frames = calibration.rig, np.arange(frames.start, frames.stop)
+    overview = overview_of(files, all_frames, rig, video.size_px, workers, partial(on_progress, "Finding the shots"))
+    cameras, footage = overview.cameras, overview.footage
+    edits = Edits.find(footage, video.restarts)
     transitions = [edits.widest(rows) for rows in runs_of(edits.in_transition)]
     has_camera = (cameras.status == "tracked") & (_numbered(transitions, frames) < 0)
-    shots = np.where(has_camera[analyses.frames - frames.start], edits.shot_numbers, -1)
+    shots = np.where(has_camera[footage.frames - frames.start], edits.shot_numbers, -1)
     no_live_play = NoPitchError(f"{video.path} shows no live play from a camera that could be calibrated")
     if shots.max() < 0:
         raise no_live_play
-    jobs = [
-        partial(_follow_shots, analyses.between(start, stop), shots[start:stop], cameras, video.times_s, rig.pitch)
-        for start, stop in _batches(shots)
-    ]
-    tracks, ball, views = _follow(jobs, workers, partial(on_progress, "Following players"))
-    if tracks.empty:
+    on_share = partial(on_progress, "Following players")
+    tracks, ball, views = follow_in_pieces(files, footage, shots, cameras, video.times_s, rig.pitch, workers, on_share)
+    if not len(tracks):
         raise NoPitchError(f"{video.path} shows a pitch, but no player who could be followed")
 
     on_progress("Finding live play", 0)
     players = players_of(tracks)
-    witnesses = witnesses_of(analyses, players, views, rig.pitch)
+    witnesses = witnesses_of(files, overview, players, views, rig.pitch)
     timeline = build_timeline(edits, witnesses, settings.replays, video.pictures)
-    status = np.where(timeline.is_live(all_frames), cameras.status.astype(str), "other")
+    status = np.where(timeline.is_live(all_frames), cameras.status, "other")
     stretches = _numbered(timeline.stretches, frames)
     is_live = (status == "tracked") & (stretches >= 0)
     log.info("%.0f%% is live play with a camera, in %d stretches", 100 * is_live.mean(), len(timeline.stretches))
     if not is_live.any():
         raise no_live_play
-    speeds_m_s = np.hypot(*players[["vx", "vy"]].to_numpy().T)[is_live[players["frame"] - frames.start]]
+    speeds_m_s = np.hypot(players["vx"].to_numpy(), players["vy"].to_numpy())[is_live[players["frame"] - frames.start]]
     of_speed = speed_warnings(timeline.clock, speeds_m_s, is_live.sum() / video.frame_rate_hz, video.frame_rate_hz)
 
     kit_colours = calibration.kits.display_bgr if calibration.kits else {}
@@ -121,56 +106,6 @@ def _left_out(timeline: Timeline, frames: range, times_s: np.ndarray) -> tuple[L
     for reason, parts in timeline.left_out.items():
         codes[_numbered(parts, frames) >= 0] = CODES[reason]
     return parts_of(codes, np.array(frames), times_s)
-
-
-def _follow(jobs: Sequence[Job], workers: Workers, on_share: Callable[[float], None]) -> Followed:
-    """The batches' tables joined, with the tracks numbered on from one to the next."""
-    found: dict[int, Followed] = {}
-
-    def keep(index: int, followed: Followed) -> None:
-        found[index] = followed
-        on_share(len(found) / len(jobs))
-
-    on_share(0)
-    workers.run(jobs, keep)
-    tracks, balls, views = zip(*(found.pop(index) for index in range(len(jobs))), strict=True)
-    numbered = 0
-    for batch in tracks:
-        batch["track"] += numbered
-        numbered = int(batch["track"].to_numpy().max(initial=numbered - 1)) + 1
-    return pd.concat(tracks, ignore_index=True), pd.concat(balls, ignore_index=True), pd.concat(views)
-
-
-def _batches(shots: np.ndarray) -> Iterator[tuple[int, int]]:
-    usable = np.flatnonzero(shots >= 0)
-    shot_starts = usable[np.unique(shots[usable], return_index=True)[1]]
-    batch_starts = shot_starts[np.unique(shot_starts // BATCH_FRAMES, return_index=True)[1]]
-    return pairwise([*batch_starts.tolist(), len(shots)])
-
-
-def _follow_shots(
-    analyses: Analyses, shots: np.ndarray, cameras: CameraPath, times_s: np.ndarray, pitch: Pitch
-) -> Followed:
-    """`shots` has a row for each of the analyses: -1 where it is of no use."""
-    rows = np.flatnonzero(shots >= 0).tolist()
-    frames = analyses.frames[rows].tolist()
-    scans = [
-        (frame, float(times_s[frame]), int(shots[row]), camera)
-        for row, frame in zip(rows, frames, strict=True)
-        if (camera := cameras.camera(frame))
-    ]
-    # Generators, so that the people of a long shot are never all unpacked at once.
-    with_people = ((*scan, analyses.people(row)) for row, scan in zip(rows, scans, strict=True))
-    tracks = track_people(with_people, pitch, step_s=usual_step_s(analyses.times_s))
-    with_balls = ((*scan, analyses.people(row), analyses.balls(row)) for row, scan in zip(rows, scans, strict=True))
-    ball = track_ball(with_balls, cameras, times_s, pitch)
-    return tracks, ball, _views({frame: camera for frame, _, _, camera in scans}, pitch)
-
-
-def _views(cameras: dict[int, Camera], pitch: Pitch) -> pd.DataFrame:
-    polygons = [camera.view_polygon(pitch) for camera in cameras.values()]
-    x, y = np.concatenate(polygons, dtype=np.float32).T
-    return pd.DataFrame({"frame": np.repeat(list(cameras), [len(polygon) for polygon in polygons]), "x": x, "y": y})
 
 
 def _numbered(stretches: list[range], frames: range) -> np.ndarray:

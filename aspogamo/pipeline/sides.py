@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from aspogamo.colour.kits import whole_bgr
@@ -13,6 +14,7 @@ from aspogamo.football.match import Match
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.teams import kits_by_numbers
 from aspogamo.review.corrections import OTHER_TEAM
+from aspogamo.scratch import Table
 from aspogamo.tracking.table import LOOK_COLUMNS
 
 UNNAMED = Match().team_names
@@ -50,12 +52,13 @@ def _how_to_settle(match: Match, colour: str | None, has_line_up: bool) -> str:
     )
 
 
-def with_keepers_kits(match: Match, linked_rows: pd.DataFrame, tracks: pd.DataFrame) -> Match:
+def with_keepers_kits(match: Match, linked_rows: pd.DataFrame, tracks: Table) -> Match:
     """With the usual shirt colour of whoever was clearly seen to keep each team's goal."""
-    keepers = linked_rows[(linked_rows["role"] == "goalkeeper") & linked_rows["detected"]]
-    own = tracks[tracks["track"].isin(keepers["source_track"].unique())].rename(columns={"track": "source_track"})
-    seen = keepers[["source_track", "frame", "team"]].merge(own[["source_track", "frame", "overlapped", *LOOK_COLUMNS]])
-    seen = seen[~seen["overlapped"]]
+    is_keeping = (linked_rows["role"] == "goalkeeper") & linked_rows["detected"]
+    keepers = linked_rows.loc[is_keeping, ["source_track", "frame", "team"]].rename(columns={"source_track": "track"})
+    rows = np.flatnonzero(tracks["track"].isin(keepers["track"].unique()) & ~tracks["overlapped"])
+    clear = {name: tracks[name].to_numpy()[rows] for name in ("track", "frame", *LOOK_COLUMNS)}
+    seen = keepers.merge(pd.DataFrame(clear))
     looks = seen.groupby("team", observed=True)[LOOK_COLUMNS].median()
     shirts = {f"{team}_goalkeeper": whole_bgr(shirt_of_look(look.to_numpy())) for team, look in looks.iterrows()}
     return replace(match, kit_colours=match.kit_colours | shirts)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from scipy.special import logsumexp
 
 from aspogamo.errors import InputError
@@ -14,9 +13,11 @@ from aspogamo.football.match import Match
 from aspogamo.football.players import team_and_ordinal
 from aspogamo.identity.shirt_numbers import number_readings
 from aspogamo.review.line_up import read_line_up
+from aspogamo.scratch import Table
 from aspogamo.settings import Settings
 from interpolation.course import TEAMS
 from interpolation.linking.shirts import number_shares
+from interpolation.parts import sums_by
 
 TRACK_LIMIT = 3.0  # log ratio: no one track decides
 SURE = 4.0
@@ -40,7 +41,7 @@ def read_squads(settings: Settings) -> tuple[list[Entry], dict[str, str]]:
     return [entry._replace(team=sides.get(entry.team.casefold(), entry.team)) for entry in entries], names | named
 
 
-def kits_by_numbers(tracks: pd.DataFrame, entries: Sequence[Entry]) -> str | None:
+def kits_by_numbers(tracks: Table, entries: Sequence[Entry]) -> str | None:
     """Whether the line-up's home team wears the `home` kit or the `away` one, if the shirts that were read tell."""
     log_odds = _as_listed(tracks, entries) if any(entry.team for entry in entries) else 0
     return "home" if log_odds >= SURE else "away" if log_odds <= -SURE else None
@@ -57,12 +58,12 @@ def with_listed_names(match: Match) -> Match:
     return replace(match, names=names | match.names)
 
 
-def _as_listed(tracks: pd.DataFrame, entries: Sequence[Entry]) -> float:
+def _as_listed(tracks: Table, entries: Sequence[Entry]) -> float:
     """The log odds that the home kit is the home team's. A team that is not listed may wear any number."""
     rows, log_ratios = number_readings(tracks)
-    owners = tracks["track"].to_numpy()[rows]
-    totals = pd.DataFrame(log_ratios).groupby(owners).sum().to_numpy()
-    leads = (tracks["p_home"] - tracks["p_away"]).iloc[rows].groupby(owners).mean().to_numpy()
+    read, owners, counts = np.unique(tracks["track"].to_numpy()[rows], return_inverse=True, return_counts=True)
+    totals = sums_by(owners, len(read), log_ratios)
+    leads = np.bincount(owners, (tracks["p_home"] - tracks["p_away"]).to_numpy()[rows]) / counts
     fits = []
     for team in TEAMS:
         listed = {entry.number for entry in entries if entry.team == team}

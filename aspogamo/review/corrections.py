@@ -16,6 +16,7 @@ from aspogamo.files import read_document, write_document
 from aspogamo.football.match import Match
 from aspogamo.football.players import FIRST_FOUND_SUBSTITUTE, FIRST_SUBSTITUTE, KEEPER, player_id
 from aspogamo.identity.constraints import Constraints, Label, TrackAtFrame
+from aspogamo.scratch import Table
 from interpolation.course import SendingOff, Substitution
 
 FILE_NAME = "corrections.json"
@@ -256,7 +257,7 @@ class Corrections(_Strict):
         numbers = {player: name.number for player, name in given.items() if name.number is not None}
         return replace(match, names=match.names | names, numbers=match.numbers | numbers)
 
-    def applied_to(self, tracks: pd.DataFrame, frame_count: int) -> tuple[Self, Constraints, list[str]]:
+    def applied_to(self, tracks: Table, frame_count: int) -> tuple[Self, Constraints, list[str]]:
         """These with the steps that find nobody set aside, the rest in terms of the tracks, and warnings."""
         splits, labels, warnings, lost = [], [], [], set()
         deletions: list[TrackAtFrame] = []
@@ -319,7 +320,7 @@ def _anchors(step: Correction) -> list[Anchor]:
     return [*step.splits, *step.deletions, *step.restorations, *(claim.anchor for claim in step.claims)]
 
 
-def _find_anchors(tracks: pd.DataFrame, anchors: set[Anchor]) -> dict[Anchor, TrackAtFrame]:
+def _find_anchors(tracks: Table, anchors: set[Anchor]) -> dict[Anchor, TrackAtFrame]:
     """For each anchor, the track whose box, interpolated to the anchor's frame, is centred nearest to it."""
     if not anchors:
         return {}

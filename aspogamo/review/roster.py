@@ -12,6 +12,7 @@ from aspogamo.run.tables import BOX
 LEFT_OUT = -1  # the track and the player of someone whom the linking took for no part of the match
 UNPLACED = 0  # the player of a track that has only a team until it is linked again
 PLACE, KEY = ["x", "y", *BOX], ["source_track", "frame"]
+TRACK_PLACES = ["frame", "track", *PLACE, "overlapped", "at_edge"]  # all that a review shows
 
 
 class Seen(NamedTuple):

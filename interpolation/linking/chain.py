@@ -35,7 +35,7 @@ class Clues:
         self.likeness = evidence.looks and Likeness(evidence.looks, tracklets)
         worth = np.ones(len(evidence.clock_s)) if evidence.worth is None else evidence.worth
         self.priors = np.zeros((len(tracklets), size + 1))  # the last column leaves a tracklet out
-        worth, counts = tracklets.sum(np.c_[worth, np.ones(len(worth))]).T
+        worth, counts = tracklets.sum(worth), np.bincount(tracklets.of_row)
         self.priors[:, -1] = STRAY + FAINT * (1 - worth / counts) + STRAY_PER_S * tracklets.step_s * worth
         self.follows, self.bonds = tracklets.follows, tracklets.bonds
         self.pinned = np.full(len(tracklets), NOBODY)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interpolation.parts import ByRow, Picked
+
 NUMBERS = 100  # shirts run from 0 to 99
 
 
@@ -12,20 +14,20 @@ class Readings(NamedTuple):
     """Shirts that were read. Summing the log ratios over one person's rows gives the evidence for each number."""
 
     rows: np.ndarray = np.zeros(0, int)
-    log_ratios: np.ndarray = np.zeros((0, NUMBERS))
+    log_ratios: ByRow = np.zeros((0, NUMBERS))
 
     def among(self, rows: np.ndarray) -> "Readings":
         """Those of some distinct rows, numbered by their places there."""
-        places = np.full(max(rows.max(initial=0), self.rows.max(initial=0)) + 1, -1)
+        places = np.full(max(rows.max(initial=0), self.rows.max(initial=0)) + 1, -1, np.int32)
         places[rows] = np.arange(len(rows))
-        is_kept = places[self.rows] >= 0
-        return Readings(places[self.rows[is_kept]], self.log_ratios[is_kept])
+        kept = np.flatnonzero(places[self.rows] >= 0)
+        return Readings(places[self.rows[kept]], Picked(self.log_ratios, kept))
 
 
 class Looks(NamedTuple):
     """For each row. The weighted means of one person's tracks have unit variance."""
 
-    vectors: np.ndarray
+    vectors: ByRow
     weights: np.ndarray  # seconds of clear sight
 
 

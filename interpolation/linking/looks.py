@@ -5,6 +5,7 @@ import numpy as np
 from interpolation.linking.evidence import Looks
 from interpolation.linking.tracklets import Tracklets
 from interpolation.match import NOBODY
+from interpolation.parts import sums_by
 
 CLEAR_S = 1.0  # a tracklet in clear sight for this long tells half of what a long one does
 LEAST_VARIANCE = 0.01  # between people, along a direction that does not tell them apart
@@ -14,8 +15,8 @@ LIMIT = 4.0  # log ratio either way: light changes looks more than a Gaussian al
 
 class Likeness:
     def __init__(self, looks: Looks, tracklets: Tracklets) -> None:
-        weights = tracklets.sum(looks.weights[:, None]) + 1e-9
-        means = tracklets.sum(looks.vectors * looks.weights[:, None]) / weights
+        weights = tracklets.sum(looks.weights)[:, None] + 1e-9
+        means = sums_by(tracklets.of_row, len(tracklets), looks.vectors, looks.weights) / weights
         self._precisions = weights / (weights + CLEAR_S)
         self._means = means - np.average(means, axis=0, weights=self._precisions[:, 0])
         spreads = np.average(self._means**2, axis=0, weights=self._precisions[:, 0])

@@ -62,7 +62,7 @@ def numbers_worn(observations: pd.DataFrame) -> dict[str, int]:
     for _, rows in table.groupby("team", observed=True):
         players, names = pd.factorize(rows.player)
         read, log_ratios = table_readings(rows.number.to_numpy(float), rows.time_s.to_numpy(float), players)
-        totals = (players[read] == np.arange(len(names))[:, None]) @ log_ratios
+        totals = (players[read] == np.arange(len(names))[:, None]) @ log_ratios[:]
         numbers |= {str(names[player]): number for player, number in sure_numbers(worn_chances(totals)).items()}
     return numbers
 

@@ -33,11 +33,12 @@ class Stage:
         self, people: pd.DataFrame, views: pd.DataFrame, course: Course, pitch_size_m: tuple[float, float]
     ) -> None:
         """Both tables have period, time_s, x and y, in order of time. `people` has is_outfield too, and some rows."""
-        self._origins_s = people.groupby("period").time_s.min().to_dict()
-        elapsed_s = self._elapsed_s(people.period.to_numpy(), people.time_s.to_numpy())
-        stretches = np.c_[people.period, course.stretch_at(people.time_s.to_numpy())]
+        moments, counts, sums = _moments(people)
+        self._origins_s = moments.groupby("period").time_s.min().to_dict()
+        elapsed_s = self._elapsed_s(moments.period.to_numpy(), moments.time_s.to_numpy())
+        stretches = np.c_[moments.period, course.stretch_at(moments.time_s.to_numpy())]
         firsts = np.r_[0, 1 + np.flatnonzero(np.diff(stretches, axis=0).any(axis=1))]
-        spans_s = np.c_[elapsed_s[firsts], elapsed_s[np.r_[firsts[1:], len(people)] - 1]] + (-1, 1)
+        spans_s = np.c_[elapsed_s[firsts], elapsed_s[np.r_[firsts[1:], len(moments)] - 1]] + (-1, 1)
         spans_s[1:, 0] = np.maximum(spans_s[1:, 0], (spans_s[1:, 0] + spans_s[:-1, 1]) / 2)
         spans_s[:-1, 1] = np.minimum(spans_s[:-1, 1], spans_s[1:, 0])
         lengths_s = np.ceil(spans_s[:, 1] - spans_s[:, 0] + BREAK_S)
@@ -47,18 +48,19 @@ class Stage:
         steps_s = np.arange(np.ceil(self._knots_s[1][-1]) + 2)
         stretch = self.stretch_at(steps_s)
         self._home_attacks = np.array([course.home_attacks.get(period, 1) for period in stretches[firsts, 0]])[stretch]
-        outfield = people[people.is_outfield] if people.is_outfield.any() else people
-        clock_s, xy = self.clock_s(outfield), outfield[["x", "y"]].to_numpy(float)
-        counts = np.bincount(steps := np.rint(clock_s).astype(int), minlength=len(steps_s))
+        steps = np.rint(self.clock_s(moments)).astype(int)
+        counts, *sums = (np.bincount(steps, values, len(steps_s)) for values in (counts, *sums))
         self._on_air = counts > 0
-        sums = np.stack([np.bincount(steps, values)[: len(steps_s)] for values in xy.T], axis=1)
-        middles = sums[counts[: len(sums)] > 0] / counts[self._on_air, None]
+        middles = np.transpose(sums)[self._on_air] / counts[self._on_air, None]
         self._play = gaussian_filter1d(resample(middles, steps_s[self._on_air], steps_s), PLAY_SMOOTHING_S, axis=0)
         if len(views):
             outlines = Views(self.clock_s(views), views[["x", "y"]].to_numpy(float))
             self._edges = outlines[self._is_within(views)].edges_at(steps_s, SAME_VIEW_S)
         else:
-            self._edges = edges_around(clock_s, xy, steps_s, SAME_VIEW_S)
+            outfield = people[_is_counted(people)]
+            self._edges = edges_around(
+                self.clock_s(outfield), outfield[["x", "y"]].to_numpy(float), steps_s, SAME_VIEW_S
+            )
         self._reach_m = np.array(pitch_size_m, float) / 2 - PITCH_MARGIN_M
 
     def clock_s(self, rows: pd.DataFrame) -> np.ndarray:
@@ -97,3 +99,15 @@ class Stage:
     def _is_within(self, rows: pd.DataFrame) -> np.ndarray:
         elapsed_s = self._elapsed_s(rows.period.to_numpy(), rows.time_s.to_numpy(float))
         return np.searchsorted(self._knots_s[0], elapsed_s) % 2 == 1
+
+
+def _is_counted(people: pd.DataFrame) -> np.ndarray:
+    return people.is_outfield.to_numpy(bool) | (not people.is_outfield.any())
+
+
+def _moments(people: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray, list[np.ndarray]]:
+    """The period and the time of each frame; how many outfield players it shows; and the sums of their x and y."""
+    periods, times_s, is_counted = people.period.to_numpy(), people.time_s.to_numpy(), _is_counted(people)
+    starts = np.flatnonzero(np.r_[True, (periods[1:] != periods[:-1]) | (times_s[1:] != times_s[:-1])])
+    sums = [np.add.reduceat(np.where(is_counted, people[axis], 0), starts, dtype=float) for axis in "xy"]
+    return people[["period", "time_s"]].iloc[starts], np.add.reduceat(is_counted, starts, dtype=np.int32), sums

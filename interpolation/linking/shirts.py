@@ -10,6 +10,7 @@ from scipy.special import logsumexp, softmax
 from interpolation.linking.evidence import NUMBERS, Evidence, Readings
 from interpolation.linking.tracklets import Tracklets
 from interpolation.match import NOBODY, OUTFIELD_PLAYERS
+from interpolation.parts import WIDE_ROWS, in_parts, sums_by
 
 MISREAD = 1 / 6  # of the numbers in a table of observations
 ONE_DIGIT = 1 / 3  # of those, the share that are one digit of the right number
@@ -57,9 +58,8 @@ class Shirts:
 
     def __init__(self, evidence: Evidence, tracklets: Tracklets) -> None:
         self.log_prior = np.log(number_shares(evidence.squad_numbers))
-        self.read = np.unique(tracklets.of_row[evidence.readings.rows])
-        sums = tracklets.sum(evidence.readings.log_ratios, evidence.readings.rows)[self.read]
-        self._ratios = self._bounded(sums)
+        self.read, owners = np.unique(tracklets.of_row[evidence.readings.rows], return_inverse=True)
+        self._ratios = self._bounded(sums_by(owners, len(self.read), evidence.readings.log_ratios))
         self.log_ratios = np.log(self._ratios)  # (read, NUMBERS), against a number that is not known
         self._readings, self._clock_s, self._of_row = evidence.readings, evidence.clock_s, tracklets.of_row
 
@@ -68,9 +68,10 @@ class Shirts:
         """In order of time, each few seconds of a tracklet's readings: the tracklet, and their log ratios."""
         rows = self._readings.rows
         keys, of_row = np.unique(np.c_[self._clock_s[rows] // BURST_S, self._of_row[rows]], axis=0, return_inverse=True)
-        sums = np.zeros((len(keys), NUMBERS))
-        np.add.at(sums, of_row, self._readings.log_ratios)
-        return keys[:, 1].astype(int), np.log(self._bounded(sums))
+        sums = sums_by(of_row, len(keys), self._readings.log_ratios)
+        for part in in_parts(len(sums), WIDE_ROWS):
+            sums[part] = np.log(self._bounded(sums[part]))
+        return keys[:, 1].astype(int), sums
 
     def _bounded(self, sums: np.ndarray) -> np.ndarray:
         return np.exp(sums - logsumexp(sums + self.log_prior, axis=1, keepdims=True)) + ALL_WRONG

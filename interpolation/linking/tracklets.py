@@ -5,9 +5,10 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from interpolation.best.detail import UNKNOWN_JITTER_M, jitter_m
-from interpolation.linking.evidence import NUMBERS, Evidence
+from interpolation.linking.evidence import Evidence
 from interpolation.linking.following import LONGEST_STEP_S, follow, make_tracks
 from interpolation.match import NOBODY, Sightings
+from interpolation.parts import ByRow, groups_in_parts, runs_in_parts
 
 MEETING_M, MEETING_M_S = 1.5, 2.5  # team-mates this near can be confused; the longer between frames, the further
 MEETING_WINDOW_S = 3.0  # two who stay together are cut this often
@@ -23,43 +24,42 @@ class Tracklets:
 
     def __init__(self, evidence: Evidence, may_cut: bool = True) -> None:
         track = _with_made_tracks(evidence)
-        order = np.lexsort((evidence.clock_s, track))
+        order = np.lexsort((evidence.clock_s, track)).astype(np.int32)
         track, clock_s, xy = track[order], evidence.clock_s[order], evidence.xy[order]
         noise_m2 = _jitter_m(clock_s, xy, evidence.sigma_m[order], track) ** 2
         is_new, is_gap = np.diff(track, prepend=-1) != 0, np.diff(clock_s, prepend=0) > LONGEST_STEP_S
-        restarts = is_new | is_gap
-        forward = follow(clock_s, xy, noise_m2, restarts, True)
-        backward = follow(-clock_s[::-1], xy[::-1].copy(), noise_m2[::-1].copy(), np.roll(restarts[::-1], 1), False)
-        backward = backward[::-1] * (1, 1, -1, -1, 1, 1, 1)
+        restarts, parts = is_new | is_gap, runs_in_parts(np.flatnonzero(is_new), len(order))
+        for part in parts:
+            follow(clock_s[part], xy[part], noise_m2[part], restarts[part], True)  # for the jumps that it marks
 
-        bonds = np.where(is_gap, ACROSS_A_GAP, np.where(restarts, ACROSS_A_JUMP, np.nan))
+        bonds = np.where(is_gap, ACROSS_A_GAP, np.where(restarts, ACROSS_A_JUMP, np.float32(np.nan)))
         bonds[_meetings(clock_s, xy, track, restarts)] = ACROSS_A_MEETING
         readings = evidence.readings.among(order)
         bonds[_number_changes(*readings, np.cumsum(is_new | np.isfinite(bonds)))] = ACROSS_A_NUMBER
         is_first = is_new | (np.isfinite(bonds) & may_cut)
         first = np.flatnonzero(is_first)
         by_start = np.argsort(clock_s[first], kind="stable")
-        rank = np.argsort(by_start)
+        rank = np.argsort(by_start).astype(np.int32)
         first, last = first[by_start], np.r_[first[1:], len(order)][by_start] - 1
+        ends = [_end_states(clock_s[part], xy[part], noise_m2[part], restarts[part], is_first[part]) for part in parts]
 
-        self.of_row = np.empty(len(order), int)
+        self.of_row = np.empty(len(order), np.int32)
         self.of_row[order] = rank[np.cumsum(is_first) - 1]
         self.first_rows = order[first]
         self.times_s = np.c_[clock_s[first], clock_s[last]]
         # (tracklets, start and end, 6): x, y, vx, vy, and the variances of position and velocity
-        self.states = np.stack([backward[first], forward[last]], axis=1)[..., [0, 1, 2, 3, 4, 6]].copy()
+        self.states = np.ascontiguousarray(np.concatenate(ends)[by_start])
         self.states[..., 4] += np.nan_to_num(LASTING_ERROR_SHARE * evidence.sigma_m[order[np.c_[first, last]]]) ** 2
         is_given = ~is_new[first] & (evidence.track[self.first_rows] != NOBODY)
-        self.follows = np.where(is_given, self.of_row[order[first - 1]], NOBODY)  # the tracklet it was cut from
-        self.bonds = np.where(is_given, bonds[first], 0.0)
+        self.follows = np.where(is_given, self.of_row[order[first - 1]], NOBODY).astype(int)  # what it was cut from
+        self.bonds = np.where(is_given, bonds[first], 0.0).astype(float)
         self.step_s = _usual_step_s(clock_s, is_new)
 
-        steps = np.rint(clock_s).astype(int)
-        keys = self.of_row[order] * (steps.max() + 1) + steps
-        nearest = np.lexsort((np.abs(clock_s - steps), keys))
-        nearest = nearest[np.diff(keys[nearest], prepend=-1) != 0]
         # A sample is a tracklet's row nearest to a step. They are in order of tracklet, and each has at least one.
-        self.sample_owners, self.sample_steps, self.sample_xy = self.of_row[order[nearest]], steps[nearest], xy[nearest]
+        nearest = np.concatenate([part.start + _nearest_to_steps(clock_s[part], is_first[part]) for part in parts])
+        nearest = nearest[np.argsort(self.of_row[order[nearest]], kind="stable")]
+        self.sample_owners, self.sample_xy = self.of_row[order[nearest]], xy[nearest]
+        self.sample_steps = np.rint(clock_s[nearest]).astype(int)
 
     def __len__(self) -> int:
         return len(self.times_s)
@@ -68,14 +68,32 @@ class Tracklets:
     def durations_s(self) -> np.ndarray:
         return self.times_s[:, 1] - self.times_s[:, 0] + self.step_s
 
-    def sum(self, values: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """For each tracklet, of (rows, any) values."""
-        return np.stack([np.bincount(self.of_row[rows], column, len(self)) for column in values.T], axis=1)
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        """For each tracklet, of a value for each row."""
+        return np.bincount(self.of_row, values, len(self))
+
+
+def _end_states(
+    clock_s: np.ndarray, xy: np.ndarray, noise_m2: np.ndarray, restarts: np.ndarray, is_first: np.ndarray
+) -> np.ndarray:
+    """Of the tracklets in some whole tracks. A start is known from the rows after it, and an end from those before."""
+    forward = follow(clock_s, xy, noise_m2, restarts, False)
+    backward = follow(-clock_s[::-1], xy[::-1].copy(), noise_m2[::-1].copy(), np.roll(restarts[::-1], 1), False)
+    starts = backward[::-1][is_first] * (1, 1, -1, -1, 1, 1, 1)
+    return np.stack([starts, forward[np.roll(is_first, -1)]], axis=1)[..., [0, 1, 2, 3, 4, 6]]
+
+
+def _nearest_to_steps(clock_s: np.ndarray, is_first: np.ndarray) -> np.ndarray:
+    steps = np.rint(clock_s)
+    keys = np.cumsum(is_first | (np.diff(steps, prepend=-1) != 0))
+    nearest = np.lexsort((np.abs(clock_s - steps), keys))
+    return nearest[np.diff(keys[nearest], prepend=-1) != 0]
 
 
 def _with_made_tracks(evidence: Evidence) -> np.ndarray:
     """A row that shares its track and its time with another has no track either."""
-    is_repeated = pd.DataFrame({"track": evidence.track, "time": evidence.clock_s}).duplicated().to_numpy()
+    order, is_repeated = np.lexsort((evidence.clock_s, evidence.track)), np.zeros(len(evidence.track), bool)
+    is_repeated[order[1:]] = (np.diff(evidence.track[order]) == 0) & (np.diff(evidence.clock_s[order]) == 0)
     loose = np.flatnonzero((evidence.track == NOBODY) | is_repeated)
     if not len(loose):
         return evidence.track
@@ -101,7 +119,11 @@ def _meetings(clock_s: np.ndarray, xy: np.ndarray, track: np.ndarray, restarts: 
     """The rows that start anew because two tracks came close. Both are cut at one time, so that they can cross."""
     step_s = _usual_step_s(clock_s, restarts)
     reach_m = MEETING_M + MEETING_M_S * step_s
-    pairs = KDTree(np.c_[xy, clock_s * 2 * reach_m / step_s]).query_pairs(reach_m, output_type="ndarray")
+    found = []
+    for rows in groups_in_parts(clock_s.astype(np.int32)):
+        tree = KDTree(np.c_[xy[rows], clock_s[rows] * 2 * reach_m / step_s])
+        found.append(rows[tree.query_pairs(reach_m, output_type="ndarray")])
+    pairs = np.concatenate(found)
     pairs = pairs[track[pairs[:, 0]] != track[pairs[:, 1]]]
     is_last = np.r_[restarts[1:], True]
     if step_s > SPARSE_STEP_S:
@@ -114,14 +136,14 @@ def _meetings(clock_s: np.ndarray, xy: np.ndarray, track: np.ndarray, restarts: 
     return cuts[~np.r_[restarts, True][cuts]]
 
 
-def _number_changes(rows: np.ndarray, log_ratios: np.ndarray, pieces: np.ndarray) -> list[int]:
+def _number_changes(rows: np.ndarray, log_ratios: ByRow, pieces: np.ndarray) -> list[int]:
     """For each piece whose readings are of one number and then of another, the row halfway between them."""
-    order = np.argsort(rows, kind="stable")
-    rows, sums, cuts = rows[order], np.cumsum(np.r_[np.zeros((1, NUMBERS)), log_ratios[order]], axis=0), []
+    order, cuts = np.argsort(rows, kind="stable"), []
+    rows = rows[order]
     bounds = np.flatnonzero(np.diff(pieces[rows], prepend=-1, append=-1))
     for first, stop in zip(bounds[:-1][np.diff(bounds) > 1], bounds[1:][np.diff(bounds) > 1], strict=True):
-        before, after = sums[first + 1 : stop] - sums[first], sums[stop] - sums[first + 1 : stop]
-        gains = before.max(axis=1) + after.max(axis=1) - (sums[stop] - sums[first]).max()
+        sums = np.cumsum(log_ratios[order[first:stop]], axis=0, dtype=float)
+        gains = sums[:-1].max(axis=1) + (sums[-1] - sums[:-1]).max(axis=1) - sums[-1].max()
         if gains.max() > OTHER_NUMBER:
             at = first + int(gains.argmax())
             cuts += [(rows[at] + rows[at + 1] + 1) // 2] * int(rows[at] < rows[at + 1])

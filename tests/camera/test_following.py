@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from aspogamo.camera.edges import measure_margins, search_edges
-from aspogamo.camera.follow.path import smooth_cameras
+from aspogamo.camera.follow.path import camera_path, smooth_records
 from aspogamo.camera.line_image import LineImage
 from aspogamo.camera.mount import Mount, Rig
 from aspogamo.camera.state import state_of
@@ -16,6 +16,7 @@ from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.pixels import analyse_chunk, frames_to_pins
+from aspogamo.timing import usual_step_s
 from evaluation.rendering.cameras import aimed_camera
 from evaluation.rendering.frame import render
 from evaluation.rendering.invented import invent_play
@@ -41,7 +42,8 @@ def followed(video, rig=RIG, every=1, chunks=1):
     grass = learn_grass([video.picture(frame).bgr() for frame in (0, video.frames[-1])])
     calibration, parts = Calibration(SIZE_PX, rig, grass), np.array_split(video.frames[::every], chunks)
     analyses = Analyses.joined(analysed(video, calibration, part.tolist()) for part in parts)
-    return smooth_cameras(analyses.cameras, analyses.frames, np.array(video.frames), video.times_s, rig, SIZE_PX)
+    smoothed = smooth_records(analyses.cameras, slice(0, len(analyses)), rig, SIZE_PX, usual_step_s(analyses.times_s))
+    return camera_path(smoothed, analyses.frames, np.array(video.frames), rig, SIZE_PX)
 
 
 def errors_m(ground_error_m, cameras, path):

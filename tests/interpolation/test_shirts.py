@@ -16,8 +16,7 @@ def found(*spells):
     of_row = np.repeat(np.arange(len(spells)), [2 * spell[3] for spell in spells])
     log_ratios = np.where(np.arange(NUMBERS) == np.array(spells)[of_row, 2:3], 3.0, -3.0)
     evidence = Evidence(clock_s, None, None, of_row, Readings(np.arange(len(of_row)), log_ratios))
-    sums = np.array([log_ratios[of_row == each].sum(axis=0) for each in range(len(spells))])
-    shirts = Shirts(evidence, SimpleNamespace(of_row=of_row, sum=lambda *_: sums))
+    shirts = Shirts(evidence, SimpleNamespace(of_row=of_row))
     return find_substitutes(shirts, np.array(spells, float)[:, :2], np.zeros(len(spells), int))
 
 
@@ -46,5 +45,5 @@ def test_a_misreading_is_no_substitution(spells):
 def test_a_short_line_up_gives_no_number_to_someone_who_was_never_read(listed):
     nobody = np.zeros(0, int)
     evidence = Evidence(nobody, None, None, nobody, squad_numbers=listed)
-    shirts = Shirts(evidence, SimpleNamespace(of_row=nobody, sum=lambda *_: np.zeros((0, NUMBERS))))
+    shirts = Shirts(evidence, SimpleNamespace(of_row=nobody))
     assert not sure_numbers(shirts.chances(nobody, 10, {}))

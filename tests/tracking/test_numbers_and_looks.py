@@ -32,7 +32,7 @@ def with_readings(tracks, readings):
 
 def summed(tracks, track=0):
     rows, log_ratios = number_readings(tracks)
-    return log_ratios[tracks.track.to_numpy()[rows] == track].sum(axis=0)
+    return log_ratios[:][tracks.track.to_numpy()[rows] == track].sum(axis=0)
 
 
 def test_readings_and_portraits_reach_their_own_rows_and_no_bridged_one(scene):
@@ -48,7 +48,7 @@ def test_readings_and_portraits_reach_their_own_rows_and_no_bridged_one(scene):
     worn = np.where(tracks.x < 4, 17, 23)
     assert (tracks.detection < 0).sum() == 2
     assert rows.tolist() == np.flatnonzero(tracks.detection >= 0).tolist()
-    assert (log_ratios.argmax(axis=1) == worn[rows]).all()
+    assert (log_ratios[:].argmax(axis=1) == worn[rows]).all()
     assert (tracks[PORTRAIT_COLUMNS[-1]] == worn * (tracks.detection >= 0)).all()
 
 
@@ -106,7 +106,7 @@ def portrayed(scene, dusk=0.0, seed=0):
 def test_a_match_teaches_the_looks_that_find_a_player_again(scene, dusk):
     tracks = portrayed(scene, dusk)
     vectors, weights = look_vectors(tracks)
-    means = vectors.reshape(20, 8, -1, vectors.shape[1]).mean(axis=2)
+    means = vectors[:].reshape(20, 8, -1, vectors[0].size).mean(axis=2)
     distances = np.linalg.norm(means[3, :, None] - means[15], axis=2)
     assert distances.argmin(axis=1).tolist() == list(range(8))
     assert np.linalg.norm(means[3] - means[15], axis=1).max() < 3
@@ -115,7 +115,7 @@ def test_a_match_teaches_the_looks_that_find_a_player_again(scene, dusk):
 
 def test_looks_are_scaled_to_a_second_of_sight(scene):
     tracks = portrayed(scene)
-    seconds = pd.DataFrame(look_vectors(tracks)[0]).groupby([tracks.track, tracks.time_s.astype(int)])
+    seconds = pd.DataFrame(look_vectors(tracks)[0][:]).groupby([tracks.track, tracks.time_s.astype(int)])
     means = seconds.mean()[seconds.size() > 4]
     assert means.groupby(level=0).var().to_numpy().mean() == pytest.approx(1, abs=0.25)
 
@@ -125,9 +125,9 @@ def test_tracks_from_before_numbers_were_read_have_looks_from_their_colours(scen
     tracks[LOOK_COLUMNS] = tracks[PORTRAIT_COLUMNS[: len(LOOK_COLUMNS)]].to_numpy(np.float32)
     tracks = tracks.drop(columns=[*READING_COLUMNS, *PORTRAIT_COLUMNS])
     rows, log_ratios = number_readings(tracks)
-    assert (len(rows), log_ratios.shape) == (0, (0, 100))
+    assert (len(rows), log_ratios[:].shape) == (0, (0, 100))
     vectors, _ = look_vectors(tracks)
-    means = vectors.reshape(20, 8, -1, vectors.shape[1]).mean(axis=2)
+    means = vectors[:].reshape(20, 8, -1, vectors[0].size).mean(axis=2)
     assert np.linalg.norm(means[0, :, None] - means[1], axis=2).argmin(axis=1).tolist() == list(range(8))
 
 
@@ -136,5 +136,5 @@ def test_too_little_footage_gives_no_evidence(scene, rows):
     tracks = standing(scene, 3).iloc[:rows]
     vectors, weights = look_vectors(tracks)
     assert len(vectors) == len(weights) == rows
-    assert not vectors.any()
+    assert not vectors[:].any()
     assert not len(number_readings(tracks)[0])

@@ -12,12 +12,14 @@ from aspogamo.broadcast.continuity import Moment
 from aspogamo.broadcast.digits import UNREAD
 from aspogamo.broadcast.edits import Edits
 from aspogamo.broadcast.footage import Footage
+from aspogamo.broadcast.measures import measure_pictures
 from aspogamo.broadcast.shots import is_cut, signature
 from aspogamo.broadcast.timeline import build_timeline
 from aspogamo.broadcast.witnesses import Witnesses
 from aspogamo.football.match import Reason
 from aspogamo.football.people import People
 from aspogamo.football.pitch import Pitch
+from aspogamo.scratch import ScratchArray
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 from aspogamo.video.writer import write_video
@@ -73,7 +75,8 @@ def timeline_of(signatures, mounts, shown=None, has_clock=False, restarts=(), **
         people=lambda row: seen_in(*shown[row])[1],
         moment=lambda row: seen_in(*shown[row])[0] if shown else nobody,
     )
-    return build_timeline(Edits.find(Footage(frames, frames / 25, signatures, mounts), restarts), witnesses, **options)
+    footage = Footage(frames, frames / 25, ScratchArray(signatures), mounts, measure_pictures(signatures, frames / 25))
+    return build_timeline(Edits.find(footage, restarts), witnesses, **options)
 
 
 def jumps(timeline):

@@ -1,0 +1,142 @@
+"""Following the people and the ball through the shots, a piece of the video at a time.
+
+Short shots go together into one piece. A long one is divided, and each of its pieces is followed with a margin on
+either side. A track goes on over the seam in whichever track of the next piece has its last detection.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from aspogamo.ball.path import track_ball
+from aspogamo.broadcast.footage import Footage
+from aspogamo.camera.follow.path import CameraPath
+from aspogamo.camera.model import Camera
+from aspogamo.football.pitch import Pitch
+from aspogamo.pipeline import in_order
+from aspogamo.pipeline.chunk_files import ChunkFiles
+from aspogamo.pipeline.in_order import divided, run_in_order, with_margins
+from aspogamo.pipeline.workers import Workers
+from aspogamo.scratch import ScratchTable
+from aspogamo.timing import usual_step_s
+from aspogamo.tracking.table import first_rows
+from aspogamo.tracking.tracks import track_people
+
+MARGIN_S = 5.0  # longer than a person goes unseen within a track and is then decided on, and than a ball flies
+DETECTION = ["frame", "detection"]
+
+
+class Followed(NamedTuple):
+    tracks: pd.DataFrame
+    lead_in: pd.DataFrame  # frame, detection and track, in the margin before the piece
+    ball: pd.DataFrame
+    views: pd.DataFrame
+
+
+def follow_in_pieces(
+    files: ChunkFiles,
+    footage: Footage,
+    shots: np.ndarray,
+    cameras: CameraPath,
+    times_s: np.ndarray,
+    pitch: Pitch,
+    workers: Workers,
+    on_share: Callable[[float], None],
+) -> tuple[ScratchTable, pd.DataFrame, pd.DataFrame]:
+    """The tracks, the ball and the views. `shots` has a row for each analysed frame: -1 where it is of no use."""
+    jobs, first_frames = [], np.r_[footage.frames, footage.frames[-1] + 1].tolist()
+    for own, rows in _pieces(shots, footage.times_s):
+        seen_with = cameras.between(first_frames[rows.start], first_frames[rows.stop - 1])
+        frames = range(first_frames[own.start], first_frames[own.stop])
+        jobs.append(partial(_follow, files, rows, shots[rows], frames, seen_with, times_s, pitch))
+    joiner = _Joiner()
+    run_in_order(jobs, workers, joiner.add, on_share)
+    return joiner.joined()
+
+
+def _pieces(shots: np.ndarray, times_s: np.ndarray) -> Iterator[tuple[slice, slice]]:
+    """Each one's own rows, and those with its margins."""
+    usable = np.flatnonzero(shots >= 0)
+    firsts = first_rows(shots[usable])
+    groups: list[slice] = []
+    for start, stop in zip(usable[firsts].tolist(), (usable[np.roll(firsts, -1) - 1] + 1).tolist(), strict=True):
+        if groups and stop - groups[-1].start <= in_order.JOB_FRAMES:
+            start = groups.pop().start
+        groups.append(slice(start, stop))
+    for group in groups:
+        for own in divided(group.start, group.stop):
+            wide = with_margins(own, times_s, MARGIN_S)
+            yield own, slice(max(wide.start, group.start), min(wide.stop, group.stop))
+
+
+def _follow(
+    files: ChunkFiles,
+    rows: slice,
+    shots: np.ndarray,
+    own_frames: range,
+    cameras: CameraPath,
+    times_s: np.ndarray,
+    pitch: Pitch,
+) -> Followed:
+    analyses = files.read(rows, "people", "balls")
+    scans = {
+        row: (frame, float(times_s[frame]), shot, camera)
+        for row, (frame, shot) in enumerate(zip(analyses.frames.tolist(), shots.tolist(), strict=True))
+        if shot >= 0 and (camera := cameras.camera(frame))
+    }
+    with_people = {row: (*scan, analyses.people(row)) for row, scan in scans.items()}
+    tracks = track_people(with_people.values(), pitch, step_s=usual_step_s(analyses.times_s))
+    ball = track_ball(((*scan, analyses.balls(row)) for row, scan in with_people.items()), cameras, times_s, pitch)
+    views = _views({frame: camera for frame, _, _, camera in scans.values() if frame in own_frames}, pitch)
+    lead_in = tracks.loc[tracks["frame"] < own_frames.start, [*DETECTION, "track"]]
+    tracks, ball = (table[table["frame"].between(own_frames.start, own_frames.stop - 1)] for table in (tracks, ball))
+    return Followed(tracks, lead_in, ball, views)
+
+
+def _views(cameras: dict[int, Camera], pitch: Pitch) -> pd.DataFrame:
+    polygons = [camera.view_polygon(pitch) for camera in cameras.values()]
+    x, y = np.concatenate([np.empty((0, 2)), *polygons], dtype=np.float32).T
+    frames = np.repeat(np.array(list(cameras), np.int32), [len(polygon) for polygon in polygons])
+    return pd.DataFrame({"frame": frames, "x": x, "y": y})
+
+
+class _Joiner:
+    """Takes the pieces in order, and numbers the tracks on from one to the next."""
+
+    def __init__(self) -> None:
+        self._tracks: ScratchTable | None = None
+        self._balls: list[pd.DataFrame] = []
+        self._views: list[pd.DataFrame] = []
+        self._count = 0
+        self._ends = pd.DataFrame(columns=[*DETECTION, "track"], dtype=np.int32)  # of the latest piece's tracks
+
+    def add(self, piece: Followed) -> None:
+        tracks = piece.tracks.assign(track=self._numbers(piece))
+        self._ends = tracks.loc[tracks["detection"] >= 0, [*DETECTION, "track"]].drop_duplicates("track", keep="last")
+        if self._tracks is None:
+            self._tracks = ScratchTable.like(tracks)
+        self._tracks.append(tracks)
+        self._balls.append(piece.ball)
+        self._views.append(piece.views)
+
+    def joined(self) -> tuple[ScratchTable, pd.DataFrame, pd.DataFrame]:
+        assert self._tracks is not None
+        tracks = self._tracks
+        if not (owners := tracks["track"]).is_monotonic_increasing:
+            tracks = tracks.take(np.argsort(owners.to_numpy(), kind="stable"))
+        balls = [ball for ball in self._balls if len(ball)] or self._balls
+        return tracks, pd.concat(balls, ignore_index=True), pd.concat(self._views, ignore_index=True)
+
+    def _numbers(self, piece: Followed) -> np.ndarray:
+        """Of each row's track, in the whole video."""
+        own, of_row = np.unique(piece.tracks["track"], return_inverse=True)
+        shared = piece.lead_in.merge(self._ends, on=DETECTION, suffixes=("", "_before")).sort_values("frame")
+        before = shared.drop_duplicates("track", keep="last").set_index("track")["track_before"]
+        numbers = before.reindex(own, fill_value=-1).to_numpy(np.int32, copy=True)
+        new = np.flatnonzero(numbers < 0)
+        numbers[new] = self._count + np.arange(len(new))
+        self._count += len(new)
+        return numbers[of_row]
