@@ -60,8 +60,11 @@ def time_app(run: Path, clip: Path) -> None:
             with app.timed(f"The report, of {(run / 'report.html').stat().st_size / 1e6:.1f} MB"):
                 page.goto((run / "report.html").as_uri())
                 page.wait_for_selector(".trust")
+            app.post("quit")
+            server.wait()
         finally:
-            server.kill()
+            with suppress(psutil.NoSuchProcess):
+                server.kill()
 
 
 def _check(app: App) -> None:
