@@ -36,7 +36,7 @@ def learn_graphics(pictures: Sequence[Picture]) -> np.ndarray:
     mask = _bars(np.array([picture.grey(WORKING_WIDTH_PX) for picture in sample]))
     views = spread(_distinct_views(sample), MOST_VIEWS)
     if len(views) >= FEWEST_VIEWS:
-        mask |= _steady_detail(np.array([cv2.spatialGradient(v.grey(WORKING_WIDTH_PX)) for v in views], np.float32))
+        mask |= _steady_detail(np.array([cv2.spatialGradient(v.grey(WORKING_WIDTH_PX)) for v in views]))
     return cv2.resize(mask * np.uint8(255), pictures[0].size_at(MASK_WIDTH_PX), interpolation=cv2.INTER_AREA) > 0
 
 
@@ -70,10 +70,15 @@ def _distinct_views(pictures: list[Picture]) -> list[Picture]:
 
 def _steady_detail(views: np.ndarray) -> np.ndarray:
     """Patches of corners whose edges recur, from (views, 2, height, width) gradients."""
-    usual = np.median(views, axis=0)
+    # Most places have too weak an edge in too many views for any to recur, and the median is slow.
+    has_edge = np.abs(views).sum(axis=1, dtype=views.dtype) > (1 - EDGE_TOLERANCE) * EDGE_STRENGTH
+    may_recur = has_edge.mean(axis=0) >= STEADY_SHARE
+    edges = views[:, :, may_recur].astype(np.float32)
+    usual = np.median(edges, axis=0)
     energy = (usual**2).sum(axis=0)
-    recurs = ((views - usual) ** 2).sum(axis=1) < EDGE_TOLERANCE**2 * energy
-    du, dv = usual * ((recurs.mean(axis=0) >= STEADY_SHARE) & (energy > EDGE_STRENGTH**2))
+    recurs = ((edges - usual) ** 2).sum(axis=1) < EDGE_TOLERANCE**2 * energy
+    du, dv = steady = np.zeros(views.shape[1:], np.float32)
+    steady[:, may_recur] = usual * ((recurs.mean(axis=0) >= STEADY_SHARE) & (energy > EDGE_STRENGTH**2))
     uu, uv, vv = (cv2.blur(product, (CORNER_WINDOW_PX,) * 2) for product in (du * du, du * dv, dv * dv))
     corners = (uu + vv) / 2 - np.hypot((uu - vv) / 2, uv) > CORNER_STRENGTH**2  # the smaller eigenvalue
     corners[middle_of(corners.shape)] = False

@@ -87,7 +87,7 @@ def rays(parameters: np.ndarray, pixels: np.ndarray) -> np.ndarray:
     for i in range(len(pixels)):
         seen_a, seen_b = pixels[i, 0] / focal, pixels[i, 1] / focal
         a, b = seen_a, seen_b
-        for _ in range(UNDISTORT_STEPS):
+        for _ in range(UNDISTORT_STEPS if parameters[K1] else 0):
             stretch = _lens_stretch(parameters[K1], a, b)
             a, b = seen_a / stretch, seen_b / stretch
         a, b = a - parameters[OFFSET_U] / focal, b - parameters[OFFSET_V] / focal

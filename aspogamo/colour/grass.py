@@ -1,6 +1,6 @@
 """The field: its colours, learned unaided or from painted pixels, its mask and its hull (ASPOGAMO, section 4.2)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -69,7 +69,7 @@ class Grass:
         return np.select([distances < SURE_DISTANCE, distances < LIKELY_DISTANCE], [SURE, LIKELY]).astype(np.uint8)
 
 
-def learn_grass(pictures: Sequence[np.ndarray]) -> Grass | None:
+def learn_grass(pictures: Iterable[np.ndarray]) -> Grass | None:
     """The colours of the large, smooth, greenish areas of BGR pictures; None if no picture is largely such."""
     samples = [pixels for pixels in map(smooth_green_pixels, pictures) if len(pixels)]
     return Grass.from_pixels(np.concatenate(samples)) if samples else None

@@ -1,11 +1,10 @@
 """The light over a whole recording, so that dusk can be taken out of each picture before any colour is judged."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.ndimage import median_filter
 
 from aspogamo.colour.grass import smooth_green_pixels
 from aspogamo.colour.outfits import BLACK_LEVEL
@@ -41,15 +40,16 @@ def in_even_light(video: Video, light: Light | None) -> Video:
     return video.relit(light.gains_at) if light else video
 
 
-def learn_light(pictures: Sequence[np.ndarray], frames: Sequence[int], frame_rate_hz: float) -> Light | None:
+def learn_light(pictures: Iterable[np.ndarray], frames: Sequence[int], frame_rate_hz: float) -> Light | None:
     """From BGR pictures spread over a video. None if the light holds steady, or the video is too short to tell."""
+    if not _neighbours(frames, frame_rate_hz):
+        return None
     samples = zip(frames, map(smooth_green_pixels, pictures), strict=True)
     colours = {frame: np.median(pixels, axis=0) for frame, pixels in samples if len(pixels)}
-    if len(colours) <= 2 * LEAST_NEIGHBOURS:
+    if not (neighbours := _neighbours(list(colours), frame_rate_hz)):
         return None
-    neighbours = max(LEAST_NEIGHBOURS, int(LEAST_REACH_S * frame_rate_hz / np.median(np.diff(list(colours)))))
-    if len(colours) <= 2 * neighbours:
-        return None
+    from scipy.ndimage import median_filter  # slow to import, and no short video gets here
+
     # A running median keeps a step sharp, as when the floodlights come on at half-time.
     levels = median_filter(np.log(np.array(list(colours.values())) + BLACK_LEVEL), (2 * neighbours + 1, 1))
     changes = np.median(levels, axis=0) - levels
@@ -57,3 +57,11 @@ def learn_light(pictures: Sequence[np.ndarray], frames: Sequence[int], frame_rat
     if np.abs(changes).max() < STEADY:
         return None
     return Light(np.array(list(colours)), np.exp(changes).clip(1 / MOST_GAIN, MOST_GAIN).round(3))
+
+
+def _neighbours(frames: Sequence[int], frame_rate_hz: float) -> int:
+    """How many pictures on either side each is judged with; 0 if there are too few."""
+    if len(frames) <= 2 * LEAST_NEIGHBOURS:
+        return 0
+    neighbours = max(LEAST_NEIGHBOURS, int(LEAST_REACH_S * frame_rate_hz / np.median(np.diff(frames))))
+    return neighbours if len(frames) > 2 * neighbours else 0

@@ -5,7 +5,6 @@ from typing import Self
 
 import cv2
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from aspogamo.colour.grass import LIKELY_DISTANCE, SURE_DISTANCE, Grass
 from aspogamo.colour.mixture import colour_codes
@@ -85,7 +84,8 @@ class Outfits(Rows):
         colours = self._drawn(chest, np.maximum(self.unlike_grass, 1 if is_green else CHEST_GRASS_WEIGHT), CHEST_PIXELS)
         lab = to_lab(colours)
         weights = 1 + np.hypot(lab[:, 1], lab[:, 2]) / DOUBLE_WEIGHT_CHROMA
-        near = weights * np.exp(-0.5 * cdist(lab, lab, "sqeuclidean") / SHIRT_SPREAD**2)
+        halves = (lab**2).sum(axis=1) / 2
+        near = weights * np.exp((lab @ lab.T - halves - halves[:, None]) / SHIRT_SPREAD**2)
         return np.average(colours, axis=0, weights=near[near.sum(axis=1).argmax()])
 
     def ground_colours(self) -> np.ndarray:

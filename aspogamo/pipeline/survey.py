@@ -5,14 +5,14 @@ Each step works on a `kept()` copy of a picture, so that the conversions it make
 
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from aspogamo.broadcast.footage import runs_of
+from aspogamo.broadcast.footage import runs_of, spread
 from aspogamo.broadcast.graphics import learn_graphics
 from aspogamo.broadcast.other_matches import WideView, find_other_matches, looks_of
 from aspogamo.camera.aiming import gap_px, pose_like
@@ -29,17 +29,16 @@ from aspogamo.errors import NoPitchError
 from aspogamo.football.people import People
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.calibration import Calibration
+from aspogamo.pipeline.sampling import MOST_WHOLE_PICTURES, are_reduced, picture_count, read_pictures, spread_frames
 from aspogamo.pipeline.vision import Vision
+from aspogamo.threads import UNTHREADED, Threads
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 
-FEWEST_PICTURES, MOST_PICTURES = 12, 120
-PICTURE_EVERY_S = 3.0
 SECOND_LOOK_PICTURES = 40  # before a short video is given up: its one good view may be brief
 KIT_PICTURES = 30  # hold more people than kits are learned from
 CLEARLY_LIGHTER = 25.0  # CIELAB; by less, another part of the video may find the other team lighter
-DECODING_SHARE = 0.3  # of the survey's time
-KEPT_WIDTH_PX = 1920  # no stage needs more
+DECODING_SHARE, LOOKING_SHARE = 0.3, 0.65  # of the survey's time, that has passed when each is done
 PIN_ON_MOUNT_PX = 3.0  # a refined mount that puts the user's camera this near its place takes it over
 SAME_MOUNT_PX, SAME_PITCH_M = 1.0, 0.25  # a refit that differs by less is within the error of either fit
 
@@ -54,65 +53,110 @@ class Field(NamedTuple):
     people: People
 
 
+class Look(NamedTuple):
+    """What some pictures of a video show before any camera is known."""
+
+    calibration: Calibration  # with the light, the grass and the graphics
+    fields: list[Field]
+    picture_count: int
+
+
 def survey(
-    video: Video, frames: range, given: Calibration | None, pitch: Pitch | None, on_progress: Callable[[float], None]
+    video: Video,
+    frames: range,
+    given: Calibration | None,
+    pitch: Pitch | None,
+    on_progress: Callable[[float], None],
+    threads: Threads = UNTHREADED,
 ) -> Calibration:
-    """The video's calibration.
+    """The video's calibration, which does not depend on the threads.
 
     One given for this video keeps its colours and pins. One from another video lends its mounts and its pitch alone.
     """
-    count = _picture_count(video, frames)
+    count = picture_count(video, frames)
     if count < SECOND_LOOK_PICTURES < len(frames):
         with suppress(NoPitchError):
-            return _learn(video, _sample(video, frames, count, on_progress), given, pitch)
+            return _learn(video, spread_frames(video, frames, count), given, pitch, on_progress, threads)
         count = SECOND_LOOK_PICTURES
-    return _learn(video, _sample(video, frames, count, on_progress), given, pitch)
+    return _learn(video, spread_frames(video, frames, count), given, pitch, on_progress, threads)
 
 
-def _learn(video: Video, pictures: list[Picture], given: Calibration | None, pitch: Pitch | None) -> Calibration:
+def _learn(
+    video: Video,
+    frames: list[int],
+    given: Calibration | None,
+    pitch: Pitch | None,
+    on_progress: Callable[[float], None],
+    threads: Threads,
+) -> Calibration:
     own = given if given is not None and given.video_key == video.content_key else None
-    calibration, views = _first_look(video, pictures, own)
-    if foreign := _frames_of_other_matches(views):
-        log.info("%d pictures show another match", len(foreign))
-        calibration, views = _first_look(video, [picture for picture in pictures if picture.frame not in foreign], own)
+    look = _look(video, frames, own, threads, lambda share: on_progress(DECODING_SHARE * share))
+    on_progress(LOOKING_SHARE)
     known = given.rig if given else Rig()
-    rig, cameras = find_cameras(views, pitch or (known.pitch if known.mounts else None), known)
+    rig, cameras = find_cameras(look.fields, pitch or (known.pitch if known.mounts else None), known, threads)
     if own:
         rig = _with_pins(_unless_same(rig, own.rig, [camera for _, camera in cameras], pitch), own.rig.pins)
-    calibration = replace(calibration, rig=rig)
-    log.info("Found a camera in %d of %d pictures", len(cameras), len(pictures))
+    calibration = replace(look.calibration, rig=rig)
+    log.info("Found a camera in %d of %d pictures", len(cameras), look.picture_count)
     log.info("The pitch is %.1f by %.1f m", rig.pitch.length_m, rig.pitch.width_m)
     for mount in rig.mounts:
         log.info("A camera stands at (%.1f, %.1f), %.1f m up", *mount.position_m)
-    if not calibration.rig.mounts:
-        raise NoPitchError(f"{video.path.name} {why_no_camera([field.view for field in views], len(pictures))}")
+    if not rig.mounts:
+        views = [field.view for field in look.fields]
+        raise NoPitchError(f"{video.path.name} {why_no_camera(views, look.picture_count)}")
+    if calibration.kits:
+        return calibration
     cameras = cameras[:: max(len(cameras) // KIT_PICTURES, 1)]
+    # A club's camera shows people too small to be found well without it.
+    found = {field.picture.frame: field.people for field in look.fields if rig.mounts[0].is_usual}
+    usual_look = look if frames == _usual_frames(video) and not own else None
+    del look  # it takes more room than the pictures that are read next
     relit = in_even_light(video, calibration.light)
-    cameras += [(relit.picture(frame), pin) for frame, pin in calibration.rig.pins.items()]
-    return replace(calibration, kits=calibration.kits or _in_lasting_order(find_kits(cameras, calibration), video))
+    if are_reduced(frames):
+        cameras = _on_whole_pictures(relit, {picture.frame: camera for picture, camera in cameras}, threads)
+    cameras += _on_whole_pictures(relit, rig.pins, threads)
+    kits = find_kits(cameras, calibration, threads, found)
+    return replace(calibration, kits=_in_lasting_order(kits, video, threads, usual_look))
 
 
-def _in_lasting_order(kits: Kits | None, video: Video) -> Kits | None:
-    """Where it is close, home is decided on pictures of the whole video: the same ones, whichever part is tracked."""
+def _on_whole_pictures(video: Video, cameras: dict[int, Camera], threads: Threads) -> list[tuple[Picture, Camera]]:
+    frames = spread(sorted(cameras), MOST_WHOLE_PICTURES)
+    return [(picture, cameras[picture.frame]) for picture in read_pictures(video, frames, threads)]
+
+
+def _usual_frames(video: Video) -> list[int]:
+    everything = range(video.frame_count)
+    return spread_frames(video, everything, min(picture_count(video, everything), KIT_PICTURES))
+
+
+def _in_lasting_order(
+    kits: Kits | None, video: Video, threads: Threads = UNTHREADED, look: Look | None = None
+) -> Kits | None:
+    """Where it is close, home is decided on a look at the whole video: the same one, whichever part is tracked."""
     if kits is None or kits.home_lighter_by > CLEARLY_LIGHTER:
         return kits
-    everything = range(video.frame_count)
-    pictures = _sample(video, everything, min(_picture_count(video, everything), KIT_PICTURES), lambda _: None)
-    grass = learn_grass(_coarse(pictures))
-    usual = grass and find_kits([(picture, None) for picture in pictures], Calibration(video.size_px, Rig(), grass))
+    try:
+        look = look or _look(video, _usual_frames(video), None, threads, lambda share: None)
+    except NoPitchError:
+        return kits
+    usual = learn_kits([(field.picture, field.people) for field in look.fields], look.calibration.grass)
     return kits.ordered_as(usual) if usual else kits
 
 
-def _picture_count(video: Video, frames: range) -> int:
-    return int(np.clip(len(frames) / video.frame_rate_hz / PICTURE_EVERY_S, FEWEST_PICTURES, MOST_PICTURES))
+def _look(
+    video: Video, frames: list[int], own: Calibration | None, threads: Threads, on_share: Callable[[float], None]
+) -> Look:
+    """At those of the frames that show this match."""
+    pictures = read_pictures(video, frames, threads, on_share)
+    look = _first_look(video, pictures, own, threads)
+    if foreign := _frames_of_other_matches(look.fields):
+        log.info("%d pictures show another match", len(foreign))
+        del look
+        return _first_look(video, [picture for picture in pictures if picture.frame not in foreign], own, threads)
+    return look
 
 
-def _coarse(pictures: Sequence[Picture]) -> list[np.ndarray]:
-    return [picture.kept().bgr(COARSE_WIDTH_PX) for picture in pictures]
-
-
-def _first_look(video: Video, pictures: list[Picture], own: Calibration | None) -> tuple[Calibration, list[Field]]:
-    """A calibration with the light, the grass and the graphics; and the pictures that show the field."""
+def _first_look(video: Video, pictures: list[Picture], own: Calibration | None, threads: Threads) -> Look:
     frames = [picture.frame for picture in pictures]
     if light := own.light if own else learn_light(_coarse(pictures), frames, video.frame_rate_hz):
         pictures = [picture.relit(light.gains_at(picture.frame)) for picture in pictures]
@@ -123,16 +167,20 @@ def _first_look(video: Video, pictures: list[Picture], own: Calibration | None) 
         own or Calibration(video.size_px, Rig(), grass, video_key=video.content_key, light=light),
         graphics_mask=learn_graphics([picture.kept(COARSE_WIDTH_PX) for picture in pictures]),
     )
-    return calibration, field_views(pictures, calibration)
+    return Look(calibration, field_views(pictures, calibration, threads), len(pictures))
 
 
-def field_views(pictures: Sequence[Picture], calibration: Calibration) -> list[Field]:
-    vision, fields = Vision(calibration), []
-    for picture in pictures:
-        working = picture.kept()
-        if (view := vision.view(working)).shows_field:
-            fields.append(Field(picture, view, vision.find_people(working, view)))
-    return fields
+def _coarse(pictures: Sequence[Picture]) -> Iterator[np.ndarray]:
+    return (picture.kept().bgr(COARSE_WIDTH_PX) for picture in pictures)
+
+
+def field_views(pictures: Sequence[Picture], calibration: Calibration, threads: Threads = UNTHREADED) -> list[Field]:
+    def field_of(picture: Picture) -> Field | None:
+        vision, working = Vision(replace(calibration, kits=None)), picture.kept()
+        view = vision.view(working)
+        return Field(picture, view, vision.find_people(working, view)) if view.shows_field else None
+
+    return [field for field in threads.map(field_of, pictures) if field]
 
 
 def _frames_of_other_matches(fields: list[Field]) -> list[int]:
@@ -142,35 +190,33 @@ def _frames_of_other_matches(fields: list[Field]) -> list[int]:
     return [wide[number].picture.frame for run in runs_of(is_foreign) if len(run) > 1 for number in run]
 
 
-def find_cameras(fields: list[Field], pitch: Pitch | None, known: Rig) -> tuple[Rig, list[tuple[Picture, Camera]]]:
+def find_cameras(
+    fields: list[Field], pitch: Pitch | None, known: Rig, threads: Threads = UNTHREADED
+) -> tuple[Rig, list[tuple[Picture, Camera]]]:
     """The rig, and the pictures that it took with their cameras."""
-    rig, cameras = find_rig([field.view for field in fields], pitch, known.mounts)
+    rig, cameras = find_rig([field.view for field in fields], pitch, known.mounts, threads)
     return rig, [(fields[n].picture, cameras[n].scaled_to(fields[n].picture.size_px)) for n in sorted(cameras)]
 
 
-def find_kits(cameras: Sequence[tuple[Picture, Camera | None]], calibration: Calibration) -> Kits | None:
-    """The kits of the people who stand on the pitch."""
-    detector = new_detector(calibration.grass, calibration.kits, calibration.graphics_mask)
-    pitch, seen = calibration.rig.pitch, []
-    for picture, camera in cameras:
-        people = detector.detect(picture.kept(), camera, pitch if camera else None)
-        if camera is not None:
-            people = people[pitch.distance_outside_m(camera.to_ground(people.feet_px)) < 0]
-        seen.append((picture, people))
-    return learn_kits(seen, calibration.grass)
+def find_kits(
+    cameras: Sequence[tuple[Picture, Camera | None]],
+    calibration: Calibration,
+    threads: Threads = UNTHREADED,
+    found: dict[int, People] | None = None,
+) -> Kits | None:
+    """The kits of the people who stand on the pitch. Those of some frames may have been `found` already."""
+    pitch = calibration.rig.pitch
 
+    def on_pitch(taken: tuple[Picture, Camera | None]) -> tuple[Picture, People]:
+        picture, camera = taken
+        if found and picture.frame in found:
+            people = found[picture.frame]
+        else:
+            detector = new_detector(calibration.grass, None, calibration.graphics_mask)
+            people = detector.detect(picture.kept(), camera, pitch if camera else None)
+        return picture, people[pitch.distance_outside_m(camera.to_ground(people.feet_px)) < 0] if camera else people
 
-def _sample(video: Video, frames: range, count: int, on_progress: Callable[[float], None]) -> list[Picture]:
-    """Evenly spread pictures; key frames where there are enough, since those need no others decoded."""
-    key_frames = [frame for frame in np.asarray(video.key_frames).tolist() if frame in frames]
-    choices = key_frames if len(key_frames) >= count else frames
-    wanted = sorted({choices[int((number + 0.5) * len(choices) / count)] for number in range(count)})
-    pictures = []
-    for done, picture in enumerate(video.pictures(wanted), start=1):
-        if picture.readable:
-            pictures.append(picture.kept(KEPT_WIDTH_PX))
-        on_progress(DECODING_SHARE * done / len(wanted))
-    return pictures
+    return learn_kits(list(threads.map(on_pitch, cameras)), calibration.grass)
 
 
 def _unless_same(refit: Rig, known: Rig, cameras: Sequence[Camera], pitch: Pitch | None) -> Rig:

@@ -38,6 +38,7 @@ def film():
             path=SimpleNamespace(name="film"),
             size_px=cameras[0].size_px,
             frames=range(len(frames)),
+            frame_count=len(frames),
             frame_rate_hz=rate_hz,
             times_s=np.arange(len(frames)) / rate_hz,
             key_frames=[0],

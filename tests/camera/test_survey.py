@@ -12,6 +12,7 @@ from aspogamo.colour.grass import learn_grass
 from aspogamo.errors import NoPitchError
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.survey import survey
+from aspogamo.threads import Threads
 from evaluation.rendering.cameras import aimed_camera
 from evaluation.rendering.look import Look
 
@@ -100,5 +101,24 @@ def test_a_brief_wide_view_among_close_ups_is_found(film):
     close, wide = aimed_camera((20, -8), 6, (0, -68, 18), SIZE_PX), cameras_on(Mount((0, -68, 18)))[0]
     video = film([close, wide])
     picture = video.picture
-    video.frames, video.pictures = range(60), lambda wanted: (picture(int(frame in (4, 5))) for frame in wanted)
+    video.frames, video.pictures = (
+        range(60),
+        lambda wanted: (replace(picture(int(n in (5, 6))), frame=n) for n in wanted),
+    )
     assert surveyed(video).rig.mounts[0].position_m == pytest.approx((0, -68, 18), abs=2)
+
+
+def test_the_survey_is_the_same_on_any_number_of_threads(film):
+    video = film(cameras_on(Mount((0, -68, 18))))
+    assert survey(video, video.frames, None, None, lambda share: None, Threads(3)).text() == surveyed(video).text()
+
+
+def test_a_long_video_is_surveyed_on_small_pictures_and_its_kits_on_whole_ones(film):
+    mount = Mount((0, -68, 18))
+    video = film(cameras_on(mount, (1280, 720))[1:4], rate_hz=0.25)
+    picture, kits = video.picture, surveyed(video).kits
+    video.pictures = lambda wanted: (replace(picture(n % 3), frame=n) for n in wanted)
+    video.frames, video.key_frames, video.frame_count = range(42), range(42), 42
+    calibration = surveyed(video)
+    assert calibration.rig.mounts[0].position_m == pytest.approx(mount.position_m, abs=1.5)
+    assert calibration.kits.display_bgr["home"] == pytest.approx(kits.display_bgr["home"], abs=12)

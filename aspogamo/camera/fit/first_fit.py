@@ -16,13 +16,14 @@ from aspogamo.camera.state import camera_of
 from aspogamo.football.pitch import Pitch
 
 FREE_GUESSES, MOUNTED_GUESSES = 24, 6
+LEAST_SHARE = 0.55  # of the best guess's score; the one that leads to the camera seldom has under 0.8
 
 
 def find_free(view: LineImage, pitch: Pitch, size_known: bool) -> Candidate | None:
     """A side camera, with its place, roll and lens all unknown."""
     if not view.could_be_fitted:
         return None
-    guesses = guess_cameras(view, pitch, usual_grid(view), SIDE_STAND_M, FREE_GUESSES)
+    guesses = guess_cameras(view, pitch, usual_grid(view), SIDE_STAND_M, FREE_GUESSES, LEAST_SHARE)
     candidates = _refined(view, (free_prior(guess, pitch, size_known) for guess in guesses))
     in_stand = [one for one in candidates if Mount.of(camera_of(one.state, view.size_px)).in_side_stand]
     return sure_one(view, [one for one in in_stand if one.fixes_a_free_camera])
@@ -34,7 +35,7 @@ def find_mounted(view: LineImage, pitch: Pitch, mount: Mount, trusted: bool = Tr
         return find_on_unusual_mount(view, pitch, mount, trusted)
     if not view.could_be_fitted:
         return None
-    guesses = guess_cameras(view, pitch, usual_grid(view), stand_around(mount), MOUNTED_GUESSES)
+    guesses = guess_cameras(view, pitch, usual_grid(view), stand_around(mount), MOUNTED_GUESSES, LEAST_SHARE)
     priors = (mounted_prior(mount.camera(pose_like(mount, guess), view.size_px), pitch, trusted) for guess in guesses)
     return sure_one(view, _refined(view, priors))
 

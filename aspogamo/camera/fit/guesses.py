@@ -40,8 +40,13 @@ FLATTEST_AIM_RAD = np.radians(5)
 SAME_AIM_M, SAME_ZOOM = 4.0, 0.2  # guesses this close refine to one fit
 
 
-def guess_cameras(view: LineImage, pitch: Pitch, grid: np.ndarray, stand_m: np.ndarray, count: int) -> list[Camera]:
-    """Up to `count` different cameras, best first, from the rows of a grid, that stand between two corners."""
+def guess_cameras(
+    view: LineImage, pitch: Pitch, grid: np.ndarray, stand_m: np.ndarray, count: int, least_share: float = 0.0
+) -> list[Camera]:
+    """Up to `count` different cameras, best first, from the rows of a grid, that stand between two corners.
+
+    None scores less than `least_share` of the best one's score.
+    """
     ridges = view.ridges[np.random.default_rng(0).permutation(len(view.ridges))[:MOST_RIDGES]]
     heights, unevenness = _height_ranges(view, grid, stand_m)
     cells = np.flatnonzero(heights[:, 0] <= heights[:, 1])
@@ -52,23 +57,26 @@ def guess_cameras(view: LineImage, pitch: Pitch, grid: np.ndarray, stand_m: np.n
     weights = np.where(np.isfinite(slacks), ridges.weights_px, 0.0)
     square_pans, squareness = _squaring_pans(angles, weights)
     promise = squareness / ridges.weights_px.sum() - UNEVENNESS_COST * unevenness[cells]
-    rows = []
-    for row in np.argsort(-promise)[:MOST_CELLS_PLACED]:
-        for pan in _quarter_turns(square_pans[row], stand_m):
-            seen = places[row], angles[row], slacks[row], weights[row]
-            rows.append((*_best_place(*seen, pan, heights[cells[row]], stand_m, *_model(pitch)), pan, cells[row]))
-    return _distinct(np.array(rows).reshape(-1, 6), grid, view.size_px, count)
+    rows = np.argsort(-promise)[:MOST_CELLS_PLACED]
+    rows, pans = _quarter_turns(rows, square_pans[rows], stand_m)
+    seen = places, angles, slacks, weights
+    found = _best_places(rows, pans, least_share, *seen, heights[cells], stand_m, *_model(pitch))
+    is_kept = found[:, 0] > least_share * found[:, 0].max(initial=0)
+    return _distinct(np.c_[found, pans, cells[rows]][is_kept], grid, view.size_px, count)
 
 
-def _quarter_turns(pan: float, stand_m: np.ndarray) -> list[float]:
-    """Those that face the pitch from the stand. One that goes all round it needs only two."""
+def _quarter_turns(rows: np.ndarray, pans: np.ndarray, stand_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row with each turn of its pan that faces the pitch. A stand that goes all round it needs only two."""
     x, y, _ = stand_m.mean(axis=0)
+    turned = pans[:, None] + QUARTER_TURNS_RAD
     if x == y == 0:
-        return [pan, pan + np.pi / 2]
-    return [turned for turned in pan + QUARTER_TURNS_RAD if abs(turned - np.arctan2(-x, -y)) < WIDEST_PAN_RAD]
+        is_tried = np.broadcast_to(np.isin(QUARTER_TURNS_RAD, (0, np.pi / 2)), turned.shape)
+    else:
+        is_tried = np.abs(turned - np.arctan2(-x, -y)) < WIDEST_PAN_RAD
+    return np.repeat(rows, is_tried.sum(axis=1)), turned[is_tried]
 
 
-@compiled()
+@compiled(nogil=True)
 def _rays(grid: np.ndarray, pixels: np.ndarray) -> np.ndarray:
     """(cells, pixels, 3)."""
     rays = np.empty((len(grid), len(pixels), 3))
@@ -96,15 +104,19 @@ def _seen_from_above(
 
 def _squaring_pans(angles: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Per grid cell, the pan (up to quarter turns) that lays the most ridges along the axes, and their weight."""
-    turns = np.exp(4j * angles)
-    trials = np.exp(4j * np.radians(np.arange(0, 90, 7.5)))
-    limit = np.cos(4 * SQUARE_WITHIN_RAD)
-    support = np.einsum("cr,crt->ct", weights, np.maximum((turns[:, :, None] * trials.conj()).real - limit, 0))
-    mode = trials[support.argmax(axis=1)]
+    turns = np.stack([np.cos(4 * angles, dtype=np.float32), np.sin(4 * angles, dtype=np.float32)], axis=2)
+    weights, limit = weights.astype(np.float32)[:, None], np.float32(np.cos(4 * SQUARE_WITHIN_RAD))
+
+    def along(modes: np.ndarray) -> np.ndarray:
+        """How nearly each ridge is square to each of (..., n) pans, times four: (cells, ridges, n)."""
+        return np.maximum(turns @ np.stack([np.cos(modes), np.sin(modes)], axis=-2) - limit, 0)
+
+    trials = 4 * np.radians(np.arange(0, 90, 7.5, np.float32))
+    modes = trials[(weights @ along(trials)).argmax(axis=2)]
     for _ in range(2):
-        shares = weights * np.maximum((turns * mode[:, None].conj()).real - limit, 0)
-        mode = np.exp(1j * np.angle((shares * turns).sum(axis=1)))
-    return np.angle(mode) / 4, shares.sum(axis=1) / (1 - limit)
+        shares = weights * along(modes).transpose(0, 2, 1)
+        modes = np.arctan2(*(shares @ turns).T[::-1]).T
+    return modes[:, 0].astype(float) / 4, shares.sum(axis=(1, 2)) / (1 - limit)
 
 
 def _height_ranges(view: LineImage, grid: np.ndarray, stand_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -162,6 +174,31 @@ def _anchors(offsets: np.ndarray, slacks: np.ndarray, weights: np.ndarray) -> np
     return anchors
 
 
+@compiled(nogil=True)
+def _best_places(
+    rows: np.ndarray,
+    pans: np.ndarray,
+    least_share: float,
+    places: np.ndarray,
+    angles: np.ndarray,
+    slacks: np.ndarray,
+    weights: np.ndarray,
+    heights_m: np.ndarray,
+    stand_m: np.ndarray,
+    model_xs: np.ndarray,
+    model_ys: np.ndarray,
+    maps: np.ndarray,
+) -> np.ndarray:
+    """`_best_place` for each of the rows, with its pan."""
+    found, least = np.empty((len(rows), 4)), 0.0
+    for i, row in enumerate(rows):
+        seen = places[row], angles[row], slacks[row], weights[row]
+        best = _best_place(*seen, pans[i], least, heights_m[row], stand_m, model_xs, model_ys, maps)
+        found[i, 0], found[i, 1], found[i, 2], found[i, 3] = best
+        least = max(least, least_share * best[0])
+    return found
+
+
 @compiled()
 def _best_place(
     places: np.ndarray,
@@ -169,27 +206,33 @@ def _best_place(
     slacks: np.ndarray,
     weights: np.ndarray,
     pan: float,
+    least_score: float,
     heights_m: np.ndarray,
     stand_m: np.ndarray,
     model_xs: np.ndarray,
     model_ys: np.ndarray,
     maps: np.ndarray,
 ) -> tuple[float, float, float, float]:
-    """The score and the x, y and z of the best camera with this pan."""
+    """The score and the x, y and z of the best camera with this pan, if one beats the least score."""
     count = len(angles)
-    xs, ys, bins = np.empty(count), np.empty(count), np.empty(count, np.int64)
+    xs, ys, bins = np.empty(count), np.empty(count), np.empty(count, np.uint32)
     along_x, along_y, total = np.zeros(count), np.zeros(count), 0.0
+    cos, sin = np.cos(pan), np.sin(pan)
     for i in range(count):
-        xs[i] = places[i, 0] * np.cos(pan) + places[i, 1] * np.sin(pan)
-        ys[i] = places[i, 1] * np.cos(pan) - places[i, 0] * np.sin(pan)
+        xs[i], ys[i] = places[i, 0] * cos + places[i, 1] * sin, places[i, 1] * cos - places[i, 0] * sin
         angle = angles[i] - pan
         bins[i] = int(angle / np.pi * DIRECTION_BINS + 4 * DIRECTION_BINS + 0.5) % DIRECTION_BINS
         along_x[i] = weights[i] * (abs(np.sin(angle)) < 1.5 * SQUARE_WITHIN_RAD)
         along_y[i] = weights[i] * (abs(np.cos(angle)) < 1.5 * SQUARE_WITHIN_RAD)
         total += weights[i]
     anchor_xs, anchor_ys = _anchors(xs, slacks, along_y), _anchors(ys, slacks, along_x)
-    best, z = (0.0, 0.0, 0.0, 0.0), heights_m[0]
+    best, z = (least_score, 0.0, 0.0, 0.0), heights_m[0]
+    columns, rows, units = np.empty(count), np.empty(count), np.empty(count)
     while z <= heights_m[1]:
+        for i in range(count):
+            columns[i] = z * xs[i] / MAP_CELL_M + maps.shape[2] / 2
+            rows[i] = z * ys[i] / MAP_CELL_M + maps.shape[1] / 2
+            units[i] = DISTANCE_UNIT_M / (z * slacks[i]) if weights[i] > 0 else 0.0
         for pair_x in range(ANCHORS * len(model_xs)):
             x = model_xs[pair_x // ANCHORS] - z * anchor_xs[pair_x % ANCHORS]
             if not stand_m[0, 0] <= x <= stand_m[1, 0]:
@@ -198,13 +241,11 @@ def _best_place(
                 y = model_ys[pair_y // ANCHORS] - z * anchor_ys[pair_y % ANCHORS]
                 if not stand_m[0, 1] <= y <= stand_m[1, 1]:
                     continue
-                score = total
+                score, across, down = total, x / MAP_CELL_M, y / MAP_CELL_M
                 for i in range(count):
-                    column = int((x + z * xs[i]) / MAP_CELL_M + maps.shape[2] / 2)
-                    row = int((y + z * ys[i]) / MAP_CELL_M + maps.shape[1] / 2)
-                    miss = 1.0
-                    if weights[i] > 0 and 0 <= row < maps.shape[1] and 0 <= column < maps.shape[2]:
-                        miss = min(maps[bins[i], row, column] * DISTANCE_UNIT_M / (z * slacks[i]), 1.0)
+                    column, row, miss = np.uint32(int(across + columns[i])), np.uint32(int(down + rows[i])), 1.0
+                    if row < maps.shape[1] and column < maps.shape[2]:  # a negative one has wrapped round
+                        miss = min(maps[bins[i], row, column] * units[i], 1.0)
                     score -= weights[i] * miss
                     if score <= best[0]:
                         break
@@ -216,7 +257,6 @@ def _best_place(
 
 def _distinct(rows: np.ndarray, grid: np.ndarray, size_px: tuple[int, int], count: int) -> list[Camera]:
     """The best of each group of guesses that put the same ground in about the same places."""
-    rows = rows[rows[:, 0] > 0]
     rows = rows[np.argsort(-rows[:, 0], kind="stable")]
     guesses = grid[rows[:, 5].astype(int)]
     guesses[:, [projection.X, projection.Y, projection.Z, projection.PAN]] = rows[:, 1:5]

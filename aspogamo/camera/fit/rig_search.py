@@ -1,7 +1,8 @@
 """Find a video's cameras, and the pitch's size, from pictures spread over it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from aspogamo.camera.projection import X, Z
 from aspogamo.camera.slack import parameters_of
 from aspogamo.camera.state import camera_of
 from aspogamo.football.pitch import Pitch
+from aspogamo.threads import UNTHREADED, Threads
 
 SEEDS = 2  # free fits from which one mount starts
 MOST_FAILED_SEARCHES = 24  # free searches are slow, and most pictures that fail them are no side camera's
@@ -47,16 +49,16 @@ class Found:
 
 
 def find_rig(
-    views: Sequence[LineImage], pitch: Pitch | None, known: Sequence[Mount] = ()
+    views: Sequence[LineImage], pitch: Pitch | None, known: Sequence[Mount] = (), threads: Threads = UNTHREADED
 ) -> tuple[Rig, dict[int, Camera]]:
     """The mounts, and the camera of each view that one of them took. Known mounts are tried first, and refined."""
     order = sorted(np.random.default_rng(0).permutation(len(views)).tolist(), key=lambda n: not views[n].is_wide)
     fittable = {number: views[number] for number in order if views[number].could_be_fitted}
-    kept = _find_mounts(fittable, pitch, known, is_usual=True)
+    kept = _find_mounts(fittable, pitch, known, threads, is_usual=True)
     playing, taken = sum(view.shows_play for view in fittable.values()), sum(len(one.settings) for one in kept)
     is_low = bool(kept) and kept[0].mount.is_usual and kept[0].mount.position_m[2] < LOWEST_USUAL_M
     if len(views) >= LEAST_PICTURES_OF_UNUSUAL and (taken < FEW_TAKEN * playing or is_low):
-        unusual = _main_cameras(_find_mounts(fittable, pitch, (), is_usual=False), playing)
+        unusual = _main_cameras(_find_mounts(fittable, pitch, (), threads, is_usual=False), playing)
         if unusual and len(unusual[0].settings) >= (1 if is_low else 2) * taken:
             kept = unusual
         elif is_low and taken < MOST_TAKEN * len(fittable):
@@ -69,7 +71,7 @@ def find_rig(
 
 
 def _find_mounts(
-    views: dict[int, LineImage], pitch: Pitch | None, known: Sequence[Mount], is_usual: bool
+    views: dict[int, LineImage], pitch: Pitch | None, known: Sequence[Mount], threads: Threads, is_usual: bool
 ) -> list[Found]:
     """The most used first."""
     left, known = dict(views), list(known)
@@ -77,9 +79,9 @@ def _find_mounts(
     while left:
         size = found[0].pitch if found else pitch
         if known:
-            newest = _grow(Found(known.pop(0), size or Pitch(), {}), left, size)
-        elif _could_hold_another(found, len(left)) and (seeds := unsearched.next_seeds()):
-            newest = _grow(_from_seeds(seeds, left, size, is_usual), left, size)
+            newest = _grow(Found(known.pop(0), size or Pitch(), {}), left, size, threads)
+        elif _could_hold_another(found, len(left)) and (seeds := unsearched.next_seeds(threads)):
+            newest = _grow(_from_seeds(seeds, left, size, is_usual), left, size, threads)
         else:
             break
         if newest.settings:
@@ -106,23 +108,29 @@ class _FreeSearch:
     """Searches each picture at most once, and hands out groups of fits that stand in one place."""
 
     def __init__(self, left: dict[int, LineImage], pitch: Pitch | None, is_usual: bool) -> None:
-        self._left, self._pitch, self._find = left, pitch, find_free if is_usual else find_anywhere
+        find = find_free if is_usual else find_anywhere
+        self._left, self._find = left, partial(find, pitch=pitch or Pitch(), size_known=pitch is not None)
         self._queue = [number for number, view in left.items() if is_usual or view.shows_play]
         self._tries = MOST_FAILED_SEARCHES if is_usual else MOST_FAILED_WIDE_SEARCHES
         self._fits: dict[int, Candidate] = {}
 
-    def next_seeds(self) -> dict[int, Candidate]:
+    def next_seeds(self, threads: Threads) -> dict[int, Candidate]:
         self._fits = {number: fit for number, fit in self._fits.items() if number in self._left}
-        while len(self._fits) < SEEDS and self._queue and self._tries > 0:
-            if (number := self._queue.pop(0)) in self._left:
-                if fit := self._find(self._left[number], self._pitch or Pitch(), self._pitch is not None):
-                    self._fits[number] = fit
-                self._tries -= fit is None
+        self._queue = [number for number in self._queue if number in self._left]
+        while numbers := self._queue[: min(SEEDS - len(self._fits), self._tries)]:
+            del self._queue[: len(numbers)]
+            fits = _fits(numbers, threads.map(self._find, [self._left[number] for number in numbers]))
+            self._fits |= fits
+            self._tries -= len(numbers) - len(fits)
         groups = [
             [number for number, other in self._fits.items() if _same_place(fit, other)] for fit in self._fits.values()
         ]
         largest = max(groups, key=lambda group: sum(self._fits[number].score for number in group), default=[])
         return {number: self._fits.pop(number) for number in largest}
+
+
+def _fits(numbers: Iterable[int], results: Iterable[Candidate | None]) -> dict[int, Candidate]:
+    return {number: fit for number, fit in zip(numbers, results, strict=True) if fit}
 
 
 def _same_place(one: Candidate, other: Candidate) -> bool:
@@ -137,10 +145,10 @@ def _from_seeds(seeds: dict[int, Candidate], views: dict[int, LineImage], pitch:
     return _refitted(Mount.of(camera_of(seeds[best].state, views[best].size_px), is_usual), seeds, views, pitch)
 
 
-def _grow(found: Found, views: dict[int, LineImage], pitch: Pitch | None) -> Found:
+def _grow(found: Found, views: dict[int, LineImage], pitch: Pitch | None, threads: Threads) -> Found:
     """Find the mount in more of the pictures and refit it: loosely first, then shedding those it does not explain."""
     for trusted in (False, True):
-        fits = {number: fit for number, view in views.items() if (fit := _fit_on(found, number, view, trusted))}
+        fits = _fits(views, threads.map(partial(_fit_on, found, trusted=trusted), views, views.values()))
         if not fits:
             return Found(found.mount, found.pitch, {})
         if not trusted or fits.keys() != found.settings.keys():
