@@ -40,7 +40,6 @@ class Turn:
     """How a shirt wraps round a body, an elliptic cylinder, that faces one way."""
 
     angle: float
-    half_width_px: float
     cloth_u: np.ndarray  # for each pixel of the shirt's rows of the canvas
     outline: np.ndarray
     screen_u: np.ndarray  # for each column of the cloth; those out of sight lie on the outline
@@ -61,7 +60,7 @@ class Turn:
         columns = (np.arange(BODY_PX) - BODY_PX / 2) / widths[:, None]
         cloth_u = np.interp(columns, screen[near], u[near]).astype(np.float32)
         outline = (np.abs(columns) <= screen.max()).astype(np.uint8)
-        return cls(angle, screen.max(), cloth_u, outline, np.interp(np.arange(GIRTH_PX), u[near], screen[near]))
+        return cls(angle, cloth_u, outline, np.interp(np.arange(GIRTH_PX), u[near], screen[near]))
 
 
 class Torsos:
