@@ -3,7 +3,7 @@
 from interpolation.course import Course, Period, SendingOff, Substitution
 from interpolation.errors import InputError
 from interpolation.files import Result, interpolate_file
-from interpolation.tracking import interpolate, solve
+from interpolation.tracking import interpolate, solve, solve_into
 
 __all__ = [
     "Course",
@@ -15,4 +15,5 @@ __all__ = [
     "interpolate",
     "interpolate_file",
     "solve",
+    "solve_into",
 ]

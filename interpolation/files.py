@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +15,20 @@ from interpolation.match import STANDARD_PITCH_M
 from interpolation.plausibility import check_views
 from interpolation.statsbomb.completion import complete_frames, output_times
 from interpolation.statsbomb.reading import read_match
-from interpolation.tracking import DEFAULT_RATE_HZ, solve
+from interpolation.tracking import DEFAULT_RATE_HZ, solve, solve_into
+from interpolation.windows import Windows, joined
 
 
 @dataclass(frozen=True)
 class Result:
-    tracking: pd.DataFrame
+    windows: Windows  # of the tracking table
     course: Course
     documents: dict[str, Any] = field(default_factory=dict)  # JSON values, by file name
     notes: list[str] = field(default_factory=list)  # for the user to read
+
+    @cached_property
+    def tracking(self) -> pd.DataFrame:
+        return joined(self.windows)
 
 
 def interpolate_file(
@@ -35,9 +40,13 @@ def interpolate_file(
     rate_hz: float = DEFAULT_RATE_HZ,
     pitch_size_m: tuple[float, float] = STANDARD_PITCH_M,
     sendings_off: Sequence[SendingOff] = (),
+    into: Windows | None = None,
 ) -> Result:
-    """As `interpolate`, from files. A path that ends in .json is StatsBomb 360, and needs its `events`."""
-    run = partial(solve, method=method, pitch_size_m=pitch_size_m)
+    """As `interpolate`, from files. A path that ends in .json is StatsBomb 360, and needs its `events`.
+
+    The rows are kept in a list, unless they are to go `into` something else.
+    """
+    windows: Windows = [] if into is None else into
     if path.suffix.lower() != ".json":
         if events is not None:
             raise InputError(f"an events file goes with a StatsBomb 360 .json file, which {path} is not")
@@ -50,7 +59,10 @@ def interpolate_file(
         from interpolation.linking.naming import numbers_worn  # slow to import
 
         course = Course(sendings_off=tuple(sendings_off), numbers=numbers_worn(observations))
-        return Result(*run(observations, outlines, course, rate_hz=rate_hz))
+        course = solve_into(
+            windows, observations, outlines, course, method=method, rate_hz=rate_hz, pitch_size_m=pitch_size_m
+        )
+        return Result(windows, course)
 
     if events is None or views is not None:
         raise InputError(f"{path} is taken as StatsBomb 360, which needs its events file and holds its own views")
@@ -58,12 +70,15 @@ def interpolate_file(
     _check_sendings_off(sendings_off, match.observations)
     times = output_times(match, rate_hz)
     course = Course(sendings_off=(*match.sendings_off, *sendings_off))
-    tracking, course = run(match.observations, match.views, course, times=times)
+    tracking, course = solve(
+        match.observations, match.views, course, method=method, times=times, pitch_size_m=pitch_size_m
+    )
     documents = {
         "three_sixty.json": complete_frames(match, tracking),
         "three_sixty_disagreements.json": match.disagreements,
     }
-    return Result(tracking[tracking.frame >= 0].reset_index(drop=True), course, documents, match.notes)
+    windows.append(tracking[tracking.frame >= 0].reset_index(drop=True))
+    return Result(windows, course, documents, match.notes)
 
 
 def _check_sendings_off(sendings_off: Sequence[SendingOff], observations: pd.DataFrame) -> None:

@@ -1,5 +1,6 @@
 """A substitute takes over a slot. The methods see one player in it, and the names are put back afterwards."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ def as_starters(observations: pd.DataFrame, course: Course) -> tuple[pd.DataFram
         starters[change.team, change.substitute] = starters.get((change.team, change.player), change.player)
     if not starters:
         return observations, course
-    players = observations.player.astype(object)
+    players = _with_names(observations.player.astype("category"), starters.values())
     for (team, substitute), starter in starters.items():
         players = players.mask((observations.team == team) & (observations.player == substitute), starter)
     sendings_off = tuple(
@@ -26,22 +27,35 @@ def as_starters(observations: pd.DataFrame, course: Course) -> tuple[pd.DataFram
 
 
 def with_substitutes(tracking: pd.DataFrame, course: Course) -> pd.DataFrame:
-    players = tracking.player
+    players = _with_names(tracking.player, [change.substitute for change in course.handovers])
     for change in course.handovers:
         is_later = (tracking.period > change.period) | (
             (tracking.period == change.period) & (tracking.time_s >= change.time_s)
         )
-        players = players.cat.set_categories(players.cat.categories.union([change.substitute], sort=False))
         players = players.mask(
             is_later & (tracking.team == change.team) & (players == change.player), change.substitute
         )
     return tracking.assign(player=players)
 
 
+def _with_names(players: pd.Series, names: Iterable[str]) -> pd.Series:
+    return players.cat.add_categories([name for name in dict.fromkeys(names) if name not in players.cat.categories])
+
+
+def comings_and_goings(tracking: pd.DataFrame) -> pd.DataFrame:
+    """The few rows of one window of a tracking table that `substitutions_in` needs."""
+    moments, people = _moments(tracking), tracking[["team", "role", "player"]]
+    ends = moments[~(people.duplicated(keep="first") & people.duplicated(keep="last"))]
+    return tracking[np.isin(moments, [ends, ends + 1])]
+
+
+def _moments(tracking: pd.DataFrame) -> np.ndarray:
+    return np.cumsum((np.diff(tracking.period, prepend=0) != 0) | (np.diff(tracking.time_s, prepend=0) != 0))
+
+
 def substitutions_in(tracking: pd.DataFrame) -> tuple[Substitution, ...]:
     """Those that a tracking table shows: a player's first row comes straight after a team-mate's last."""
-    periods, times_s = tracking.period.to_numpy(), tracking.time_s.to_numpy()
-    moments = np.cumsum((np.diff(periods, prepend=0) != 0) | (np.diff(times_s, prepend=0) != 0))
+    periods, times_s, moments = tracking.period.to_numpy(), tracking.time_s.to_numpy(), _moments(tracking)
     rows = pd.Series(np.arange(len(tracking)), tracking.index)
     spells = rows.groupby([tracking.team, tracking.role, tracking.player], observed=True).agg(["min", "max"])
     leavers: dict[tuple[str, str, int], list[str]] = {}

@@ -31,7 +31,7 @@ MAX_RATE_HZ = 120.0
 MAX_PERIODS = 99
 MAX_PERIOD_S = 4 * 3600.0  # a longer period means a clock in other units, or a mistyped time
 MAX_TOTAL_S = 6 * 3600.0  # of all periods together
-MAX_FRAMES = 1_000_000  # of output, which is held in memory
+MAX_FRAMES = 1_000_000  # of output
 MAX_ROWS_AT_ONCE = 200
 MAX_NAMES = 500  # in a team
 MAX_NAME_LENGTH = 200
@@ -127,7 +127,7 @@ def tidy_observations(observations: pd.DataFrame) -> pd.DataFrame:
         raise InputError("the observations hold no player of the teams home or away")
     is_guess = (table.team == "ball") & (table.sigma_m > MAX_SEEN_SIGMA_M)
     visible = np.where(table.visible.isna(), ~is_guess, table.visible == 1)
-    return table.assign(visible=visible, track=table.track.mask(table.track.isin([-1, "-1"])))
+    return table.assign(visible=visible, track=table.track.mask((table.track == -1) | (table.track == "-1")))
 
 
 def tidy_views(views: pd.DataFrame | None) -> pd.DataFrame:
@@ -137,8 +137,10 @@ def tidy_views(views: pd.DataFrame | None) -> pd.DataFrame:
 def in_order(table: pd.DataFrame, what: str, columns: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
     if missing := [name for name in columns if name not in table]:
         raise InputError(f"the {what} have no column {', '.join(missing)}")
-    order = np.lexsort((table.time_s, table.period))
-    return table.reset_index(drop=True).reindex(columns=[*columns, *optional]).iloc[order]
+    table = table.reset_index(drop=True).reindex(columns=[*columns, *optional])
+    periods, times_s = table.period.to_numpy(), table.time_s.to_numpy()
+    is_in_order = (periods[1:] > periods[:-1]) | ((periods[1:] == periods[:-1]) & (times_s[1:] >= times_s[:-1]))
+    return table if is_in_order.all() else table.iloc[np.lexsort((times_s, periods))]
 
 
 def even_times(observations: pd.DataFrame, rate_hz: float) -> pd.DataFrame:

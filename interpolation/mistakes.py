@@ -5,6 +5,8 @@ The error is then a mixture of two round Gaussians, and the radius r that holds 
     (1 - p) exp(-r^2 / 2 s^2) + p exp(-r^2 / 2 (s^2 + w^2)) = 0.1.
 """
 
+from collections.abc import Hashable
+
 import numpy as np
 import pandas as pd
 
@@ -12,19 +14,29 @@ from interpolation.match import RADIUS_PER_SIGMA
 
 MISTAKEN_SIGMA_M = 10.0  # w: how far a player is from a team-mate who is taken for him
 NEWTON_STEPS = 6
+KEYS = ["period", "team", "player"]
+
+Doubts = dict[Hashable, tuple[np.ndarray, np.ndarray]]  # by `KEYS`: the times of the sightings, and each one's doubt
 
 
-def with_mistakes(tracking: pd.DataFrame, observations: pd.DataFrame) -> pd.DataFrame:
-    """Both tables are in order of time, and name the players alike."""
-    keys = ["period", "team", "player"]
+def doubts_in(observations: pd.DataFrame) -> Doubts:
+    """Of a table in order of time. Empty if every name is sure."""
     if not (observations.name_confidence < 1).any():
+        return {}
+    seen_s, doubts = (
+        observations.time_s.to_numpy(float),
+        1 - observations.name_confidence.fillna(1).to_numpy(np.float32),
+    )
+    return {key: (seen_s[own], doubts[own]) for key, own in observations.groupby(KEYS, observed=True).indices.items()}
+
+
+def with_mistakes(tracking: pd.DataFrame, doubts: Doubts) -> pd.DataFrame:
+    if not doubts:
         return tracking
-    sightings = observations.groupby(keys, observed=True).indices
-    seen_s, doubts = observations.time_s.to_numpy(float), 1 - observations.name_confidence.fillna(1).to_numpy(float)
     times_s, error_m = tracking.time_s.to_numpy(), tracking.error_m.to_numpy().copy()
-    for key, rows in tracking.groupby(keys, observed=True).indices.items():
-        if (own := sightings.get(key)) is not None:
-            error_m[rows] = _radius_m(error_m[rows], np.interp(times_s[rows], seen_s[own], doubts[own]))
+    for key, rows in tracking.groupby(KEYS, observed=True).indices.items():
+        if key in doubts:
+            error_m[rows] = _radius_m(error_m[rows], np.interp(times_s[rows], *doubts[key]))
     return tracking.assign(error_m=error_m)
 
 

@@ -10,11 +10,10 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from interpolation.match import NOBODY
-
 KEEPER_NUMBER, FIRST_OUTFIELD, FIRST_SUBSTITUTE = 1, 2, 12  # the ordinals in names like home_7
 GAP_COST_M_S = 1.0  # a substitute appears soon after the player whom he replaces; where each plays settles a tie
 IMPOSSIBLE = 1e7
+BATCH_ROWS = 100_000
 
 
 @dataclass(frozen=True)
@@ -26,16 +25,32 @@ class Spell:
     last_s: float = np.inf
 
 
-def assign_slots(seen: pd.DataFrame, slots: int) -> tuple[np.ndarray, list[list[Spell]]]:
-    """Give each of one team's names a slot. Returns the slot of each row, and the spells in each slot.
+@dataclass(frozen=True)
+class Slots:
+    """Of one team's outfield players, or of its keeper."""
+
+    of_name: dict[str, int]
+    spells: list[list[Spell]]  # in each slot
+
+
+def summary_of_names(seen: pd.DataFrame) -> pd.DataFrame:
+    """For each team, role and player: his first and last time, his mean place, and how many rows he has."""
+    keys = ["team", "role", "player"]
+    totals = {"first_s": "min", "last_s": "max", "x": "sum", "y": "sum", "rows": "sum"}
+    seen = seen[[*keys, "x", "y"]].assign(first_s=seen.time_s, last_s=seen.time_s)
+    batches = (seen.iloc[start : start + BATCH_ROWS].assign(rows=1) for start in range(0, len(seen) + 1, BATCH_ROWS))
+    summary = pd.concat(batch.groupby(keys, observed=True, as_index=False).agg(totals) for batch in batches)
+    summary = summary.groupby(keys, observed=True, as_index=False).agg(totals)
+    return summary.assign(x=summary.x / summary.rows, y=summary.y / summary.rows)
+
+
+def assign_slots(summary: pd.DataFrame, slots: int) -> Slots:
+    """Give a slot to each of one team's names in a `summary_of_names`.
 
     With more names than slots, some are substitutes, who share a slot with the player whom they replace. If there are
-    still too many at once, the rows of those seen least get no slot.
+    still too many at once, those seen least get no slot.
     """
-    summary = seen.groupby("player", observed=True).agg(
-        first_s=("time_s", "min"), last_s=("time_s", "max"), x=("x", "mean"), y=("y", "mean"), rows=("x", "size")
-    )
-    summary = summary.sort_values("first_s", kind="stable")
+    summary = summary.set_index("player").sort_values("first_s", kind="stable")
     places = summary[["x", "y"]].to_numpy(float)
     spells = list(map(Spell, map(str, summary.index), summary.first_s, summary.last_s))
     replaces = _substitutions(spells, places, len(spells) - slots)
@@ -45,8 +60,7 @@ def assign_slots(seen: pd.DataFrame, slots: int) -> tuple[np.ndarray, list[list[
     kept = np.sort(summary.rows.groupby(starter).sum().nlargest(slots).index)
     slot_of = {name: slot for slot, first in enumerate(kept) for name in summary.index[starter == first]}
     held = [[spells[index] for index in np.flatnonzero(starter == first)] for first in kept]
-    rows = seen.player.map(slot_of).astype(float).fillna(NOBODY).to_numpy(int)
-    return rows, held + [[] for _ in range(slots - len(held))]
+    return Slots(slot_of, held + [[] for _ in range(slots - len(held))])
 
 
 def _substitutions(spells: Sequence[Spell], places: np.ndarray, wanted: int) -> dict[int, int]:

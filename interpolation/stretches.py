@@ -1,4 +1,7 @@
-"""Cut a match into stretches that can each be solved alone: at periods, jumps in time and sendings-off."""
+"""Cut a match into stretches that can each be solved alone: at periods, jumps in time and sendings-off.
+
+A long stretch is solved in windows that overlap, so that the memory needed does not follow its length.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,23 +13,28 @@ import pandas as pd
 from interpolation.course import TEAMS, Course, Period, SendingOff
 from interpolation.errors import InputError
 from interpolation.match import NOBODY, OUTFIELD_PLAYERS, Group, Sightings, Stretch
-from interpolation.names import Spell, assign_slots
+from interpolation.names import Slots, Spell, assign_slots, summary_of_names
 from interpolation.views import Views
+from interpolation.windows import between
 
 KEEPER_WEIGHT = 5.0  # in telling the ends, one sighting of a keeper counts for this many frames of outfield players
 NAMED_SHARE = 0.5  # identities are taken as given when more than this share of the outfield rows has one
 RIVAL_COLUMNS = [f"rival_{index}" for index in range(8)]  # each row's slot in other answers to who is who
+MARGIN_S = 180.0  # a window is also given the sightings this far beyond each end
+FADE_S = 20.0  # for so long two windows share their output times, and the paths pass from one to the other
 
 
 @dataclass(frozen=True)
 class Part:
-    """A stretch with its place in the match."""
+    """A stretch, or a window of one, with its place in the match."""
 
     stretch: Stretch
     times: pd.DataFrame  # of its output rows
     sent_off: list[SendingOff]  # so far
     spells: list[list[Spell]]  # the given names of each slot, outfield players and then keepers
     follows_on: bool  # whether play runs on from the part before
+    is_first: bool  # of its stretch's windows
+    shared: int  # how many of its last times the next window has too
 
 
 def split_match(
@@ -35,37 +43,88 @@ def split_match(
     times: pd.DataFrame,
     pitch_size_m: tuple[float, float],
     course: Course,
+    window_s: float = np.inf,
 ) -> Iterator[Part]:
     """The parts that hold output times, in order. Each table is sorted by period and time."""
     is_named = has_names(observations)
     half_pitch_m = np.array(pitch_size_m, float) / 2
     sendings_off, breaks_s = course.sendings_off, course.breaks_s
     for period in times.period.unique():
-        tables = [table[table.period == period] for table in (observations, views, times)]
+        tables = [between(table, "period", period, period + 1) for table in (observations, views, times)]
         attack = course.home_attacks.get(period, 1) * np.array([1.0, -1.0])
         cuts_s = sorted({*breaks_s, *(off.time_s for off in sendings_off if off.period == period)})
         for from_s, to_s in pairwise([-np.inf, *cuts_s, np.inf]):
-            seen, view, wanted = (table.iloc[slice(*table.time_s.searchsorted([from_s, to_s]))] for table in tables)
+            seen, view, wanted = (between(table, "time_s", from_s, to_s) for table in tables)
             if wanted.empty:
                 continue
             gone = [off for off in sendings_off if (off.period, off.time_s) <= (period, from_s)]
-            seen = seen[~_is_sent_off(seen, gone)]
-            outfield, spells = _group(seen[seen.role == "player"], _outfield_counts(gone), is_named)
-            keepers, keeper_spells = _keepers(seen[seen.role == "goalkeeper"], attack, is_named)
-            all_s = np.r_[seen.time_s, wanted.time_s]
-            balls = seen[seen.team == "ball"].drop_duplicates("time_s")
-            ball, heights_m = _sightings(balls), balls.z.to_numpy(float)
-            outlines = Views(view.time_s.to_numpy(float), view[["x", "y"]].to_numpy(float))
-            stretch = Stretch(
-                all_s.min(), all_s.max(), outfield, keepers, ball, outlines, attack, half_pitch_m, heights_m
-            )
-            follows_on = from_s in cuts_s and from_s not in breaks_s
-            yield Part(stretch, wanted, gone, spells + keeper_spells, follows_on)
+            slots = _slots(seen, gone, attack, is_named)
+            spells = [held for each in slots.values() for held in each.spells]
+            follows_on, is_first = from_s in cuts_s and from_s not in breaks_s, True
+            for start_s, stop_s in pairwise(_seams_s(wanted.time_s, window_s)):
+                own = between(wanted, "time_s", start_s - FADE_S / 2, stop_s + FADE_S / 2)
+                if own.empty:
+                    continue
+                near, outlines = (
+                    between(each, "time_s", start_s - MARGIN_S, stop_s + MARGIN_S) for each in (seen, view)
+                )
+                near = near[~_is_sent_off(near, gone)]
+                stretch = _stretch(near, outlines, own, slots, is_named, attack, half_pitch_m)
+                shared = int((own.time_s >= stop_s - FADE_S / 2).sum())
+                yield Part(stretch, own, gone, spells, follows_on, is_first, shared)
+                is_first = False
+
+
+def _seams_s(times_s: pd.Series, window_s: float) -> list[float]:
+    """Between windows of equal length. One that is cut in two must be longer than the margins that this costs."""
+    first_s, last_s = times_s.iloc[[0, -1]]
+    count = max(int(np.ceil((last_s - first_s - 2 * MARGIN_S) / window_s)), 1)
+    return [-np.inf, *np.linspace(first_s, last_s, count + 1)[1:-1], np.inf]
+
+
+def _slots(
+    seen: pd.DataFrame, gone: Sequence[SendingOff], attack: np.ndarray, is_named: bool
+) -> dict[tuple[str, str], Slots]:
+    """By role and team, for a whole stretch: outfield players and then keepers."""
+    named = seen if is_named else seen.iloc[:0]
+    keepers = named[named.role == "goalkeeper"]
+    summaries = {
+        "player": (summary_of_names(named), _outfield_counts(gone)),
+        "goalkeeper": (summary_of_names(_one_keeper(keepers[~_is_sent_off(keepers, gone)], attack)), [1, 1]),
+    }
+    return {
+        (role, team): assign_slots(
+            names[(names.role == role) & (names.team == team) & ~_is_sent_off(names, gone)], count
+        )
+        for role, (names, counts) in summaries.items()
+        for team, count in zip(TEAMS, counts, strict=True)
+    }
+
+
+def _stretch(
+    seen: pd.DataFrame,
+    views: pd.DataFrame,
+    times: pd.DataFrame,
+    slots: dict[tuple[str, str], Slots],
+    is_named: bool,
+    attack: np.ndarray,
+    half_pitch_m: np.ndarray,
+) -> Stretch:
+    outfield = _group(seen[seen.role == "player"], [slots["player", team] for team in TEAMS], is_named)
+    keepers = _sightings(_one_keeper(seen[seen.role == "goalkeeper"], attack))
+    keepers.slot[:] = keepers.team
+    balls = seen[seen.team == "ball"].drop_duplicates("time_s")
+    all_s = np.r_[seen.time_s, times.time_s]
+    return Stretch(
+        *(all_s.min(), all_s.max(), outfield, Group(np.arange(len(TEAMS)), keepers, identified=True)),
+        *(_sightings(balls), Views(views.time_s.to_numpy(float), views[["x", "y"]].to_numpy(float))),
+        *(attack, half_pitch_m, balls.z.to_numpy(float)),
+    )
 
 
 def has_names(observations: pd.DataFrame) -> bool:
-    is_named = observations.player[observations.role == "player"].notna()
-    return bool(is_named.mean() > NAMED_SHARE)
+    is_outfield = (observations.role == "player").to_numpy()
+    return bool((observations.player.notna().to_numpy() & is_outfield).sum() > NAMED_SHARE * is_outfield.sum())
 
 
 def periods_in(observations: pd.DataFrame) -> tuple[Period, ...]:
@@ -98,20 +157,18 @@ def _is_sent_off(seen: pd.DataFrame, gone: Sequence[SendingOff]) -> np.ndarray:
     return np.reshape(rows, (len(rows), len(seen))).sum(axis=0) > 0
 
 
-def _group(seen: pd.DataFrame, counts: Sequence[int], is_named: bool) -> tuple[Group, list[list[Spell]]]:
-    sightings, teams = _sightings(seen), np.repeat(np.arange(len(TEAMS)), counts)
+def _group(seen: pd.DataFrame, slots: Sequence[Slots], is_named: bool) -> Group:
+    sightings, teams = _sightings(seen), np.repeat(np.arange(len(TEAMS)), [len(own.spells) for own in slots])
     if not is_named:
-        return Group(teams, sightings, identified=False), [[] for _ in teams]
-    spells: list[list[Spell]] = []
-    for index, count in enumerate(counts):
-        rows = np.flatnonzero(sightings.team == index)
-        slots_of_rows, team_spells = assign_slots(seen.iloc[rows], count)
-        sightings.slot[rows] = np.where(slots_of_rows == NOBODY, NOBODY, slots_of_rows + len(spells))
-        spells += team_spells
+        return Group(teams, sightings, identified=False)
+    for team, own in enumerate(slots):
+        rows = np.flatnonzero(sightings.team == team)
+        within_team = seen.player.iloc[rows].map(own.of_name).astype(float)
+        sightings.slot[rows] = (within_team + teams.searchsorted(team)).fillna(NOBODY).to_numpy(int)
     rivals = tuple(
         _with_slots(sightings, _rival_slots(seen[name], sightings.team, teams)) for name in seen.filter(RIVAL_COLUMNS)
     )
-    return Group(teams, _with_slots(sightings, sightings.slot), identified=True, rivals=rivals), spells
+    return Group(teams, _with_slots(sightings, sightings.slot), identified=True, rivals=rivals)
 
 
 def _rival_slots(given: pd.Series, teams_of_rows: np.ndarray, teams: np.ndarray) -> np.ndarray:
@@ -128,14 +185,10 @@ def _with_slots(sightings: Sightings, slots: np.ndarray) -> Sightings:
     return replace(sightings, slot=slots)[(slots != NOBODY) & ~repeated]
 
 
-def _keepers(seen: pd.DataFrame, attack: np.ndarray, is_named: bool) -> tuple[Group, list[list[Spell]]]:
+def _one_keeper(seen: pd.DataFrame, attack: np.ndarray) -> pd.DataFrame:
     """A team has one keeper, so nothing needs assigning. Of two in a frame, he is the one nearer to his goal."""
     advance_m = seen.x * np.where(seen.team == TEAMS[0], *attack)
-    seen = seen.assign(advance_m=advance_m).sort_values(["time_s", "advance_m"]).drop_duplicates(["time_s", "team"])
-    sightings = _sightings(seen)
-    sightings.slot[:] = sightings.team
-    spells = [assign_slots(seen[seen.team == team], 1)[1][0] if is_named else [] for team in TEAMS]
-    return Group(np.arange(len(TEAMS)), sightings, identified=True), spells
+    return seen.assign(advance_m=advance_m).sort_values(["time_s", "advance_m"]).drop_duplicates(["time_s", "team"])
 
 
 def _sightings(seen: pd.DataFrame) -> Sightings:

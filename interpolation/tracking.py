@@ -4,21 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 
+import numpy as np
 import pandas as pd
 
 from interpolation.ball import ball_path
 from interpolation.course import Course, SendingOff
 from interpolation.errors import InputError
-from interpolation.handovers import as_starters, substitutions_in, with_substitutes
+from interpolation.handovers import as_starters, comings_and_goings, substitutions_in, with_substitutes
 from interpolation.inputs import even_times, in_order, tidy_observations, tidy_views
 from interpolation.lost_ball import with_lost_ball
 from interpolation.match import STANDARD_PITCH_M
-from interpolation.mistakes import with_mistakes
+from interpolation.mistakes import doubts_in, with_mistakes
 from interpolation.output import TrackingTable
 from interpolation.stretches import has_names, periods_in, split_match
+from interpolation.windows import Windows, joined
 
 METHODS = ("best", "paper")  # each is a subpackage, imported only when it is asked for
 DEFAULT_RATE_HZ = 10.0
+WINDOW_S = 480.0  # longer windows take more memory, and shorter ones more time
 
 
 def interpolate(
@@ -55,6 +58,25 @@ def solve(
     pitch_size_m: tuple[float, float] = STANDARD_PITCH_M,
 ) -> tuple[pd.DataFrame, Course]:
     """As `interpolate`, given what is known of the match's course. Returns that too, with what it lacked filled in."""
+    windows: list[pd.DataFrame] = []
+    course = solve_into(
+        windows, observations, views, course, method=method, rate_hz=rate_hz, times=times, pitch_size_m=pitch_size_m
+    )
+    return joined(windows), course
+
+
+def solve_into(
+    windows: Windows,
+    observations: pd.DataFrame,
+    views: pd.DataFrame | None,
+    course: Course,
+    *,
+    method: str = "best",
+    rate_hz: float = DEFAULT_RATE_HZ,
+    times: pd.DataFrame | None = None,
+    pitch_size_m: tuple[float, float] = STANDARD_PITCH_M,
+) -> Course:
+    """As `solve`, but the rows are appended to `windows`, some thousands of whole times at once."""
     if method not in METHODS:
         raise InputError(f"there is no method {method!r}; choose {' or '.join(METHODS)}")
     find_paths = import_module(f"interpolation.{method}.method").find_paths
@@ -71,10 +93,13 @@ def solve(
 
         observations, course = name_players(observations, views, course, pitch_size_m)
     observations, of_starters = as_starters(observations, course)
-    table = TrackingTable(observations)
-    for part in split_match(observations, views, times, pitch_size_m, of_starters):
+    table, doubts, changes = TrackingTable(observations), doubts_in(observations), []
+    window_s = WINDOW_S if method == "best" else np.inf  # the paper's assignment runs through a whole stretch
+    for part in split_match(observations, views, times, pitch_size_m, of_starters, window_s):
         times_s = part.times.time_s.to_numpy(float)
         stretch = with_lost_ball(part.stretch)
-        table.add(part, find_paths(stretch, times_s), ball_path(stretch, times_s))
-    tracking = with_substitutes(with_mistakes(table.finish(), observations), course)
-    return tracking, course if course.handovers else replace(course, substitutions=substitutions_in(tracking))
+        for rows in table.rows(part, find_paths(stretch, times_s), ball_path(stretch, times_s)):
+            windows.append(with_substitutes(with_mistakes(rows, doubts), course))
+            if not course.handovers:
+                changes.append(comings_and_goings(rows))
+    return course if course.handovers else replace(course, substitutions=substitutions_in(joined(changes)))

@@ -78,6 +78,7 @@ def estimate(grid: Grid, group: Group, model: Model, rows: np.ndarray, before: E
         smoother = AxisFilter(motion, layout, axis, sites[..., axis, 1])
         xy[..., axis], variance[..., axis] = smoother.smooth(sites[..., axis, 0] - expected[..., axis])
         surprises[..., axis] = smoother.innovations(sites[..., axis, 0] - expected[..., axis]) ** 2 / smoother.variances
+        del smoother  # its gains are the largest array of all
     return Estimate(
         rows, xy + expected, variance, places_m * attack, expected, sites, rough, _on_return(surprises, seen)
     )

@@ -13,7 +13,7 @@ from interpolation.linking.scene import Stage
 from interpolation.linking.spells import Spells
 from interpolation.linking.travel import motion_score, unseen_score
 from interpolation.match import RADIUS_PER_SIGMA
-from interpolation.mistakes import MISTAKEN_SIGMA_M, with_mistakes
+from interpolation.mistakes import MISTAKEN_SIGMA_M, doubts_in, with_mistakes
 
 SHIRTS = {
     f"{team}_{ordinal}": 3 * ordinal + odd for odd, team in enumerate(("home", "away")) for ordinal in range(1, 13)
@@ -102,9 +102,8 @@ def test_dealing_agrees_with_trying_every_way(seed):
 @pytest.mark.parametrize("confidence", [1.0, 0.95, 0.8, 0.3])
 def test_the_radius_holds_nine_in_ten_when_the_name_may_be_wrong(confidence):
     row = pd.DataFrame({"period": [1], "time_s": 0.0, "team": "home", "player": "home_2"})
-    radius_m = with_mistakes(row.assign(error_m=2 * RADIUS_PER_SIGMA), row.assign(name_confidence=confidence)).error_m[
-        0
-    ]
+    doubts = doubts_in(row.assign(name_confidence=confidence))
+    radius_m = with_mistakes(row.assign(error_m=2 * RADIUS_PER_SIGMA), doubts).error_m[0]
     random = np.random.default_rng(0)
     errors_m = random.normal(0, 2, (2, 20_000))
     errors_m += random.normal(0, MISTAKEN_SIGMA_M, errors_m.shape) * (random.random(20_000) > confidence)
