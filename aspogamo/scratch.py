@@ -18,16 +18,18 @@ IN_MEMORY_BYTES = 4_000_000  # a clip needs no file
 READ_BYTES = 500_000  # scattered rows are read together with those between them, up to this much at once
 
 
-class _File:
+class ScratchFile:
     """It has no name, so it goes when its last array does, or the process."""
 
-    def __init__(self) -> None:
-        self._file, self._turn = tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES), threading.Lock()  # noqa: SIM115
+    def __init__(self, folder: Path | None = None) -> None:
+        """It lies in the system's temporary folder, unless it is given another."""
+        self._folder, self._turn = folder or Path(tempfile.gettempdir()), threading.Lock()
+        self._file = tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(self._folder))  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
     def append(self, values: np.ndarray) -> int:
         """Returns where they start."""
-        with self._turn, file_errors("write a temporary file in", Path(tempfile.gettempdir())):
+        with self._turn, file_errors("write a temporary file in", self._folder):
             offset = self._file.seek(0, 2)
             self._file.write(np.ascontiguousarray(values).reshape(-1).view(np.uint8).data)
             self._file.flush()
@@ -42,8 +44,8 @@ class _File:
 class ScratchArray:
     """Indexed by a row, a slice or an array of rows, it gives what an array would."""
 
-    def __init__(self, first: np.ndarray, file: _File | None = None) -> None:
-        self._file, self._none = file or _File(), first[:0].copy()
+    def __init__(self, first: np.ndarray, file: ScratchFile | None = None) -> None:
+        self._file, self._none = file or ScratchFile(), first[:0].copy()
         self._offsets: list[int] = []
         self._starts = [0]  # the first row of each part that was appended, and lastly the count
         self.append(first)
@@ -101,7 +103,7 @@ class ScratchTable:
     @classmethod
     def like(cls, table: pd.DataFrame) -> Self:
         """With its columns and no rows."""
-        file = _File()
+        file = ScratchFile()
         return cls({name: ScratchArray(np.empty(0, dtype), file) for name, dtype in table.dtypes.items()}, range(0))  # type: ignore[misc, arg-type]
 
     def append(self, table: pd.DataFrame) -> None:
@@ -134,7 +136,7 @@ class ScratchTable:
 
     def take(self, rows: np.ndarray) -> Self:
         """A copy with these rows, in their order."""
-        file = _File()
+        file = ScratchFile()
         arrays = {name: ScratchArray(self._values(name)[rows], file) for name in self._arrays}
         return type(self)(arrays, range(len(arrays[self.columns[0]])))
 

@@ -59,8 +59,9 @@ class TrackingTable:
                 "role": _tiled(roles, ROLE_LABELS, len(times)),
             }
             for index, name in enumerate(MEASURES):
-                columns[name] = np.stack([values[own, index] for values in in_order], axis=1).ravel()
-            yield pd.DataFrame(columns | {"visible": columns["visible"].astype(np.int8)}, copy=False)
+                column = np.stack([values[own, index] for values in in_order], axis=1).ravel()
+                columns[name] = column.astype(np.int8) if name == "visible" else column
+            yield pd.DataFrame(columns, copy=False)
 
     def _measures(self, path: Path, times_s: np.ndarray) -> np.ndarray:
         seen = path.sightings

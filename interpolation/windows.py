@@ -18,14 +18,13 @@ class Windows(Protocol):
 
 def joined(windows: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """One table. Labels stay categories, though a later window may have more of them."""
-    parts = list(windows)
-    if len(parts) == 1:
-        return parts[0].reset_index(drop=True)
-    labels = {
-        name: union_categoricals([part[name].iloc[:0] for part in parts]).dtype
-        for name in parts[0].select_dtypes("category")
-    }
-    return pd.concat([part.astype(labels) for part in parts], ignore_index=True)
+    first, *others = windows
+    parts = [part for part in (first, *others) if len(part)] or [first]
+    for name, dtype in first.dtypes.items():
+        if isinstance(dtype, pd.CategoricalDtype) and any(part[name].dtype != dtype for part in parts):
+            wider = union_categoricals([part[name].array[:0] for part in parts]).dtype
+            parts = [part.assign(**{str(name): part[name].astype(wider)}) for part in parts]
+    return pd.concat(parts, ignore_index=True)
 
 
 def between(table: pd.DataFrame, column: str, start: float, stop: float) -> pd.DataFrame:

@@ -18,9 +18,13 @@ FISHEYE_BORDER_STEPS = 4  # along each side of the picture, which is a curve on 
 
 
 def overhead_size_px(parameters: np.ndarray, ground_m: np.ndarray) -> np.ndarray:
-    """The least that a person at each place measures in the picture, however steeply the camera looks down."""
-    ranges_m = np.hypot(np.hypot(*(ground_m - parameters[projection.X : projection.Z]).T), parameters[projection.Z])
-    return PERSON_SPAN_M * np.exp(parameters[projection.LOG_FOCAL]) / ranges_m
+    """The least that a person at each place measures in the picture, however steeply the camera looks down.
+
+    There is one camera, or one for each place.
+    """
+    along_ground_m = np.hypot(*(ground_m - parameters[..., projection.X : projection.Z]).T)
+    ranges_m = np.hypot(along_ground_m, parameters[..., projection.Z])
+    return PERSON_SPAN_M * np.exp(parameters[..., projection.LOG_FOCAL]) / ranges_m
 
 
 @dataclass(frozen=True, eq=False)

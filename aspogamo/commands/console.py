@@ -54,20 +54,24 @@ class ProgressBar:
 
 
 def summary(run: "Run") -> str:
+    import numpy as np
+
     from aspogamo.colour.words import kits_in_words
 
-    tracking, lines = run.tracking, []
-    if len(run.camera):
-        shares = run.camera["status"].value_counts(normalize=True)
+    lines = []
+    if len(run.statuses):
+        shares = run.statuses["status"].value_counts(normalize=True)
         tracked, other, lost = (shares.get(status, 0) for status in ("tracked", "other", "lost"))
-        length = tqdm.format_interval(len(run.camera) / run.frame_rate_hz)
+        length = tqdm.format_interval(len(run.statuses) / run.frame_rate_hz)
         lines.append(f"Tracked {tracked:.0%} of {length} of video; {other:.0%} shows other views, {lost:.0%} was lost.")
     if words := kits_in_words(run.kit_colours):
         lines.append(" and ".join(f"{run.team_names[team]} play in {word}" for team, word in words.items()) + ".")
-    is_ball, is_seen = (tracking["team"] == "ball").to_numpy(), tracking["visible"].to_numpy() == 1
-    players, ball = (is_seen[rows].sum() / max(rows.sum(), 1) for rows in (~is_ball, is_ball))
+    counts = np.zeros((2, 2))  # for the players and the ball, the rows unseen and seen
+    for rows in run.windows("tracking"):
+        counts += np.bincount(2 * (rows["team"] == "ball") + (rows["visible"] == 1), minlength=4).reshape(2, 2)
+    players, ball = counts[:, 1] / counts.sum(axis=1).clip(1)
     lines.append(f"Players were seen {players:.0%} of the time and the ball {ball:.0%}; the rest is estimated.")
-    lines += [*_periods(run.match), *_left_out(run.match)] if len(run.camera) else []
+    lines += [*_periods(run.match), *_left_out(run.match)] if len(run.statuses) else []
     lines += [f"Note: {warning}" for warning in run.warnings]
     lines.append(f"Results are in {run.folder}: positions in tracking.csv, and report.html to check them.")
     return "\n".join(lines)

@@ -31,11 +31,11 @@ class CornerSetUp:
 
 def corner_set_ups(run: Run) -> list[CornerSetUp]:
     """A player's `zone` is `goal_area`, `penalty_area`, `short`, `edge` or `back`."""
-    events, tracking, set_ups = run.events, run.tracking, []
+    events, set_ups = run.events, []
     shots = events[events["type"] == "shot"]
-    for _, corner in attacking_right(run, events[events["type"] == "corner"]).iterrows():
-        wanted_s = corner["time_s"] - SET_UP_S
-        near = tracking[tracking["time_s"].between(wanted_s - SEARCH_S, wanted_s + SEARCH_S)]
+    corners = attacking_right(run, events[events["type"] == "corner"])
+    moments_s = corners["time_s"].to_numpy(float) - SET_UP_S
+    for (_, corner), wanted_s, near in zip(corners.iterrows(), moments_s, run.around(moments_s, SEARCH_S), strict=True):
         near = near[(near["period"] == corner["period"]) & near["team"].isin(TEAMS)]
         if near.empty:
             continue

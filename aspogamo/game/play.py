@@ -74,10 +74,7 @@ class Play:
 
     def table(self, run: Run) -> pd.DataFrame:
         """`play.csv`: a row for each time of the run's tracking."""
-        periods, frames = (run.tracking[name].to_numpy() for name in ("period", "frame"))
-        is_new = np.r_[True, (frames[1:] != frames[:-1]) | (periods[1:] != periods[:-1])]
-        times = run.tracking.loc[is_new, ["period", "frame", "time_s"]].drop_duplicates(["period", "frame"])
-        times = times.sort_values(["period", "frame"], ignore_index=True)
+        times = run.times
         rows = self.scene.rows_at(times["period"].to_numpy(), times["time_s"].to_numpy())
         return times.assign(
             clock_s=run.match.clock_s(times["time_s"].to_numpy()),

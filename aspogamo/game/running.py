@@ -50,11 +50,15 @@ class Efforts:
     @cached_property
     def is_measured(self) -> np.ndarray:
         """Seen for a while, and moving as a person can. A path that leaps has been handed to somebody else."""
+        return np.stack([self._is_measured(player) for player in range(len(self.scene.players))], axis=1)
+
+    def _is_measured(self, player: int) -> np.ndarray:
         scene = self.scene
-        changes_m_s2 = lengths(shifted(scene.velocities_m_s, 2) - shifted(scene.velocities_m_s, -2)) * RATE_HZ / 4
-        is_inhuman = (scene.speeds_m_s >= 0.99 * TOP_SPEED_M_S) | (changes_m_s2 > HARDEST_M_S2)
-        is_seen = binary_erosion(scene.seen | scene.is_blank[:, None], np.ones((5, 1), bool)) & scene.seen
-        return is_seen & ~binary_dilation(is_inhuman, np.ones((rows_in(1) + 1, 1), bool))
+        velocities_m_s, seen = scene.velocities_m_s[:, player], scene.seen[:, player]
+        changes_m_s2 = lengths(shifted(velocities_m_s, 2) - shifted(velocities_m_s, -2)) * RATE_HZ / 4
+        is_inhuman = (scene.speeds_m_s[:, player] >= 0.99 * TOP_SPEED_M_S) | (changes_m_s2 > HARDEST_M_S2)
+        is_seen = binary_erosion(seen | scene.is_blank, np.ones(5, bool)) & seen
+        return is_seen & ~binary_dilation(is_inhuman, np.ones(rows_in(1) + 1, bool))
 
     @cached_property
     def _pace_m_s(self) -> np.ndarray:

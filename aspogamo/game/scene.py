@@ -1,5 +1,6 @@
 """A run on one even clock, which is how the rest of this folder reads it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from aspogamo.football.pitch import Pitch
+from aspogamo.run.motion_model import Curve
 from aspogamo.run.positions import BALL, Positions
 from aspogamo.run.run import Run
 from interpolation.course import TEAMS
@@ -47,7 +49,7 @@ class Scene:
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        positions = Positions.of(run, RATE_HZ).at_rate(RATE_HZ)
+        curves, positions = run.motion_models().curves, Positions.of(run, RATE_HZ).at_rate(RATE_HZ)
         times_s = positions.times_s
         steps_s, is_same_period = np.diff(times_s), np.diff(positions.periods) == 0
         runs_on = is_same_period & (steps_s < 1.5 / RATE_HZ) & (np.diff(run.match.stretch_at(times_s)) == 0)
@@ -63,13 +65,20 @@ class Scene:
         periods = spread(positions.periods, 0)
         is_gap = np.r_[False, blanks_s > SHORTEST_BLANK_S, False][rows.searchsorted(np.arange(count))] & (periods == 0)
         places_m, seen = spread(positions.places_m), spread(positions.visible, False)
-        sigmas_m = spread(positions.errors_m) / np.float32(RADIUS_PER_SIGMA)
+        sigmas_m = spread(positions.errors_m)
+        sigmas_m /= np.float32(RADIUS_PER_SIGMA)
+        times_s, attacks, heights_m = (
+            spread(times_s),
+            spread(positions.attacks("home"), 0),
+            spread(positions.ball_heights_m),
+        )
+        players, columns = positions.players, [positions.column_of(curve.team, curve.player) for curve in curves]
+        del positions  # as large as the scene
         return cls(
-            *(run.pitch, positions.players, periods, spread(times_s), spread(positions.attacks("home"), 0), is_gap),
-            places_m[:, :BALL],
-            spread(_velocities_m_s(run, positions)),
+            *(run.pitch, players, periods, times_s, attacks, is_gap, places_m[:, :BALL]),
+            _velocities_m_s(zip(curves, columns, strict=True), periods, times_s, places_m[:, :BALL]),
             *(sigmas_m[:, :BALL], seen[:, :BALL]),
-            *(places_m[:, BALL].astype(float), spread(positions.ball_heights_m), sigmas_m[:, BALL], seen[:, BALL]),
+            *(places_m[:, BALL].astype(float), heights_m, sigmas_m[:, BALL], seen[:, BALL]),
         )
 
     def __len__(self) -> int:
@@ -125,12 +134,15 @@ def lengths(vectors: np.ndarray) -> np.ndarray:
     return np.hypot(vectors[..., 0], vectors[..., 1])
 
 
-def _velocities_m_s(run: Run, positions: Positions) -> np.ndarray:
-    times_s = positions.times_s
-    velocities_m_s = np.where(np.isnan(positions.places_m[:, :BALL]), np.nan, 0).astype(np.float32)
-    period_rows = {period: np.flatnonzero(positions.periods == period) for period in positions.home_attacks}
-    for curve in run.motion_models().curves:
-        column = positions.column_of(curve.team, curve.player)
+def _velocities_m_s(
+    curves: Iterable[tuple[Curve, int | None]], periods: np.ndarray, times_s: np.ndarray, places_m: np.ndarray
+) -> np.ndarray:
+    """Each curve comes with its column."""
+    velocities_m_s = places_m * 0
+    period_rows = {
+        period: np.flatnonzero((periods == period) & ~np.isnan(times_s)) for period in np.unique(periods).tolist()
+    }
+    for curve, column in curves:
         if column is not None and curve.period in period_rows:
             rows = period_rows[curve.period]
             rows = rows[slice(*times_s[rows].searchsorted(curve.span_s))]

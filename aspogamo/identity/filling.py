@@ -9,7 +9,6 @@ LONGEST_BRIDGE_S = 3.0  # between two tracks of one player; over longer gaps a s
 FASTEST_BRIDGE_M_S = 8.0
 BRIDGE_SLACK_M = 1.5  # the error of a track's end
 BRIDGE_SIGMA_M_S = 0.6  # how a straight line's error grows with the time to the nearer end
-BATCH_FRAMES = 10_000  # keeps the working arrays small beside a whole match
 OVERHANG_S = 0.1  # a track is carried past its ends, over the skipped frames nearest them
 
 
@@ -27,24 +26,7 @@ def fill_frames(
     """
     has_camera = np.isfinite(parameters).all(axis=1)
     frames, parameters, shots = np.asarray(frames)[has_camera], parameters[has_camera], np.asarray(shots)[has_camera]
-    clock_s, batches = times_s[frames], []
-    for start in range(0, max(len(frames), 1), BATCH_FRAMES):
-        own = frames[start : start + BATCH_FRAMES]
-        first_s, last_s = times_s[own].min(initial=np.inf), times_s[own].max(initial=0)
-        near = rows[rows.time_s.between(first_s - LONGEST_BRIDGE_S, last_s + LONGEST_BRIDGE_S)]
-        filled = _fill(near[near.frame.isin(frames)], frames, clock_s, parameters, shots, size_px)
-        batches.append(filled[filled.frame.isin(own)])
-    return pd.concat(batches, ignore_index=True)
-
-
-def _fill(
-    rows: pd.DataFrame,
-    frames: np.ndarray,
-    clock_s: np.ndarray,
-    parameters: np.ndarray,
-    shots: np.ndarray,
-    size_px: tuple[int, int],
-) -> pd.DataFrame:
+    clock_s, rows = times_s[frames], rows[rows.frame.isin(frames)]
     rows = rows.sort_values(["team", "player", "frame"])
     cameras = np.searchsorted(frames, rows.frame)
     points = rows[["x", "y"]].to_numpy(np.float32)

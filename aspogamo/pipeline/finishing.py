@@ -3,6 +3,7 @@
 A correction reruns only this.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from aspogamo.errors import NoPitchError
 from aspogamo.football.match import Match
 from aspogamo.football.players import player_id
 from aspogamo.game.tables import game_tables
-from aspogamo.identity.filling import fill_frames
+from aspogamo.identity.filling import LONGEST_BRIDGE_S, fill_frames
 from aspogamo.identity.linking import Linked
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.progress import logged_stage
@@ -26,7 +27,12 @@ from aspogamo.review.mending import mended
 from aspogamo.run.camera_table import camera_table
 from aspogamo.run.folder import Folder
 from aspogamo.run.run import Run
+from aspogamo.run.spool import Spool, Windowed, whole
 from aspogamo.run.tables import BALL_TRACK, BOX, COLUMNS, ROLES, TEAMS
+from aspogamo.video.reader import Video
+from interpolation.windows import between
+
+WINDOW_FRAMES = 3000  # whose rows are worked out at once
 
 
 def apply_corrections(folder: Path | str) -> Run:
@@ -38,34 +44,48 @@ def apply_corrections(folder: Path | str) -> Run:
 
 
 @logged_stage("Linking, estimating and writing")
-def finish(folder: Folder, findings: Findings) -> Run:
+def finish(folder: Folder, findings: Findings, video: Video | None = None) -> Run:
     corrections = Corrections.load(folder.path, findings.facts.match.kit_colours)
     findings = findings.without_replays(corrections)
-    tables, match, warnings = _what_was_seen(findings, corrections)
-    times = _output_times(findings, match)
-    if times.empty or tables["observations"].empty:
-        raise NoPitchError(f"{findings.facts.name} shows no players in the time to be tracked")
-    estimate = estimate_unnamed_paths if findings.settings.method == "paper" else estimate_paths
-    tables["tracking"], match = estimate(tables["observations"], tables["views"], findings.settings, match, times)
+    tables, match, warnings = _what_was_seen(folder, findings, corrections)
+    tables["tracking"], match = _estimated(folder, findings, tables, match)
     facts, game = replace(findings.facts, match=match, warnings=findings.facts.warnings + warnings), None
     if corrections.mends:
-        game = game_tables(Run(folder.path, facts, tables))
-        game["events"], warnings = mended(game["events"], corrections, tables["tracking"], findings.times_s)
+        game = game_tables(unmended := Run(folder.path, facts, tables))
+        game["events"], warnings = mended(game["events"], corrections, unmended, findings.times_s)
         facts = replace(facts, warnings=facts.warnings + warnings)
-    return publish(folder, facts, tables, game=game)
+    return publish(folder, facts, tables, game=game, video=video)
 
 
-def _what_was_seen(findings: Findings, corrections: Corrections) -> tuple[dict[str, pd.DataFrame], Match, list[str]]:
+def _what_was_seen(
+    folder: Folder, findings: Findings, corrections: Corrections
+) -> tuple[dict[str, Windowed], Match, list[str]]:
     """Every table but `tracking`, the match as the linking leaves it, and the linking's warnings."""
     linked, warnings = findings.link(corrections)
-    tables = {
-        "detections": _detections(findings, linked),
-        "camera": _cameras(findings),
-        "observations": _observations(findings, linked),
-        "views": _in_a_stretch(findings.views, findings, linked.match)[COLUMNS["views"]],
-        "doubts": _doubts(findings, linked),
+    tables: dict[str, Windowed] = {
+        name: Spool(folder.private, (rows_of(findings, linked, window) for window in _windows(findings)))
+        for name, rows_of in WINDOWED.items()
     }
+    tables["doubts"] = _doubts(findings, linked)
     return tables, with_keepers_kits(linked.match, linked.rows, findings.tracks), warnings
+
+
+def _estimated(folder: Folder, findings: Findings, tables: dict[str, Windowed], match: Match) -> tuple[Windowed, Match]:
+    observations, times = whole(tables["observations"]), _output_times(findings, match)
+    if times.empty or observations.empty:
+        raise NoPitchError(f"{findings.facts.name} shows no players in the time to be tracked")
+    estimate = estimate_unnamed_paths if findings.settings.method == "paper" else estimate_paths
+    return estimate(folder, observations, whole(tables["views"]), findings.settings, match, times)
+
+
+def _windows(findings: Findings) -> Iterator[slice]:
+    """Of `findings.frames`."""
+    return (slice(start, start + WINDOW_FRAMES) for start in range(0, len(findings.frames), WINDOW_FRAMES))
+
+
+def _within(table: pd.DataFrame, frames: np.ndarray) -> pd.DataFrame:
+    """The rows from the first of the frames to the last, of a table in order of frame."""
+    return between(table, "frame", frames[0], frames[-1] + 1)
 
 
 def _in_a_stretch(table: pd.DataFrame, findings: Findings, match: Match) -> pd.DataFrame:
@@ -74,7 +94,7 @@ def _in_a_stretch(table: pd.DataFrame, findings: Findings, match: Match) -> pd.D
     times_s = findings.times_s[frames]
     periods = match.period_at(times_s)
     is_kept = (periods > 0) & (findings.stretches[frames - findings.frames[0]] >= 0)
-    return table.assign(period=periods, time_s=times_s)[is_kept]
+    return table.assign(period=periods.astype(np.int16), time_s=times_s)[is_kept]
 
 
 def _player_ids(people: pd.DataFrame) -> "pd.Categorical[str]":
@@ -92,16 +112,23 @@ def _with_ball(people: pd.DataFrame, ball: pd.DataFrame, columns: list[str]) -> 
     return pd.concat([people, ball]).sort_values("frame", kind="stable", ignore_index=True)
 
 
-def _observations(findings: Findings, linked: Linked) -> pd.DataFrame:
+def _observations(findings: Findings, linked: Linked, window: slice) -> pd.DataFrame:
     """The players and the ball in the analysed frames."""
-    players = linked.rows[linked.rows["team"] != "official"]
+    people, ball, views = (
+        _within(each, findings.frames[window]) for each in (linked.rows, findings.ball, findings.views)
+    )
+    players = people[people["team"] != "official"]
     players = players.assign(visible=players["detected"].astype(np.int8), z=np.float32(np.nan))
-    ball = findings.ball[findings.ball["frame"].isin(findings.views["frame"])]
+    ball = ball[ball["frame"].isin(views["frame"])]
     ball = ball.assign(number=np.float32(np.nan), name_confidence=np.float32(np.nan))
     rows = _with_ball(
         players, ball, ["frame", *(name for name in COLUMNS["observations"] if name not in ("period", "time_s"))]
     )
     return _in_a_stretch(rows, findings, linked.match)[COLUMNS["observations"]]
+
+
+def _views(findings: Findings, linked: Linked, window: slice) -> pd.DataFrame:
+    return _in_a_stretch(_within(findings.views, findings.frames[window]), findings, linked.match)[COLUMNS["views"]]
 
 
 def _output_times(findings: Findings, match: Match) -> pd.DataFrame:
@@ -116,20 +143,24 @@ def _output_times(findings: Findings, match: Match) -> pd.DataFrame:
     return times[["period", "frame", "time_s"]].reset_index(drop=True)
 
 
-def _cameras(findings: Findings) -> pd.DataFrame:
-    pitch = findings.facts.match.pitch
-    frames = {"frame": findings.frames, "time_s": findings.times_s[findings.frames], "shot": findings.shots}
-    table = pd.DataFrame(frames).assign(
-        status=pd.Categorical(findings.status), pitch_length_m=pitch.length_m, pitch_width_m=pitch.width_m
+def _cameras(findings: Findings, linked: Linked, window: slice) -> pd.DataFrame:
+    pitch, frames = linked.match.pitch, findings.frames[window]
+    table = pd.DataFrame({"frame": frames, "time_s": findings.times_s[frames], "shot": findings.shots[window]}).assign(
+        status=pd.Categorical(findings.status[window]), pitch_length_m=pitch.length_m, pitch_width_m=pitch.width_m
     )
-    return camera_table(table, findings.parameters, findings.homographies)
+    return camera_table(table, findings.parameters[window], findings.homographies[window])
 
 
-def _detections(findings: Findings, linked: Linked) -> pd.DataFrame:
-    tracked = (findings.status == "tracked") & (linked.match.period_at(findings.times_s[findings.frames]) > 0)
-    frames, parameters, shots = findings.frames[tracked], findings.parameters[tracked], findings.shots[tracked]
-    people = fill_frames(linked.rows, frames, findings.times_s, parameters, shots, findings.facts.size_px)
-    rows = _with_ball(people, findings.ball[findings.ball["visible"]], COLUMNS["detections"])
+def _detections(findings: Findings, linked: Linked, window: slice) -> pd.DataFrame:
+    own, times_s = findings.frames[window], findings.times_s
+    reach_s = times_s[own[[0, -1]]] + (-2 * LONGEST_BRIDGE_S, 2 * LONGEST_BRIDGE_S)
+    near = slice(*findings.frames.searchsorted(times_s.searchsorted(reach_s)))
+    frames = findings.frames[near]
+    tracked = (findings.status[near] == "tracked") & (linked.match.period_at(times_s[frames]) > 0)
+    cameras = findings.parameters[near][tracked], findings.shots[near][tracked], findings.facts.size_px
+    people = _within(fill_frames(_within(linked.rows, frames), frames[tracked], times_s, *cameras), own)
+    ball = _within(findings.ball, own)
+    rows = _with_ball(people, ball[ball["visible"]], COLUMNS["detections"])
     rows[BOX] *= findings.stored_per_square.astype(np.float32)
     return rows
 
@@ -138,3 +169,6 @@ def _doubts(findings: Findings, linked: Linked) -> pd.DataFrame:
     links = linked.links[linked.links["team"] != "official"].sort_values(["first_frame", "track"], ignore_index=True)
     frames = links["first_frame"].to_numpy()
     return links.assign(frame=frames, time_s=findings.times_s[frames], player=_player_ids(links))[COLUMNS["doubts"]]
+
+
+WINDOWED = {"detections": _detections, "camera": _cameras, "observations": _observations, "views": _views}

@@ -47,7 +47,7 @@ def fuse_runs(
         observations, views = (_in_periods(table, times) for table in fuse(witnesses))
         observations, views = observations.reindex(columns=COLUMNS["observations"]), views[COLUMNS["views"]]
         match = with_stated_sendings_off(_fused_match(first.match, times, others_s), settings)
-        tracking, match = estimate_paths(observations, views, settings, match, times)
+        tracking, match = estimate_paths(folder, observations, views, settings, match, times)
         source.record("tracking", tracking)
         facts = replace(first.facts, match=match, videos=[], warnings=notes, speed_bands=settings.speed_bands)
         facts = with_typed_names(folder, facts, tracking)

@@ -14,6 +14,7 @@ from aspogamo.run.facts import Facts
 from aspogamo.run.folder import Folder, folder_for
 from aspogamo.run.run import Run
 from aspogamo.run.source import Source
+from aspogamo.run.spool import Spool
 from aspogamo.settings import load_settings
 
 SOURCE = "observations"
@@ -35,6 +36,7 @@ def interpolate(
         raise InputError("Observations may restart their clock, so a sending-off needs its period, as in away,2,18:10")
     destination = folder_for(source, output)
     _claim(Folder(destination), source)  # before the work; the folder is made only once the input has been read
+    tracking = Spool(Folder(destination).private)
     with back_end_errors():
         result = interpolation.interpolate_file(
             source,
@@ -46,15 +48,16 @@ def interpolate(
             sendings_off=[
                 interpolation.SendingOff(team, period or 1, at) for team, period, at in settings.sendings_off
             ],
+            into=tracking,
         )
     match = Match(pitch=pitch, team_names=settings.team_names).following(result.course)
     facts = Facts(source.stem, rate_hz, match, warnings=list(result.notes), speed_bands=settings.speed_bands)
     texts = {name: json.dumps(document) for name, document in result.documents.items()}
     with Folder.locked(destination) as folder:
         folder.check(texts)
-        _claim(folder, source).record("tracking", result.tracking)
-        facts = with_typed_names(folder, facts, result.tracking)
-        return publish(folder, facts, {"tracking": result.tracking}, texts)
+        _claim(folder, source).record("tracking", tracking)
+        facts = with_typed_names(folder, facts, tracking)
+        return publish(folder, facts, {"tracking": tracking}, texts)
 
 
 def _claim(folder: Folder, path: Path) -> Source:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -13,11 +14,15 @@ from aspogamo.files import file_errors
 from aspogamo.football.match import Match
 from aspogamo.report.page import report_html
 from aspogamo.run.facts import FACTS_FILE, Facts
-from aspogamo.run.folder import Folder, digest
+from aspogamo.run.folder import Folder
 from aspogamo.run.names import PLAYERS_FILE
 from aspogamo.run.run import MOTION_MODELS_FILE, Run
+from aspogamo.run.spool import Spool, Windowed
 from aspogamo.run.tables import COLUMNS, GAME_COLUMNS, players_text, write_table
 from aspogamo.settings import Settings
+
+if TYPE_CHECKING:
+    from aspogamo.video.reader import Video
 
 REPORT_FILE = "report.html"
 RATE_WITHOUT_VIDEO_HZ = 10.0
@@ -48,17 +53,18 @@ def back_end_errors() -> Iterator[None]:
 
 
 def estimate_paths(
+    folder: Folder,
     observations: pd.DataFrame,
     views: pd.DataFrame | None,
     settings: Settings,
     match: Match,
     times: pd.DataFrame,
-) -> tuple[pd.DataFrame, Match]:
+) -> tuple[Windowed, Match]:
     """The rows of `tracking.csv`, and the match with whatever the back end learned of it."""
-    size_m = match.pitch.length_m, match.pitch.width_m
+    tracking, size_m = Spool(folder.private), (match.pitch.length_m, match.pitch.width_m)
     with back_end_errors():
-        tracking, course = interpolation.solve(
-            observations, views, match, method=settings.method, times=times, pitch_size_m=size_m
+        course = interpolation.solve_into(
+            tracking, observations, views, match, method=settings.method, times=times, pitch_size_m=size_m
         )
     return tracking, match.following(course)
 
@@ -66,30 +72,37 @@ def estimate_paths(
 def publish(
     folder: Folder,
     facts: Facts,
-    tables: Mapping[str, pd.DataFrame],
+    tables: Mapping[str, Windowed],
     texts: Mapping[str, str] | None = None,
     game: Mapping[str, pd.DataFrame] | None = None,
+    video: "Video | None" = None,
 ) -> Run:
-    """Write the tables and all that follows from them. No file replaces its old self until all are written."""
+    """Write the tables and all that follows from them. No file replaces its old self until all are written.
+
+    A `video` that is open already spares the report reading it through again.
+    """
     facts = replace(facts, tables=[*tables, *GAME_COLUMNS])
     run = Run(folder.path, facts, {**tables, **(game or {})})
+    if video:
+        run.video = video
+    digests: dict[str, str] = {}
     with ExitStack() as staged:
         partials = {
-            name: staged.enter_context(folder.file(name))
+            name: staged.enter_context(folder.file(name, digests))
             for name in [*(texts or {}), *result_files(list(tables))[::-1]]
         }
         with file_errors("write to", folder.path), ThreadPoolExecutor(1) as writer:  # Arrow writes without the GIL
-            written = [writer.submit(write_table, table, partials[f"{name}.csv"]) for name, table in tables.items()]
+            written = {name: writer.submit(write_table, tables[name], partials[f"{name}.csv"]) for name in tables}
             partials[MOTION_MODELS_FILE].write_bytes(run.motion_models().to_bytes())
-            written += [writer.submit(write_table, run.table(name), partials[f"{name}.csv"]) for name in GAME_COLUMNS]
+            for name in GAME_COLUMNS:
+                written[name] = writer.submit(write_table, run.table(name), partials[f"{name}.csv"])
             own_texts = {
                 PLAYERS_FILE: players_text(run.players),
                 REPORT_FILE: report_html(run),
             }
             for name, text in {**own_texts, **(texts or {})}.items():
                 partials[name].write_bytes(text.encode(errors="replace"))
-            for table in written:
-                table.result()
-            run.facts = replace(facts, digests={name: digest(partials[f"{name}.csv"]) for name in facts.tables})
+            run.facts = replace(facts, digests={name: table.result() for name, table in written.items()})
+            digests |= {f"{name}.csv": digest for name, digest in run.facts.digests.items()}
             partials[FACTS_FILE].write_text(run.facts.text(), encoding="utf-8")
     return run

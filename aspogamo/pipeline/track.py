@@ -74,7 +74,7 @@ def track(
             folder.write_text(CALIBRATION_FILE, surveyed.text())
         on_progress("Estimating players off camera", 0)
         adopt_typed_names(folder)  # any typed in the meantime
-        run = finish(folder, findings)
+        run = finish(folder, findings, footage)
         findings.save(folder)  # last, so that the app never starts from settings that failed
         cache.prune()
         return run

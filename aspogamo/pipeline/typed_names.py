@@ -12,6 +12,7 @@ from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.folder import Folder
 from aspogamo.run.names import PLAYERS_FILE, Naming, release, renamed
 from aspogamo.run.run import Run
+from aspogamo.run.spool import Windowed, picked
 from aspogamo.run.tables import BOX
 
 SAME_PLACE_M = 2.0  # within this, two runs of one input saw the same person
@@ -33,14 +34,14 @@ def adopt_typed_names(folder: Folder) -> None:
     release(folder)
 
 
-def with_typed_names(folder: Folder, facts: Facts, tracking: pd.DataFrame) -> Facts:
+def with_typed_names(folder: Folder, facts: Facts, tracking: Windowed) -> Facts:
     """Where there is no video to anchor them in, they go to whoever the new `tracking` sees in the same places."""
     if not _holds_run(folder):
         return replace(facts, typed_players=[])
     old = Run(folder.path)
     typed, carried = sorted({*old.facts.typed_players, *old.typed}), {}
     if typed:
-        places_m = _places_m(tracking[tracking["team"] != "ball"])
+        places_m = _places_m(picked(tracking, lambda rows: _at_whole_seconds(rows[rows["team"] != "ball"])))
         for before in typed:
             if player := _counterpart(old.tracking[old.tracking["player"] == before], places_m):
                 carried[player] = Naming(old.match.names.get(before, ""), old.match.numbers.get(before))
@@ -81,6 +82,11 @@ def _counterpart(path: pd.DataFrame, places_m: pd.DataFrame) -> str | None:
 
 def _places_m(rows: pd.DataFrame) -> pd.DataFrame:
     """Everyone's place at each whole second."""
-    seconds = rows["time_s"].round()
-    rows = rows.assign(second=seconds)[(rows["time_s"] - seconds).abs() < SAME_MOMENT_S]
-    return rows.groupby(["period", "second", "player"], observed=True)[["x", "y"]].mean().reset_index()
+    return (
+        _at_whole_seconds(rows).groupby(["period", "second", "player"], observed=True)[["x", "y"]].mean().reset_index()
+    )
+
+
+def _at_whole_seconds(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows[["period", "time_s", "player", "x", "y"]].assign(second=rows["time_s"].round())
+    return rows[(rows["time_s"] - rows["second"]).abs() < SAME_MOMENT_S]

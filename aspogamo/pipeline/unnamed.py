@@ -8,6 +8,8 @@ from scipy.optimize import linear_sum_assignment
 
 from aspogamo.football.match import Match
 from aspogamo.pipeline.results import estimate_paths
+from aspogamo.run.folder import Folder
+from aspogamo.run.spool import Windowed, whole
 from aspogamo.settings import Settings
 from interpolation.handovers import as_starters, with_substitutes
 
@@ -16,14 +18,20 @@ SAME_PLACE_M = 1.5
 
 
 def estimate_unnamed_paths(
-    observations: pd.DataFrame, views: pd.DataFrame, settings: Settings, match: Match, times: pd.DataFrame
-) -> tuple[pd.DataFrame, Match]:
+    folder: Folder,
+    observations: pd.DataFrame,
+    views: pd.DataFrame,
+    settings: Settings,
+    match: Match,
+    times: pd.DataFrame,
+) -> tuple[Windowed, Match]:
     """Each path is then called after the player whom it mostly follows."""
     cards = tuple(replace(off, player=None, new_keeper=None) for off in match.sendings_off)
     positions = observations.drop(columns=["player", "track", "number", "name_confidence"])
-    tracking, _ = estimate_paths(
-        positions, views, settings, replace(match, sendings_off=cards, substitutions=()), times
+    paths, _ = estimate_paths(
+        folder, positions, views, settings, replace(match, sendings_off=cards, substitutions=()), times
     )
+    tracking = whole(paths)
     names = _followed(tracking, as_starters(observations, match)[0], times)
     tracking["player"] = tracking["player"].cat.rename_categories(names)
     return with_substitutes(tracking, match), match

@@ -82,22 +82,24 @@ def _svg_path(lines: list[np.ndarray]) -> str:
 
 def _playback(positions: Positions, views_m: np.ndarray) -> dict[str, Any]:
     """Every sample for the page's script, as series over time: whole numbers, stored as deflated differences."""
-    groups = {
-        "clockMs": 1000 * positions.clock_s,
-        "period": positions.periods,
-        "runsOn": positions.runs_on,
-        "homeAttacks": positions.attacks("home"),
-        "state": positions.present.astype(np.int8) + positions.visible,  # absent, estimated, seen
-        "xDm": DECIMETRES_PER_M * positions.places_m[..., 0],
-        "yDm": DECIMETRES_PER_M * positions.places_m[..., 1],
-        "errorDm": DECIMETRES_PER_M * positions.errors_m,
-        "viewXDm": DECIMETRES_PER_M * views_m[..., 0],
-        "viewYDm": DECIMETRES_PER_M * views_m[..., 1],
+    groups = {  # the values, and how many whole numbers make one of their units
+        "clockMs": (positions.clock_s, 1000),
+        "period": (positions.periods, 1),
+        "runsOn": (positions.runs_on, 1),
+        "homeAttacks": (positions.attacks("home"), 1),
+        "state": (positions.present.astype(np.int8) + positions.visible, 1),  # absent, estimated, seen
+        "xDm": (positions.places_m[..., 0], DECIMETRES_PER_M),
+        "yDm": (positions.places_m[..., 1], DECIMETRES_PER_M),
+        "errorDm": (positions.errors_m, DECIMETRES_PER_M),
+        "viewXDm": (views_m[..., 0], DECIMETRES_PER_M),
+        "viewYDm": (views_m[..., 1], DECIMETRES_PER_M),
     }
-    series = {name: np.atleast_2d(np.nan_to_num(values).T).round().astype("<i4") for name, values in groups.items()}
-    steps = np.diff(np.concatenate(list(series.values())), prepend=np.int32(0))
+    packer, packed = zlib.compressobj(level=2), bytearray()
+    for values, scale in groups.values():
+        for series in np.atleast_2d(values.T):
+            packed += packer.compress(np.diff(np.nan_to_num(scale * series).round(), prepend=0).astype("<i4").tobytes())
     return {
         "samples": len(positions),
-        "groups": [(name, len(rows)) for name, rows in series.items()],
-        "packed": base64.b64encode(zlib.compress(steps.tobytes(), level=2)).decode(),
+        "groups": [(name, len(np.atleast_2d(values.T))) for name, (values, _) in groups.items()],
+        "packed": base64.b64encode(packed + packer.flush()).decode(),
     }

@@ -9,7 +9,7 @@ import pandas as pd
 from aspogamo.game.corners import corner_set_ups
 from aspogamo.game.event import KICKS, LIKELY, SHOT_OUTCOMES, SHOTS
 from aspogamo.game.running import running_totals
-from aspogamo.game.shape import mean_places, team_shapes
+from aspogamo.game.shape import Shapes
 from aspogamo.run.positions import Positions
 from aspogamo.run.run import Run
 from interpolation.course import TEAMS
@@ -18,7 +18,7 @@ WHOLE = 0  # in place of a period's number
 
 
 def game_contents(run: Run, positions: Positions) -> dict[str, Any]:
-    periods = list(positions.home_attacks)
+    periods, shapes = list(positions.home_attacks), Shapes(run)
     parts = {WHOLE: None} | {period: period for period in periods if len(periods) > 1}
     corners = [
         {"period": int(corner.event["period"]), "team": corner.event["team"], "time_s": corner.event["time_s"]}
@@ -32,7 +32,7 @@ def game_contents(run: Run, positions: Positions) -> dict[str, Any]:
         "event_words": {"kicks": KICKS, "shots": SHOTS, "shot_outcomes": SHOT_OUTCOMES, "likely": LIKELY},
         "speed_bands": asdict(run.facts.speed_bands),
         "corners": corners,
-        "by_period": {number: _of_period(run, positions, period) for number, period in parts.items()},
+        "by_period": {number: _of_period(run, positions, shapes, period) for number, period in parts.items()},
     }
 
 
@@ -41,15 +41,15 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     return json.loads(table.to_json(orient="records", double_precision=3))
 
 
-def _of_period(run: Run, positions: Positions, period: int | None) -> dict[str, Any]:
+def _of_period(run: Run, positions: Positions, shapes: Shapes, period: int | None) -> dict[str, Any]:
     play, is_counted = positions.play(run), (positions.periods == period) | (period is None)
     in_play_s = positions.durations_s * (is_counted & (play["in_play"] == 1).to_numpy())
     running = running_totals(run) if period is None else run.running[run.running["period"] == period]
     return {
         "in_play_s": float(in_play_s.sum()),
         "possession_s": {team: float(in_play_s[(play["possession"] == team).to_numpy()].sum()) for team in TEAMS},
-        "shapes": records(team_shapes(run, period)),
-        "places": records(mean_places(run, period)),
+        "shapes": records(shapes.of_teams(period)),
+        "places": records(shapes.mean_places(period)),
         "running": records(_with_credible_top_speeds(running)),
     }
 

@@ -60,14 +60,14 @@ def unseen_in_view(positions: Positions, views_m: np.ndarray) -> tuple[np.ndarra
 
 def track_seconds(run: Run) -> np.ndarray:
     """How long each track of `run.doubts` is in view."""
-    frames = run.detections["track"].value_counts()
+    frames = run.track_lengths.groupby("track")["frames"].sum()
     return run.doubts["track"].map(frames).fillna(0).to_numpy(float) / run.frame_rate_hz
 
 
 def _lost_cameras(run: Run) -> Iterator[Moment]:
-    for first, count in _stretches((run.camera["status"] == "lost").to_numpy()):
+    for first, count in _stretches((run.statuses["status"] == "lost").to_numpy()):
         if (seconds := count / run.frame_rate_hz) >= SHORTEST_LOSS_S:
-            time_s, frame = (run.camera[name].iloc[first].item() for name in ("time_s", "frame"))
+            time_s, frame = (run.statuses[name].iloc[first].item() for name in ("time_s", "frame"))
             yield Moment("Camera", time_s, frame, f"Lost for {seconds:.1f} s, so nobody is measured.", seconds)
 
 

@@ -2,7 +2,7 @@
 
 import base64
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import cv2
@@ -43,7 +43,7 @@ class Pictures:
 
 
 def sample_pictures(run: Run, moments: Sequence[Moment]) -> Pictures:
-    tracked = run.camera["frame"][run.camera["status"] == "tracked"].to_numpy(int)
+    tracked = run.statuses["frame"][run.statuses["status"] == "tracked"].to_numpy(int)
     if not len(tracked):
         return Pictures()
     try:
@@ -51,13 +51,17 @@ def sample_pictures(run: Run, moments: Sequence[Moment]) -> Pictures:
     except InputError:  # a video that is gone costs only the pictures
         return Pictures()
     sample_frames = _sample_frames(tracked, video.key_frames)
-    doubted = {moment: _in_doubt(run, moment, sample_frames) for moment in moments if moment.track is not None}
-    samples, kits, cut_out = [], defaultdict(list), dict[Hashable, str]()
-    wanted = [row for rows in doubted.values() for row in rows]
-    for picture in video.pictures(sorted({*sample_frames, *(int(row["frame"]) for row in wanted)})):
-        people = detections_at(run, picture.frame).query("team != 'ball'")
-        shown = people[people.index.isin([row.name for row in wanted])]
-        cut_out |= {row: _address(portrait(picture, box.to_numpy(float))) for row, box in shown[BOX].iterrows()}
+    doubted = _in_doubt(run, moments, sample_frames)
+    samples, kits, cut_out = [], defaultdict(list), dict[tuple[int, int], str]()
+    wanted = {sighting for own in doubted.values() for sighting in own}
+    frames = sorted({*sample_frames, *(frame for frame, _ in wanted)})
+    run = _at_frames(run, frames)
+    for picture in video.pictures(frames):
+        people = detections_at(run, picture.frame)
+        people = people[people["team"] != "ball"]
+        for track, box in zip(people["track"], people[BOX].to_numpy(float), strict=True):
+            if (picture.frame, track) in wanted:
+                cut_out[picture.frame, track] = _address(portrait(picture, box))
         if picture.frame in sample_frames:
             drawn = overlay_frame(run, picture, SAMPLE_WIDTH_PX)
             samples.append(Sample(picture.frame, picture.time_s, _address(drawn)))
@@ -68,7 +72,7 @@ def sample_pictures(run: Run, moments: Sequence[Moment]) -> Pictures:
     return Pictures(
         samples,
         {kit: list(map(_address, some)) for kit, some in spread.items()},
-        {moment: [cut_out[row.name] for row in rows] for moment, rows in doubted.items()},
+        {moment: [cut_out[sighting] for sighting in own] for moment, own in doubted.items()},
     )
 
 
@@ -112,11 +116,34 @@ def _lags(frames: np.ndarray, key_frames: np.ndarray) -> np.ndarray:
     return frames - keys[keys.searchsorted(frames, side="right") - 1]
 
 
-def _in_doubt(run: Run, moment: Moment, at_hand: Sequence[int]) -> list[pd.Series]:
-    """Rows of `detections` that show the doubted track, and its player's longest other one."""
-    rows = run.detections[run.detections["player"] == moment.player]
-    tracks = [moment.track, *rows["track"][rows["track"] != moment.track].mode()[:1]]
-    return [clearest_row(rows[rows["track"] == track], run.video.key_frames, at_hand) for track in tracks]
+def _in_doubt(run: Run, moments: Sequence[Moment], at_hand: Sequence[int]) -> dict[Moment, list[tuple[int, int]]]:
+    """The frames and tracks that show each moment's doubted track, and its player's longest other one."""
+    tracks = {}
+    for moment in moments:
+        if moment.track is None:
+            continue
+        own = run.track_lengths[run.track_lengths["player"] == moment.player]
+        tracks[moment] = [moment.track, *own[own["track"] != moment.track].nlargest(1, "frames")["track"]]
+    wanted = [track for own in tracks.values() for track in own]
+    rows = run.pick(
+        "detections", lambda rows: rows.loc[rows["track"].isin(wanted), ["frame", "track", "player", "height"]]
+    )
+
+    def clearest(player: str, track: int) -> tuple[int, int]:
+        own = rows[(rows["track"] == track) & (rows["player"] == player)]
+        return int(clearest_row(own, run.video.key_frames, at_hand)["frame"]), track
+
+    return {moment: [clearest(moment.player, track) for track in own] for moment, own in tracks.items()}
+
+
+def _at_frames(run: Run, frames: Sequence[int]) -> Run:
+    """With only the rows that drawing on these frames needs."""
+    names = "camera", "detections", "tracking"
+    few = Run(
+        run.folder, run.facts, {name: run.pick(name, lambda rows: rows[rows["frame"].isin(frames)]) for name in names}
+    )
+    few.video = run.video
+    return few
 
 
 def _address(bgr: np.ndarray) -> str:

@@ -14,7 +14,7 @@ PLAYER_COUNT = 22
 
 def build_timeline(run: Run, positions: Positions) -> dict[str, Any]:
     """Each lane is a share from 0 to 1 in every column."""
-    camera_s, statuses = run.camera["time_s"].to_numpy(float), run.camera["status"]
+    camera_s, statuses = run.statuses["time_s"].to_numpy(float), run.statuses["status"]
     times_s = np.r_[camera_s, positions.clock_s]
     start_s, end_s = times_s.min(), max(times_s.max(), times_s.min() + positions.step_s)
     # A column is wider than a step, or some would hold no sample and look like breaks.

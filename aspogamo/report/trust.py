@@ -52,9 +52,9 @@ def verdict(findings: Sequence[Finding]) -> dict[str, Any]:
 
 
 def _camera(run: Run, has_players: np.ndarray) -> Iterator[Finding]:
-    if run.camera.empty:
+    if run.statuses.empty:
         return
-    tracked, lost = ((run.camera["status"] == status).mean() for status in ("tracked", "lost"))
+    tracked, lost = ((run.statuses["status"] == status).mean() for status in ("tracked", "lost"))
     lost_share = lost / max(tracked + lost, 1e-9)
     level = max(_level(lost_share, LOST_SHARES), _level(1 - has_players.mean(), UNTRACKED_SHARES))
     text = f"{tracked:.0%} of the video was measured."

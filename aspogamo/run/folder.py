@@ -1,7 +1,7 @@
 """A folder of results: one writer at a time, and nothing of the user's overwritten."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,7 @@ from aspogamo.files import PARTIAL_PREFIX, file_errors, whole_file
 
 PRIVATE = ".aspogamo"  # the lock, the ledger and the cache
 CALIBRATION_FILE = "calibration.json"
+DIGEST = "sha1"
 
 
 @dataclass(frozen=True)
@@ -79,17 +80,20 @@ class Folder:
                 )
 
     @contextmanager
-    def file(self, name: str) -> Iterator[Path]:
-        """Yield a temporary path, whose content becomes the named file if the block succeeds."""
+    def file(self, name: str, digests: Mapping[str, str] | None = None) -> Iterator[Path]:
+        """Yield a temporary path, whose content becomes the named file if the block succeeds.
+
+        If by then `digests` has the name, the content is not read again.
+        """
         self.check([name])
         with whole_file(self.path / name) as partial:
             yield partial
-            self.claim(partial)  # before the rename, so that a kill leaves no file unclaimed
+            self.claim(partial, (digests or {}).get(name))  # before the rename, so that a kill leaves no file unclaimed
 
-    def claim(self, path: Path) -> None:
+    def claim(self, path: Path, known_digest: str | None = None) -> None:
         """From now on, a file with this content may be replaced."""
         with self._ledger.open("a") as ledger:
-            ledger.write(digest(path) + "\n")
+            ledger.write((known_digest or digest(path)) + "\n")
 
     def write_text(self, name: str, text: str) -> None:
         with self.file(name) as partial:
@@ -111,4 +115,4 @@ def folder_for(source: Path, output: Path | str | None = None) -> Path:
 
 def digest(path: Path) -> str:
     with file_errors("read", path), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha1").hexdigest()
+        return hashlib.file_digest(file, DIGEST).hexdigest()

@@ -9,8 +9,9 @@ import math
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from scipy.interpolate import BSpline, make_lsq_spline
 
 from aspogamo.errors import InputError
 from aspogamo.files import file_errors
+from aspogamo.run.spool import Spool, Windowed, windows_of
 
 VERSION = 1
 TOLERANCE_M = 0.05  # well under the error of any position
@@ -85,17 +87,16 @@ class MotionModels:
     tolerance_m: float
 
     @classmethod
-    def fit(cls, tracking: pd.DataFrame, tolerance_m: float = TOLERANCE_M, breaks_s: Sequence[float] = ()) -> Self:
+    def fit(cls, tracking: Windowed, tolerance_m: float = TOLERANCE_M, breaks_s: Sequence[float] = ()) -> Self:
         """From a table with the columns of `tracking.csv`, in order of time. No curve crosses one of `breaks_s`."""
         if not tolerance_m > 1 / UNITS_PER_M:
             raise InputError(f"The tolerance must be over a millimetre, not {tolerance_m} m")
-        times_ms, points_m = _milliseconds(tracking["time_s"].to_numpy()), tracking[["x", "y"]].to_numpy()
-        visible = tracking["visible"].to_numpy(bool)
-        curves = []
-        for (period, team, player, role), rows in _stretches(tracking, times_ms, _milliseconds(np.sort(breaks_s))):
-            knots_ms, coefficients_mm = _fit_spline(times_ms[rows], points_m[rows].astype(float), tolerance_m)
-            toggles_ms = times_ms[rows][np.diff(visible[rows], prepend=False)]
-            curves.append(Curve(int(period), team, player, role, knots_ms, coefficients_mm, toggles_ms))
+        curves, breaks_ms = [], _milliseconds(np.sort(breaks_s))
+        for (period, team, player, role), (times_ms, points_m, visible) in _paths(tracking):
+            for rows in _stretches(times_ms, breaks_ms):
+                knots_ms, coefficients_mm = _fit_spline(times_ms[rows], points_m[rows].astype(float), tolerance_m)
+                toggles_ms = times_ms[rows][np.diff(visible[rows], prepend=False)]
+                curves.append(Curve(int(period), team, player, role, knots_ms, coefficients_mm, toggles_ms))
         return cls(curves, tolerance_m)
 
     def sample(self, rate_hz: float) -> pd.DataFrame:
@@ -147,19 +148,30 @@ def _milliseconds(times_s: np.ndarray) -> np.ndarray:
     return np.rint(times_s * TICKS_PER_S).astype(np.int64)
 
 
-def _stretches(
-    tracking: pd.DataFrame, times_ms: np.ndarray, breaks_ms: np.ndarray
-) -> Iterator[tuple[tuple, np.ndarray]]:
-    """The labels and rows of each path between its gaps and the jumps in time."""
-    paths: dict = tracking.groupby(LABELS, observed=True).indices
-    for labels, rows in paths.items():
-        steps_ms = np.diff(times_ms[rows])
-        longest_ms = max(LEAST_GAP_S * TICKS_PER_S, LEAST_GAP_STEPS * np.median(steps_ms)) if len(steps_ms) else 0
-        is_break = (
-            (steps_ms > longest_ms) | (steps_ms <= 0) | (np.diff(breaks_ms.searchsorted(times_ms[rows], "right")) > 0)
+def _paths(tracking: Windowed) -> Iterator[tuple[tuple, list[np.ndarray]]]:
+    """The labels of each path, in order of first row, with its times in milliseconds, its points and its `visible`."""
+    pieces: Any = Spool(tracking.folder) if isinstance(tracking, Spool) else []
+    of_path: dict[tuple, list[int]] = {}
+    for window in windows_of(tracking):
+        columns = (
+            _milliseconds(window["time_s"].to_numpy()),
+            window[["x", "y"]].to_numpy(),
+            window["visible"].to_numpy(bool),
         )
-        for stretch in np.split(rows, np.flatnonzero(is_break) + 1):
-            yield labels, stretch
+        paths: dict = window.groupby(LABELS, observed=True).indices
+        for labels, rows in sorted(paths.items(), key=lambda path: path[1][0]):
+            of_path.setdefault(labels, []).append(len(pieces))
+            pieces.append([column[rows] for column in columns])
+    for labels, own in of_path.items():
+        yield labels, [np.concatenate(column) for column in zip(*(pieces[index] for index in own), strict=True)]
+
+
+def _stretches(times_ms: np.ndarray, breaks_ms: np.ndarray) -> Iterator[slice]:
+    """The rows of a path between its gaps and the jumps in time."""
+    steps_ms = np.diff(times_ms)
+    longest_ms = max(LEAST_GAP_S * TICKS_PER_S, LEAST_GAP_STEPS * np.median(steps_ms)) if len(steps_ms) else 0
+    is_break = (steps_ms > longest_ms) | (steps_ms <= 0) | (np.diff(breaks_ms.searchsorted(times_ms, "right")) > 0)
+    return starmap(slice, pairwise([0, *np.flatnonzero(is_break) + 1, len(times_ms)]))
 
 
 def _fit_spline(times_ms: np.ndarray, points_m: np.ndarray, tolerance_m: float) -> tuple[np.ndarray, np.ndarray]:

@@ -13,6 +13,7 @@ from aspogamo.football.players import team_and_ordinal
 from aspogamo.run.run import Run
 from interpolation.course import TEAMS
 
+MEASURES = ("x", "y", "vx", "vy", "error_m", "visible", "z")
 BALL = -1  # the last column
 SHORTEST_GAP_S = 1.0  # dropped video frames leave shorter holes than this; a break leaves longer ones
 VIEW_REACH_S = 0.25  # views are stored for the frames that were analysed, which lie closer together than this
@@ -37,25 +38,28 @@ class Positions:
     @classmethod
     def of(cls, run: Run, most_rate_hz: float = np.inf) -> Self:
         """Every time of `run.tracking`, or every few of them, so as to come near a lower rate."""
-        table = run.tracking
-        if table.empty:
+        if run.times.empty:
             raise InputError(f"{run.folder} holds no positions")
-        moments = _moments(table["period"].to_numpy(), table["frame"].to_numpy())
-        _, firsts, rows = np.unique(moments, return_index=True, return_inverse=True)
-        stride = max(round(1 / (_usual_step_s(table["time_s"].to_numpy()[firsts]) * most_rate_hz)), 1)
-        columns = _columns(table, _in_order(run.players))
-        players = squads(run)
-        kept = np.flatnonzero((rows % stride == 0) & (columns >= 0))
-        firsts, cells = firsts[::stride], (rows[kept] // stride, columns[kept])
-
-        def spread(name: str) -> np.ndarray:
-            grid = np.full((len(firsts), len(players) + 1), np.nan, np.float32)
-            grid[cells] = table[name].to_numpy()[kept]
-            return grid
-
-        periods, frames, times_s = (table[name].to_numpy()[firsts] for name in ("period", "frame", "time_s"))
-        places, speeds = np.dstack([spread("x"), spread("y")]), np.hypot(spread("vx"), spread("vy"))
-        errors, visible, heights = spread("error_m"), spread("visible") == 1, spread("z")[:, BALL].copy()
+        stride = max(round(1 / (_usual_step_s(run.times["time_s"].to_numpy()) * most_rate_hz)), 1)
+        periods, frames, times_s = (run.times[name].to_numpy()[::stride].copy() for name in run.times)
+        moments, labels, players = _moments(periods, frames), _in_order(run.players), squads(run)
+        shape = len(moments), len(players) + 1
+        places = np.full((*shape, 2), np.nan, np.float32)
+        speeds, errors, heights = (np.full(size, np.nan, np.float32) for size in (shape, shape, shape[0]))
+        visible = np.zeros(shape, bool)
+        for table in run.windows("tracking"):
+            own, columns = _moments(table["period"].to_numpy(), table["frame"].to_numpy()), _columns(table, labels)
+            rows = moments.searchsorted(own).clip(max=len(moments) - 1)
+            kept = np.flatnonzero((moments[rows] == own) & (columns >= 0))
+            cells, is_ball = (rows[kept], columns[kept]), columns[kept] == len(players)
+            x, y, vx, vy, error_m, seen, z = (table[name].to_numpy()[kept].astype(np.float32) for name in MEASURES)
+            places[cells], speeds[cells], errors[cells], visible[cells] = (
+                np.c_[x, y],
+                np.hypot(vx, vy),
+                error_m,
+                seen == 1,
+            )
+            heights[cells[0][is_ball]] = z[is_ball]
         return cls(run.match, players, periods, frames, times_s, places, speeds, errors, visible, heights)
 
     def __len__(self) -> int:
@@ -118,10 +122,10 @@ class Positions:
         kept = is_joined | (np.round(self.clock_s[nearest] * rate_hz) == ticks)
         copied = {field.name: getattr(self, field.name)[nearest[kept]] for field in fields(self)[2:]}
         start, end = (np.where(is_joined, row, nearest)[kept] for row in (before, before + 1))
-        blended = self.places_m[end] - self.places_m[start]
-        blended *= (where - before)[kept, None, None]
-        blended += self.places_m[start]
-        np.copyto(copied["places_m"], blended, where=np.isfinite(blended))
+        shares = (where - before)[kept, None]
+        for places_m, nearest_m in zip(self.places_m.swapaxes(0, 1), copied["places_m"].swapaxes(0, 1), strict=True):
+            blended = places_m[start] + shares * (places_m[end] - places_m[start])
+            np.copyto(nearest_m, blended, where=np.isfinite(blended))
         times_s = ticks[kept] / rate_hz - (self.clock_s - self.times_s)[nearest[kept]]
         return replace(self, **copied | {"frames": ticks[kept], "times_s": times_s.round(3)})
 

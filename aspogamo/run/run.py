@@ -1,6 +1,6 @@
 """A finished run, opened from its folder."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,9 @@ from aspogamo.errors import InputError
 from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.integrity import read_unchanged
 from aspogamo.run.names import check_players, read_typed, renamed
+from aspogamo.run.spool import Pick, Windowed, picked, whole, windows_of
 from aspogamo.run.tables import COLUMNS, GAME_COLUMNS
+from interpolation.windows import joined
 
 if TYPE_CHECKING:
     from aspogamo.camera.model import Camera
@@ -31,7 +33,7 @@ class Run:
     """
 
     def __init__(
-        self, folder: Path | str, facts: Facts | None = None, tables: Mapping[str, pd.DataFrame] | None = None
+        self, folder: Path | str, facts: Facts | None = None, tables: Mapping[str, Windowed] | None = None
     ) -> None:
         """Open a folder. A run that has just been computed is given its facts and tables instead."""
         self.folder = Path(folder)
@@ -43,7 +45,7 @@ class Run:
         self.frame_rate_hz, self.warnings = self.facts.frame_rate_hz, self.facts.warnings
         self.team_names, self.kit_colours = self.match.team_names, self.match.kit_colours
         self.video_path = Path(self.facts.videos[0]) if self.facts.videos else None
-        self._tables = dict(tables or {})
+        self._tables: dict[str, Windowed] = dict(tables or {})
         self._motion_models: MotionModels | None = None
         self._has_own_paths = "tracking" in self._tables
         self.typed = {} if facts else read_typed(self.folder, self.match)
@@ -56,6 +58,29 @@ class Run:
         return f"Run({str(self.folder)!r})"
 
     def table(self, name: str) -> pd.DataFrame:
+        table = self._tables[name] = whole(self._held(name))
+        return table
+
+    def windows(self, name: str) -> Iterable[pd.DataFrame]:
+        """A table in parts that each hold whole frames. A run that has just been computed reads one at a time."""
+        return windows_of(self._held(name))
+
+    def pick(self, name: str, pick: Pick) -> pd.DataFrame:
+        """What `pick` takes from each of a table's `windows`."""
+        return picked(self._held(name), pick)
+
+    def around(self, times_s: Iterable[float], reach_s: float) -> Iterator[pd.DataFrame]:
+        """For each of the times, the rows of `tracking` within reach of it."""
+        spans_s = [(time_s - reach_s, time_s + reach_s) for time_s in times_s]
+        parts: list[list[pd.DataFrame]] = [[] for _ in spans_s]
+        for window in self.windows("tracking") if spans_s else ():
+            first_s, last_s = window["time_s"].min(), window["time_s"].max()
+            for own, (from_s, to_s) in zip(parts, spans_s, strict=True):
+                if not own or (from_s <= last_s and first_s <= to_s):
+                    own.append(window[window["time_s"].between(from_s, to_s)])
+        return map(joined, parts)
+
+    def _held(self, name: str) -> Windowed:
         if name not in self._tables:
             path = self.folder / f"{name}.csv"
             is_absent = name != "tracking" and not (name in self.facts.tables and path.exists())
@@ -107,10 +132,30 @@ class Run:
     @cached_property
     def players(self) -> pd.DataFrame:
         """A row for each `player` of `tracking`, with the name and shirt number that the user gave, if any."""
-        rows = self.tracking[["player", "team", "role"]].drop_duplicates(["team", "player"]).astype(str)
-        rows = rows[rows["team"] != "ball"].reset_index(drop=True)
+        rows = self.pick("tracking", lambda rows: rows[["player", "team", "role"]].drop_duplicates(["team", "player"]))
+        rows = rows[rows["team"] != "ball"].drop_duplicates(["team", "player"]).astype(str).reset_index(drop=True)
         names, numbers = rows["player"].map(self.match.names), rows["player"].map(self.match.numbers)
         return rows.assign(name=names.astype("str").fillna(""), number=numbers.astype("Int64"))
+
+    @cached_property
+    def times(self) -> pd.DataFrame:
+        """The period, frame and time_s of each time of `tracking`, in order."""
+        times = self.pick("tracking", _first_rows_of_frames).drop_duplicates(["period", "frame"])
+        return times.sort_values(["period", "frame"], ignore_index=True)
+
+    @cached_property
+    def statuses(self) -> pd.DataFrame:
+        """The frame, time_s and status of each row of `camera`."""
+        return self.pick("camera", lambda rows: rows[["frame", "time_s", "status"]].copy())
+
+    @cached_property
+    def track_lengths(self) -> pd.DataFrame:
+        """For each player and track of `detections`, the number of its `frames`."""
+        keys = ["player", "track"]
+        counts = self.pick(
+            "detections", lambda rows: rows.groupby(keys, observed=True).size().reset_index(name="frames")
+        )
+        return counts.groupby(keys, observed=True, as_index=False).sum()
 
     @cached_property
     def video(self) -> "Video":
@@ -139,7 +184,7 @@ class Run:
 
         if self._motion_models is None:
             if self._has_own_paths or not (path := self.folder / MOTION_MODELS_FILE).exists():
-                self._motion_models = MotionModels.fit(self.tracking, breaks_s=self.match.breaks_s)
+                self._motion_models = MotionModels.fit(self._held("tracking"), breaks_s=self.match.breaks_s)
             else:
                 self._motion_models = MotionModels.load(path)
         return self._motion_models
@@ -147,3 +192,8 @@ class Run:
     def to_kloppy(self, rate_hz: float = np.inf) -> Any:
         """The run as a kloppy `TrackingDataset`, with at most `rate_hz` frames a second."""
         return aspogamo.to_kloppy(self, rate_hz)
+
+
+def _first_rows_of_frames(tracking: pd.DataFrame) -> pd.DataFrame:
+    is_new = (np.diff(tracking["frame"], prepend=-np.inf) != 0) | (np.diff(tracking["period"], prepend=-np.inf) != 0)
+    return tracking.loc[is_new, ["period", "frame", "time_s"]]

@@ -11,6 +11,7 @@ import pandas as pd
 from aspogamo.errors import InputError
 from aspogamo.files import read_document, write_document
 from aspogamo.run.folder import Folder, digest
+from aspogamo.run.spool import Windowed, whole
 from aspogamo.run.tables import read_table
 
 FILE_NAME, KIND, VERSION = "inputs.json", "inputs", 1
@@ -50,13 +51,17 @@ class Source:
     def _files(self) -> list[InputFile]:
         return [_input_file(path.resolve(), self._folder.path.resolve()) for path in self._paths]
 
-    def record(self, name: str, table: pd.DataFrame) -> None:
+    def record(self, name: str, table: Windowed) -> None:
         """Take the folder for new results, of which `table` is the `tracking` or the `camera`.
 
         Version 0.1 kept no record of its input, so there the new results must resemble the old.
         """
         path = self._folder.path / f"{name}.csv"
-        if not self._record.exists() and path.exists() and not _resembles(read_table(path), table, SUMMARIES[name]):
+        if (
+            not self._record.exists()
+            and path.exists()
+            and not _resembles(read_table(path), whole(table), SUMMARIES[name])
+        ):
             raise InputError(f"{self._folder.path} holds the results of another input: choose another folder")
         self._folder.record_source(self._kind)
         write_document(self._record, KIND, VERSION, {"files": [asdict(file) for file in self._files]})

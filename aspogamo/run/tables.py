@@ -1,7 +1,8 @@
 """The CSV files of a run: their columns, and how they are written and read."""
 
+import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +11,8 @@ from pyarrow import csv
 
 from aspogamo.errors import InputError
 from aspogamo.files import file_errors
+from aspogamo.run.folder import DIGEST
+from aspogamo.run.spool import Windowed, windows_of
 
 HOMOGRAPHY = [f"h{row}{column}" for row in "123" for column in "123"]
 BOX = ["left", "top", "width", "height"]
@@ -75,16 +78,28 @@ def unguarded(text: str) -> str:
     return text.removeprefix("'") if FORMULA_START.match(text) else text
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    """Write plain CSV, with NaN as an empty cell. Text is `guarded`, and is quoted only if some of it must be."""
+def write_table(table: Windowed, path: Path) -> str:
+    """Write plain CSV, with NaN as an empty cell, and return the file's `digest`."""
+    digest = hashlib.new(DIGEST)
+    with path.open("wb") as file:
+        for index, window in enumerate(windows_of(table)):
+            for text in _csv_parts(window, with_header=index == 0):
+                file.write(text)
+                digest.update(text)
+    return digest.hexdigest()
+
+
+def _csv_parts(table: pd.DataFrame, with_header: bool) -> Iterator[bytes]:
+    """Text is `guarded`, and is quoted only if some of it must be."""
     is_plain = not any(NEEDS_QUOTES.search(text) for texts in _texts(table).values() for text in texts)
     options = csv.WriteOptions(include_header=False, quoting_style="none" if is_plain else "needed")
     table = _with_texts(table, guarded)
-    with path.open("wb") as file:
-        file.write((",".join(table.columns) + "\n").encode())
-        for start in range(0, len(table), BATCH_ROWS):
-            batch = table.iloc[start : start + BATCH_ROWS].round(DECIMALS)
-            csv.write_csv(pa.Table.from_pandas(batch, preserve_index=False, nthreads=1), file, options)
+    if with_header:
+        yield (",".join(table.columns) + "\n").encode()
+    for start in range(0, len(table), BATCH_ROWS):
+        batch, text = table.iloc[start : start + BATCH_ROWS].round(DECIMALS), pa.BufferOutputStream()
+        csv.write_csv(pa.Table.from_pandas(batch, preserve_index=False, nthreads=1), text, options)
+        yield text.getvalue()
 
 
 def players_text(players: pd.DataFrame) -> str:

@@ -1,5 +1,7 @@
 """Boxes between sightings. A box is carried relative to a person standing at its place, so it follows the camera."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from aspogamo.camera import projection
@@ -14,16 +16,13 @@ def silhouettes(
     """The (n, 3) foot pixel and height of someone at each point, seen with the row `cameras` of `parameters`."""
     order = np.argsort(cameras, kind="stable")
     used, starts = np.unique(cameras[order], return_index=True)
+    ends, pixels = np.zeros((2 * len(points), 3)), np.empty((2 * len(points), 2))
+    ends[:, :2], ends[1::2, 2] = points[order].repeat(2, axis=0), PERSON_HEIGHT_M
+    for camera, (start, stop) in zip(used.tolist(), pairwise([*(2 * starts).tolist(), len(ends)]), strict=True):
+        pixels[start:stop] = projection.project(parameters[camera], ends[start:stop])
     result = np.empty((len(points), 3), np.float32)
-    ends = np.zeros((np.diff(starts, append=len(order)).max(initial=0), 2, 3))
-    ends[:, 1, 2] = PERSON_HEIGHT_M
-    for camera, rows in zip(used, np.split(order, starts)[1:], strict=True):
-        ends[: len(rows), :, :2] = points[rows, None]
-        pixels = projection.project(parameters[camera], ends[: len(rows)].reshape(-1, 3))
-        result[rows, :2] = pixels[::2]
-        result[rows, 2] = np.maximum(
-            pixels[::2, 1] - pixels[1::2, 1], overhead_size_px(parameters[camera], points[rows])
-        )
+    result[order] = np.c_[pixels[::2], pixels[::2, 1] - pixels[1::2, 1]]
+    result[:, 2] = np.maximum(result[:, 2], overhead_size_px(parameters[cameras], points))
     result[:, :2] += np.array(size_px) / 2
     return result
 

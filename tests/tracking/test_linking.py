@@ -212,9 +212,7 @@ def test_no_tracks_link_and_fill_to_nothing(scene):
     assert (linked.links.empty, linked.match.periods, filled.empty) == (True, (), True)
 
 
-@pytest.mark.parametrize("batch_frames", [40, 1000])
-def test_filled_boxes_follow_a_jerky_camera_across_a_gap_but_not_a_cut(scene, monkeypatch, batch_frames):
-    monkeypatch.setattr("aspogamo.identity.filling.BATCH_FRAMES", batch_frames)
+def test_filled_boxes_follow_a_jerky_camera_across_a_gap_but_not_a_cut(scene):
     frames, random = np.arange(100), np.random.default_rng(0)
     cameras = [scene.camera(pan_rad) for pan_rad in random.normal(0, 0.02, 100)]
     truth = np.vstack([scene.people(cameras[frame], (frame / 10, 0), [HOME]).boxes for frame in frames])
