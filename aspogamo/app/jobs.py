@@ -22,6 +22,7 @@ STAGE_SPANS = {
     "Following players": (0.85, 0.94),
     "Estimating players off camera": (0.94, 1.0),
     "Drawing": (0.0, 1.0),
+    "Cutting": (0.0, 1.0),
 }
 LEAST_TIMED_S, LEAST_TIMED_SPAN = 2.0, 0.5  # a rate from less time, or from a smaller part, says little of the whole
 
