@@ -27,8 +27,8 @@ class Encoding:
 
 
 USUAL = Encoding()
-# The quickest preset, with the tools that save most for least time: about USUAL's quality and size in half its time.
-QUICK = Encoding(26, "ultrafast", "cabac=1:deblock=1:8x8dct=1:bframes=3", "FRAME")
+# The quickest preset, with the tools that save most for least time: USUAL's quality in under half its time.
+QUICK = Encoding(26, "ultrafast", "deblock=1:bframes=3", "FRAME")
 
 
 def write_video(
