@@ -3,12 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from aspogamo.scratch import Array
 from aspogamo.timing import steps_in, usual_step_s
 from interpolation.parts import in_parts
+
+if TYPE_CHECKING:
+    from aspogamo.scratch import Array  # it loads pandas, which the survey and the pixel pass do without
 
 NO_MOUNT = -1
 PICTURES_AT_ONCE = 1000
@@ -20,7 +23,7 @@ class Footage:
 
     frames: np.ndarray
     times_s: np.ndarray
-    signatures: Array
+    signatures: "Array"
     mounts: np.ndarray  # which calibrated camera took it, or NO_MOUNT
     measures: np.ndarray  # see `measures.py`
 
