@@ -47,12 +47,12 @@ def write_overlay_video(run: Run, path: Path, on_progress: Callable[[float], Non
 
 def _video_frames(run: Run, on_progress: Callable[[float], None]) -> Iterator[np.ndarray]:
     """One array, drawn over for each frame."""
-    legend, frames = Legend.of(run), run.camera["frame"].tolist()
+    legend, frames = Legend.of(run), run.statuses["frame"].tolist()
     side, events = panel.Panel(run, legend), EventMarks(run, legend)
     pictures = read_ahead(run.video, frames, PICTURE_WIDTH_PX)
     screen = None
     for done, ((picture, bgr), rows, play) in enumerate(
-        zip(pictures, frame_rows(run, frames), by_frame(run.play, frames), strict=True), 1
+        zip(pictures, frame_rows(run, frames), by_frame(run.windows("play"), frames), strict=True), 1
     ):
         draw_overlay(bgr, picture.size_px, run.pitch, rows, legend)
         events.draw(bgr, rows.camera, picture.time_s)

@@ -24,6 +24,7 @@ from aspogamo.files import file_errors
 from aspogamo.game.event import LIKELY
 from aspogamo.game.highlights import Choice
 from aspogamo.run.run import Run
+from aspogamo.run.spool import Spool, Windowed, windows_of
 
 if TYPE_CHECKING:
     from kloppy.domain import TrackingDataset
@@ -72,8 +73,11 @@ def export(
         raise InputError(f"There is no format {format!r}: choose one of {', '.join(ExportFormat)}")
     format = ExportFormat(format)
     choice = _choice(format, events, team, player, least_confidence)
-    run = _excerpt(run if isinstance(run, Run) else Run(run), start_s, end_s, format not in WITHOUT_THE_GAME)
-    if format in FROM_PICTURES and run.camera.empty:
+    run = run if isinstance(run, Run) else Run(run)
+    target = Path(destination or run.folder / "exports" / format)
+    if start_s is not None or end_s is not None:
+        run = _excerpt(run, start_s or 0, float("inf") if end_s is None else end_s, format, target)
+    if format in FROM_PICTURES and run.statuses.empty:
         raise InputError(f"The {format} format describes one video's pictures, and {run.folder} has no camera.csv")
     if format in FROM_PICTURES and "detections" in run.facts.digests and not (run.folder / "detections.csv").exists():
         raise InputError(f"The {format} format needs detections.csv, which {run.folder} has lost: put it back")
@@ -89,7 +93,7 @@ def export(
         ExportFormat.SPADL: partial(write_spadl, least_confidence=least_confidence),
         ExportFormat.CLIPS: partial(clips.write_clips, choice=choice, on_progress=partial(on_progress, "Cutting")),
     }
-    target, number = Path(destination or run.folder / "exports" / format), crc32(ascii(run.name).encode()) % 10**7
+    number = crc32(ascii(run.name).encode()) % 10**7
     endings = tuple(ending.format(number=number) for ending in ENDINGS[format])
     if [target.suffix.lower()] == [Path(f"name{ending}").suffix for ending in endings] and not target.is_dir():
         return _write_new(partial(writers[format], run), target.parent, target.stem, (target.suffix,))
@@ -118,16 +122,23 @@ def _choice(
     return Choice(kinds or usual, team, player, confidence)
 
 
-def _excerpt(run: Run, start_s: float | None, end_s: float | None, with_game: bool) -> Run:
-    if start_s is None and end_s is None:
-        return run
-    bounds_s = start_s or 0, float("inf") if end_s is None else end_s
-    tables = {name: run.table(name) for name in ("tracking", "camera", *(("play", "events") if with_game else ()))}
-    tables = {name: table[table["time_s"].between(*bounds_s)] for name, table in tables.items()}
-    if tables["tracking"].empty:
-        raise InputError(f"{run.folder} has no positions from {bounds_s[0]:g} s to {bounds_s[1]:g} s")
-    tables["detections"] = run.detections[run.detections["frame"].isin(tables["camera"]["frame"])]
-    return Run(run.folder, run.facts, tables | {"views": run.views})
+def _excerpt(run: Run, start_s: float, end_s: float, format: ExportFormat, target: Path) -> Run:
+    """With only the tables that the format needs. Long ones wait on the disk of `target`."""
+
+    def part(name: str, column: str = "time_s", least: float = start_s, most: float = end_s) -> Spool:
+        return Spool(target, (rows[rows[column].between(least, most)] for rows in run.windows(name)))
+
+    tables: dict[str, Windowed] = {"tracking": part("tracking")}
+    if all(rows.empty for rows in windows_of(tables["tracking"])):
+        raise InputError(f"{run.folder} has no positions from {start_s:g} s to {end_s:g} s")
+    if format not in WITHOUT_THE_GAME:
+        tables |= {name: part(name) for name in ("play", "events")}
+    if format in FROM_PICTURES:
+        frames = run.statuses["frame"][run.statuses["time_s"].between(start_s, end_s)]
+        tables |= {name: part(name, "frame", frames.min(), frames.max()) for name in ("camera", "detections")}
+    if format == ExportFormat.STATSBOMB:
+        tables["views"] = run.views
+    return Run(run.folder, run.facts, tables)
 
 
 def _write_new(write: Callable[..., None], folder: Path, stem: str, endings: tuple[str, ...]) -> list[Path]:

@@ -1,6 +1,7 @@
 """Predictions for SoccerNet's game state reconstruction task: each person seen, on the pitch."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,21 +24,24 @@ PREDICTION = (
 
 def write_soccernet(run: Run, path: Path) -> None:
     """`image_id` is the frame, from 0, which the official scorer turns into the id of that image in its clip."""
-    people = people_seen(run).dropna(subset=["x", "y"])
-    x, y = people["x"].to_numpy(), -people["y"].to_numpy()  # their y grows towards the near touchline
-    half_width_m = PERSON_HEIGHT_M * (people["width"] / people["height"].clip(lower=1)).to_numpy() / 2
-    columns = people["frame"], people["id"], _attributes(run, people), x - half_width_m, y, x, y, x + half_width_m, y
+    positions = Positions.of(run, DIRECTION_RATE_HZ)
+    rows = (row for people in people_seen(run) for row in _values(run, positions, people.dropna(subset=["x", "y"])))
     with path.open("w", newline="\n") as file:
         file.write('{"predictions":[')
-        file.writelines(
-            (",\n" if index else "\n") + PREDICTION % row for index, row in enumerate(zip(*columns, strict=True))
-        )
+        file.writelines((",\n" if index else "\n") + PREDICTION % row for index, row in enumerate(rows))
         file.write("\n]}\n")
 
 
-def _attributes(run: Run, people: pd.DataFrame) -> np.ndarray:
+def _values(run: Run, positions: Positions, people: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    """For each row, what `PREDICTION` takes."""
+    x, y = people["x"].to_numpy(), -people["y"].to_numpy()  # their y grows towards the near touchline
+    half_width_m = PERSON_HEIGHT_M * (people["width"] / people["height"].clip(lower=1)).to_numpy() / 2
+    places = x - half_width_m, y, x, y, x + half_width_m, y
+    return zip(people["frame"], people["id"], _attributes(run, positions, people), *places, strict=True)
+
+
+def _attributes(run: Run, positions: Positions, people: pd.DataFrame) -> np.ndarray:
     """Each row's role, side and shirt number, as JSON. The side is the goal that the team defends."""
-    positions = Positions.of(run, DIRECTION_RATE_HZ)
     rows = (positions.frames.searchsorted(people["frame"], side="right") - 1).clip(0)
     texts = np.empty(len(people), object)
     keys = ["player", "team", "role", "home_attacks"]

@@ -21,7 +21,7 @@ def test_the_top_view_has_the_far_touchline_at_the_top(run):
 
 def test_the_top_view_fills_only_seen_players_and_shades_the_error(run):
     view = TopView(run.pitch, 1080)
-    drawn, blank = view.draw(next(by_frame(run.tracking, [0])), Legend.of(run)), view.blank()
+    drawn, blank = view.draw(next(by_frame([run.tracking], [0])), Legend.of(run)), view.blank()
 
     def redness_gained(x_m, y_m):
         u, v = view.to_pixels(np.array([x_m, y_m])).astype(int)
@@ -70,5 +70,6 @@ def test_each_frame_gets_its_own_rows_across_windows_and_gaps(seed):
     random = np.random.default_rng(seed)
     table = pd.DataFrame({"frame": np.sort(random.integers(20, 1500, 3000)), "x": np.arange(3000)})
     frames = np.sort(random.choice(2000, 900, replace=False)).tolist()
-    for frame, rows in zip(frames, by_frame(table, frames), strict=True):
+    windows = [table[table["frame"].between(*bounds)] for bounds in [(0, 9), (10, 99), (100, 1599), (1600, 1700)]]
+    for frame, rows in zip(frames, by_frame(windows, frames), strict=True):
         assert rows["x"].tolist() == np.flatnonzero(table["frame"].to_numpy() == frame).tolist()

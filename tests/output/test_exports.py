@@ -15,6 +15,7 @@ from aspogamo.exports.export import export, to_kloppy
 from aspogamo.exports.formats import ExportFormat
 from aspogamo.football.match import ClockSpan
 from aspogamo.run.run import Run
+from aspogamo.run.spool import Spool
 from aspogamo.video.reader import Video
 
 
@@ -199,6 +200,23 @@ def test_a_second_export_replaces_nothing(run, tmp_path, format):
     second = export(run.folder, format, tmp_path, end_s=1)
     assert first[-1].read_text() == "my edits"
     assert sorted(tmp_path.rglob("*.*")) == sorted(first + second)
+
+
+@pytest.mark.parametrize("format", ["mot", "soccernet", "parquet", "epts", "video"])
+def test_a_part_is_the_same_from_tables_that_come_in_windows(run, tmp_path, format):
+    def in_windows(table):
+        return Spool(tmp_path, (rows for _, rows in table.groupby(table["frame"] // 4)))
+
+    tables = {name: run.table(name) for name in [*run.facts.tables, "play", "events"]}
+    windowed = tables | {name: in_windows(tables[name]) for name in ("tracking", "detections", "camera", "play")}
+    whole, parts = (
+        export(Run(run.folder, run.facts, each), format, tmp_path, start_s=1, end_s=2)[-1]
+        for each in (tables, windowed)
+    )
+    if format == "parquet":
+        pd.testing.assert_frame_equal(pd.read_parquet(whole), pd.read_parquet(parts), check_categorical=False)
+    else:
+        assert whole.read_bytes() == parts.read_bytes()
 
 
 def test_a_failed_export_leaves_nothing_behind(run, altered, tmp_path):
