@@ -24,6 +24,7 @@ from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.folder import CALIBRATION_FILE, Folder
 from aspogamo.run.names import PLAYERS_FILE
 from aspogamo.run.run import Run
+from interpolation.course import TEAMS
 
 BY_HAND_FILE = "calibration_by_hand.json"
 WARM_S = 300.0
@@ -100,7 +101,7 @@ class OpenMatch:
         return {
             "key": self.key,
             "name": Path(listing.videos[0]).stem if listing.videos else self.folder.name,
-            "teams": [listing.options.get(f"{team}_name") for team in ("home", "away")],
+            "teams": [listing.options.get(f"{team}_name") for team in TEAMS],
             "folder": str(self.folder),
             "added_s": listing.added_s,
             "has_video": bool(listing.videos),

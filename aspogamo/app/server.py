@@ -18,6 +18,7 @@ from aspogamo.app.workspace import Workspace
 from aspogamo.errors import AspogamoError, InputError, Refusal
 from aspogamo.review.line_up import read_line_up
 from aspogamo.review.naming import Doubt
+from interpolation.course import TEAMS
 
 PACKAGE = Path(aspogamo.__file__).parent
 MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -90,7 +91,7 @@ def _library_routes(workspace: Workspace) -> Blueprint:
     @routes.post("/line-up")
     def read_line_up_file() -> dict[str, Any]:
         """The file comes as the request's body."""
-        team_names = {team: request.args.get(team) or team for team in ("home", "away")}
+        team_names = {team: request.args.get(team) or team for team in TEAMS}
         with TemporaryDirectory(prefix="aspogamo-") as scratch:
             (path := Path(scratch, "line_up.csv")).write_bytes(request.get_data())
             try:

@@ -9,10 +9,10 @@ import webcolors
 
 from aspogamo.colour.outfits import to_lab
 from aspogamo.errors import InputError
+from interpolation.course import TEAMS
 
 Bgr = tuple[int, int, int]
 
-TEAMS = ("home", "away")
 HUES = {18: "red", 41: "orange", 72: "yellow", 165: "green", 255: "blue", 310: "purple", 360: "red"}  # up to a degree
 # CIELAB chromas that are only a cast: of the light, on dark and on white cloth, and of grass that is blurred into it.
 DARK_CAST, WHITE_CAST, GRASS_CAST = 12.0, 19.0, 24.0

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import interpolation
-from aspogamo.errors import InputError
+from aspogamo.errors import InputError, back_end_errors
 from aspogamo.football.match import Match
 from aspogamo.football.pitch import Pitch
-from aspogamo.pipeline.results import RATE_WITHOUT_VIDEO_HZ, back_end_errors, check_results, publish
+from aspogamo.pipeline.results import RATE_WITHOUT_VIDEO_HZ, check_results, publish
 from aspogamo.pipeline.typed_names import with_typed_names
 from aspogamo.run.facts import Facts
 from aspogamo.run.folder import Folder, folder_for

@@ -1,15 +1,15 @@
 """The last two steps of every command that ends in `tracking.csv`: the back end, and the files."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 import interpolation
-from aspogamo.errors import InputError
+from aspogamo.errors import back_end_errors
 from aspogamo.files import file_errors
 from aspogamo.football.match import Match
 from aspogamo.report.page import report_html
@@ -41,15 +41,6 @@ def check_results(folder: Folder, tables: Sequence[str]) -> None:
         Run(folder.path)
         names.remove(PLAYERS_FILE)
     folder.check(names)
-
-
-@contextmanager
-def back_end_errors() -> Iterator[None]:
-    """The back end knows nothing of aspogamo, so it has an InputError of its own."""
-    try:
-        yield
-    except interpolation.InputError as error:
-        raise InputError(str(error)) from error
 
 
 def estimate_paths(

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-import interpolation
-from aspogamo.errors import InputError
+from aspogamo.errors import InputError, back_end_errors
 from aspogamo.football.line_up import Entry
 from aspogamo.run.names import LARGEST_NUMBER
 from interpolation.tables import column_names, read_table, refuse_rows
@@ -19,15 +18,9 @@ SHIRT_HEADING = f"(shirt|jersey|squad|kit|uniform|back|rug|rücken|trikot){NUMBE
 OTHER_COUNTS = "(^|_)(age|height|weight|caps|goals|assists|apps|appearances|games|matches|minutes|rating|cards)(_|$)"
 
 
+@back_end_errors()
 def read_line_up(path: Path, team_names: Mapping[str, str]) -> list[Entry]:
     """`team_names` are the run's, by `home` and `away`: the file may call the teams by either."""
-    try:
-        return _entries(path, team_names)
-    except interpolation.InputError as error:
-        raise InputError(str(error)) from error
-
-
-def _entries(path: Path, team_names: Mapping[str, str]) -> list[Entry]:
     headings = _number_columns(path)
     table = read_table(path, ["name"], ["team", *headings], numbers=headings)
     if table.empty:
