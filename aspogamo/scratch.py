@@ -42,7 +42,7 @@ class ScratchFile:
 
 
 class ScratchArray:
-    """Indexed by a row, a slice or an array of rows, it gives what an array would."""
+    """Indexed by a row, a slice, flags or an array of rows, it gives what an array would."""
 
     def __init__(self, first: np.ndarray, file: ScratchFile | None = None) -> None:
         self._file, self._none = file or ScratchFile(), first[:0].copy()
@@ -72,7 +72,7 @@ class ScratchArray:
         if np.ndim(rows) == 0:
             row = range(len(self))[rows]
             return self._between(row, row + 1)[0]
-        rows = np.asarray(rows, int)
+        rows = np.flatnonzero(rows) if np.asarray(rows).dtype == bool else np.asarray(rows, int)
         rows = np.where(rows < 0, rows + len(self), rows)
         values, order = self._room(len(rows)), np.argsort(rows, kind="stable")
         blocks = rows[order] // max(READ_BYTES // self._room(1).nbytes, 1)

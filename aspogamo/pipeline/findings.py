@@ -25,7 +25,7 @@ from aspogamo.review.corrections import Corrections
 from aspogamo.run.facts import Facts
 from aspogamo.run.folder import Folder
 from aspogamo.run.migration import nested_match
-from aspogamo.scratch import ScratchTable, Table
+from aspogamo.scratch import Array, ScratchArray, ScratchTable, Table
 from aspogamo.settings import Settings
 from interpolation.parts import PART_ROWS, in_parts
 
@@ -49,7 +49,7 @@ class Findings:
     shots: np.ndarray
     status: np.ndarray
     parameters: np.ndarray
-    homographies: np.ndarray
+    homographies: Array
     stretches: np.ndarray  # the number of each frame's unbroken stretch of play; -1 outside them
 
     period_starts: np.ndarray  # frames; empty unless the user said
@@ -108,14 +108,14 @@ class Findings:
         return replace(match, left_out=parts_of(codes, self.frames, self.times_s))
 
     def save(self, folder: Folder) -> None:
-        shapes = {name: getattr(self, name).shape for name in ARRAYS}
+        shapes = {name: getattr(self, name)[:].shape for name in ARRAYS}
         header = {"version": VERSION, "facts": asdict(self.facts), "settings": self.settings.model_dump()}
         with whole_file(folder.private / FILE_NAME) as partial, zipfile.ZipFile(partial, "w") as archive:
             archive.writestr("header.json", json.dumps(header | {"shapes": shapes}))
             for name in (*TABLES, *ARRAYS):
                 held = getattr(self, name)
                 with archive.open(f"{name}.parquet", "w", force_zip64=True) as file:
-                    _write_table(held if name in TABLES else pd.DataFrame({name: held.ravel()}, copy=False), file)
+                    _write_table(held if name in TABLES else pd.DataFrame({name: held[:].ravel()}, copy=False), file)
         (folder.private / FILE_NAME_1).unlink(missing_ok=True)
 
     @classmethod
@@ -131,6 +131,7 @@ class Findings:
             raise InputError(f"{folder} was written by a later version of aspogamo: upgrade, or track it again")
         lacking = PARAMETER_COUNT - parts["parameters"].shape[1]  # earlier cameras had no fisheye term
         parts["parameters"] = np.pad(parts["parameters"], ((0, 0), (0, lacking)))
+        parts["homographies"] = ScratchArray(parts["homographies"])
         return cls(Facts.from_dict(header["facts"]), Settings(**header["settings"]), **parts)
 
 
@@ -154,12 +155,18 @@ def _read_tracks(file: IO[bytes]) -> ScratchTable:
 
 
 def _read(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    def table(name: str) -> pd.DataFrame:
+        return pq.ParquetFile(archive.open(f"{name}.parquet")).read(use_threads=False).to_pandas(use_threads=False)
+
     with zipfile.ZipFile(path) as archive:
         header = json.loads(archive.read("header.json"))
-        parts: dict[str, Any] = {name: pd.read_parquet(archive.open(f"{name}.parquet")) for name in ("ball", "views")}
+        parts: dict[str, Any] = {name: table(name) for name in ("ball", "views")}
         parts["tracks"] = _read_tracks(archive.open("tracks.parquet"))
         for name, shape in header["shapes"].items():
-            parts[name] = pd.read_parquet(archive.open(f"{name}.parquet"))[name].to_numpy().reshape(shape)
+            parts[name] = table(name)[name].to_numpy(copy=True).reshape(shape)
+    codes, statuses = pd.factorize(parts["status"])
+    parts["status"] = statuses[codes]  # three strings, and not one for each frame
+    pa.default_memory_pool().release_unused()
     return header, parts
 
 

@@ -22,6 +22,7 @@ from aspogamo.pipeline.progress import OnProgress, logged_stage
 from aspogamo.pipeline.witnesses import players_of, witnesses_of
 from aspogamo.pipeline.workers import Workers
 from aspogamo.run.facts import Facts
+from aspogamo.scratch import ScratchArray
 from aspogamo.settings import Settings
 from aspogamo.video.reader import Video
 
@@ -92,7 +93,7 @@ def gather(
         shots=timeline.shots(all_frames),
         status=status,
         parameters=np.where(has_camera[:, None], cameras.parameters, np.nan),
-        homographies=cameras.homographies(),
+        homographies=ScratchArray(cameras.homographies()),
         stretches=stretches,
         period_starts=_period_starts(video, settings),
         tracks=tracks,

@@ -22,10 +22,12 @@ from aspogamo.pipeline.in_order import divided, run_in_order, with_margins
 from aspogamo.pipeline.workers import Workers
 from aspogamo.scratch import ScratchTable
 from aspogamo.timing import usual_step_s
+from aspogamo.tracking.boxes import BOX_COLUMNS
 from aspogamo.tracking.table import first_rows
 from aspogamo.tracking.tracks import track_people
 
 MARGIN_S = 5.0  # longer than a person goes unseen within a track and is then decided on, and than a ball flies
+BALL_TYPES = {"frame": np.int32} | dict.fromkeys(["x", "y", "z", "sigma_m", *BOX_COLUMNS], np.float32)
 DETECTION = ["frame", "detection"]
 
 
@@ -93,7 +95,7 @@ def _follow(
     views = _views({frame: camera for frame, _, _, camera in scans.values() if frame in own_frames}, pitch)
     lead_in = tracks.loc[tracks["frame"] < own_frames.start, [*DETECTION, "track"]]
     tracks, ball = (table[table["frame"].between(own_frames.start, own_frames.stop - 1)] for table in (tracks, ball))
-    return Followed(tracks, lead_in, ball, views)
+    return Followed(tracks, lead_in, ball.astype(BALL_TYPES), views)
 
 
 def _views(cameras: dict[int, Camera], pitch: Pitch) -> pd.DataFrame:
@@ -127,8 +129,7 @@ class _Joiner:
         tracks = self._tracks
         if not (owners := tracks["track"]).is_monotonic_increasing:
             tracks = tracks.take(np.argsort(owners.to_numpy(), kind="stable"))
-        balls = [ball for ball in self._balls if len(ball)] or self._balls
-        return tracks, pd.concat(balls, ignore_index=True), pd.concat(self._views, ignore_index=True)
+        return tracks, pd.concat(self._balls, ignore_index=True), pd.concat(self._views, ignore_index=True)
 
     def _numbers(self, piece: Followed) -> np.ndarray:
         """Of each row's track, in the whole video."""

@@ -13,6 +13,7 @@ from scipy.interpolate import CubicSpline
 from interpolation.best.beliefs import kernel
 from interpolation.best.limits import humanly
 from interpolation.match import RADIUS_PER_SIGMA, Path, Sightings
+from interpolation.parts import in_parts
 
 RESIDUAL_S = 1.2  # T: longer is smoother, and carries a turn at the edge of the view further
 RESIDUAL_M2 = 1.0
@@ -34,17 +35,23 @@ def jitter_m(seen: Sightings) -> np.ndarray:
         np.where(stated, seen.sigma_m / np.median(seen.sigma_m[stated]), 1) if stated.any() else np.ones(len(seen))
     )
     order = np.argsort(seen.slot, kind="stable")
-    slot, time_s, xy = seen.slot[order], seen.time_s[order], seen.xy[order]
-    middle = 1 + np.flatnonzero((slot[2:] == slot[:-2]) & (time_s[2:] - time_s[:-2] <= MAX_CHORD_S))
-    if not len(middle):
+    parts = (order[part.start : part.stop + 2] for part in in_parts(len(order)))
+    squares_m2, bends_m2 = np.hstack([_off_chords_m2(seen, rows) for rows in parts])
+    if not len(squares_m2):
         return np.where(stated, seen.sigma_m, UNKNOWN_JITTER_M)
+    noise_m2 = np.median(squares_m2) / MEDIAN_SQUARE - np.median(bends_m2)
+    return np.maximum(np.sqrt(max(noise_m2, 0)) * relative, MIN_JITTER_M)
+
+
+def _off_chords_m2(seen: Sightings, rows: np.ndarray) -> np.ndarray:
+    """For rows between two others: their squared distances from the chord, and the part that running explains."""
+    slot, time_s, xy = seen.slot[rows], seen.time_s[rows], seen.xy[rows]
+    middle = 1 + np.flatnonzero((slot[2:] == slot[:-2]) & (time_s[2:] - time_s[:-2] <= MAX_CHORD_S))
     before_s, after_s = time_s[middle] - time_s[middle - 1], time_s[middle + 1] - time_s[middle]
     share = before_s / (before_s + after_s)
     off_chord = xy[middle] - xy[middle - 1] - share[:, None] * (xy[middle + 1] - xy[middle - 1])
-    gain = 1 + share**2 + (1 - share) ** 2
     bend_m2 = ACCELERATION_M2_S3 * before_s * after_s**2 * share / 3
-    noise_m2 = np.median((off_chord**2).sum(axis=1) / gain) / MEDIAN_SQUARE - np.median(bend_m2 / gain)
-    return np.maximum(np.sqrt(max(noise_m2, 0)) * relative, MIN_JITTER_M)
+    return np.array([(off_chord**2).sum(axis=1), bend_m2]) / (1 + share**2 + (1 - share) ** 2)
 
 
 def draw_path(

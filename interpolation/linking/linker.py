@@ -27,6 +27,7 @@ ROUNDS_BETWEEN_SEARCHES = 3  # for substitutions
 DRAWS = 12  # of each chain
 TEMPERATURE = 0.8
 CHAINS, CHAIN_TRACKLETS = (2, 5), 2500  # least and most; shorter input gets more, up to this many tracklets in all
+CLIP_S, CLIP_CHAINS = 60, 3  # with less time on air there are few likely answers, and so many chains find them
 RELINKING_ROUNDS, RELINKING_DRAWS = 2, 4  # after a correction; the draws are for each chain that would be run
 AGREEMENT = 8.0  # log ratio in the last dealing for the slot that every draw gave
 LOYALTY = 40.0  # and for the slot that the user saw, so that a correction changes only what it must
@@ -119,7 +120,8 @@ def link_alone(
 
 
 def _chain_count(clues: Clues) -> int:
-    return int(np.clip(CHAIN_TRACKLETS // len(clues.tracklets), *CHAINS))
+    most = CLIP_CHAINS if clues.scene.on_air.sum() < CLIP_S else CHAINS[1]
+    return int(np.clip(CHAIN_TRACKLETS // len(clues.tracklets), CHAINS[0], most))
 
 
 def _is_upset(clues: Clues, shown: np.ndarray, changes: Sequence[Change]) -> np.ndarray:

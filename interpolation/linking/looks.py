@@ -5,7 +5,7 @@ import numpy as np
 from interpolation.linking.evidence import Looks
 from interpolation.linking.tracklets import Tracklets
 from interpolation.match import NOBODY
-from interpolation.parts import sums_by
+from interpolation.parts import PART_ROWS, in_parts, sums_by
 
 CLEAR_S = 1.0  # a tracklet in clear sight for this long tells half of what a long one does
 LEAST_VARIANCE = 0.01  # between people, along a direction that does not tell them apart
@@ -27,7 +27,8 @@ class Likeness:
         members = (spells == np.arange(count)[:, None]).astype(float)
         precisions = members @ self._precisions + 1 / self._between
         pulls = members @ (self._precisions * self._means)
-        fits = np.stack([self._log_density(*known) for known in zip(precisions, pulls, strict=True)], axis=1)
+        parts = in_parts(count, PART_ROWS // len(spells) + 1)
+        fits = np.vstack([self._log_density(precisions[part, None], pulls[part, None]) for part in parts]).T
         held = np.flatnonzero(spells != NOBODY)
         without = precisions[spells] - self._precisions, pulls[spells] - self._precisions * self._means
         with np.errstate(invalid="ignore", divide="ignore"):  # those left out are not used
@@ -37,4 +38,4 @@ class Likeness:
 
     def _log_density(self, precisions: np.ndarray, pulls: np.ndarray) -> np.ndarray:
         variances = 1 / precisions + 1 / self._precisions
-        return -((self._means - pulls / precisions) ** 2 / variances + np.log(variances)).sum(axis=1) / 2
+        return -((self._means - pulls / precisions) ** 2 / variances + np.log(variances)).sum(axis=-1) / 2

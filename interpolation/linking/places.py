@@ -17,6 +17,7 @@ from interpolation.linking.spells import Spells
 from interpolation.linking.tracklets import Tracklets
 from interpolation.linking.travel import TAIL_DEGREES, absences, fitted_variances_m2
 from interpolation.match import NOBODY
+from interpolation.parts import WIDE_ROWS, in_parts
 
 PLACE_SIGMA_M = (4.0, 6.0)  # of a usual place about its match in the stock formation
 HABIT_SIGMA_M = 1.5  # of each further term of the regression
@@ -48,7 +49,8 @@ class Places:
     def fits(self) -> np.ndarray:
         """(tracklets, slots): the log likelihood of each path given its start, less that in its best slot."""
         tracklets = self._tracklets
-        along = self._log_density(tracklets.sample_xy, tracklets.sample_steps)
+        parts = in_parts(len(tracklets.sample_xy), WIDE_ROWS)
+        along = np.vstack([self._log_density(tracklets.sample_xy[at], tracklets.sample_steps[at]) for at in parts])
         counts = np.diff(self._sample_starts, append=len(along))
         shares = (tracklets.times_s[:, 1] - tracklets.times_s[:, 0]) / (MEMORY_S * counts)
         start, end = (

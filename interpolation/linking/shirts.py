@@ -109,7 +109,7 @@ def sure_numbers(chances: np.ndarray) -> dict[int, int]:
 def _shared_out(log_odds: np.ndarray) -> np.ndarray:
     """No two team-mates share a number, so taking another's costs what he would lose by giving it up."""
     owners, worn = linear_sum_assignment(log_odds, maximize=True)
-    unworn = logsumexp(np.delete(log_odds[owners], worn, axis=1), axis=1)
+    unworn = np.logaddexp.reduce(np.delete(log_odds[owners], worn, axis=1), axis=1)
     losses = np.logaddexp(log_odds[owners, worn] - unworn, 0).clip(max=1e6)
     log_odds[:, worn] -= losses * (np.arange(len(log_odds))[:, None] != owners)
     return log_odds

@@ -1,5 +1,7 @@
 """Tracks cut wherever they may have changed person: at jumps, gaps, meetings with team-mates and changes of number."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
@@ -8,7 +10,7 @@ from interpolation.best.detail import UNKNOWN_JITTER_M, jitter_m
 from interpolation.linking.evidence import Evidence
 from interpolation.linking.following import LONGEST_STEP_S, follow, make_tracks
 from interpolation.match import NOBODY, Sightings
-from interpolation.parts import ByRow, groups_in_parts, runs_in_parts
+from interpolation.parts import WIDE_ROWS, ByRow, groups_in_parts, runs_in_parts
 
 MEETING_M, MEETING_M_S = 1.5, 2.5  # team-mates this near can be confused; the longer between frames, the further
 MEETING_WINDOW_S = 3.0  # two who stay together are cut this often
@@ -140,11 +142,12 @@ def _number_changes(rows: np.ndarray, log_ratios: ByRow, pieces: np.ndarray) -> 
     """For each piece whose readings are of one number and then of another, the row halfway between them."""
     order, cuts = np.argsort(rows, kind="stable"), []
     rows = rows[order]
-    bounds = np.flatnonzero(np.diff(pieces[rows], prepend=-1, append=-1))
-    for first, stop in zip(bounds[:-1][np.diff(bounds) > 1], bounds[1:][np.diff(bounds) > 1], strict=True):
-        sums = np.cumsum(log_ratios[order[first:stop]], axis=0, dtype=float)
-        gains = sums[:-1].max(axis=1) + (sums[-1] - sums[:-1]).max(axis=1) - sums[-1].max()
-        if gains.max() > OTHER_NUMBER:
-            at = first + int(gains.argmax())
-            cuts += [(rows[at] + rows[at + 1] + 1) // 2] * int(rows[at] < rows[at + 1])
+    for part in runs_in_parts(np.flatnonzero(np.diff(pieces[rows], prepend=-1)), len(rows), WIDE_ROWS):
+        own, ratios = rows[part], log_ratios[order[part]]
+        for first, stop in pairwise(np.flatnonzero(np.diff(pieces[own], prepend=-1, append=-1)).tolist()):
+            sums = np.cumsum(ratios[first:stop], axis=0, dtype=float)
+            gains = sums[:-1].max(axis=1) + (sums[-1] - sums[:-1]).max(axis=1) - sums[-1].max()
+            if gains.max(initial=0) > OTHER_NUMBER:
+                at = first + int(gains.argmax())
+                cuts += [(own[at] + own[at + 1] + 1) // 2] * int(own[at] < own[at + 1])
     return cuts
