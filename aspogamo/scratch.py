@@ -73,6 +73,8 @@ class ScratchArray:
             row = range(len(self))[rows]
             return self._between(row, row + 1)[0]
         rows = np.flatnonzero(rows) if np.asarray(rows).dtype == bool else np.asarray(rows, int)
+        if len(rows) and not -len(self) <= rows.min() <= rows.max() < len(self):
+            raise IndexError(f"There are only {len(self)} rows")
         rows = np.where(rows < 0, rows + len(self), rows)
         values, order = self._room(len(rows)), np.argsort(rows, kind="stable")
         blocks = rows[order] // max(READ_BYTES // self._room(1).nbytes, 1)

@@ -129,7 +129,7 @@ class KnowingUser:
 
     def _outcome(self, corrections: Corrections) -> Outcome:
         findings = self.findings
-        linked, _ = findings.link(corrections)
+        linked, _ = findings.link(corrections, again=True)
         size_px = findings.facts.size_px
         found = fill_frames(
             linked.rows, findings.frames, findings.times_s, findings.parameters, findings.shots, size_px

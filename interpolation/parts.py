@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 PART_ROWS = 20_000
-WIDE_ROWS = 2_000  # in a part, where a row holds a hundred numbers
+WIDE_ROWS = 1_000  # in a part, where a row holds a hundred numbers
 
 
 class ByRow(Protocol):

@@ -52,7 +52,7 @@ def link_and_save(folder: Path, code: str) -> None:
     """`code` is the app's `CODE`, which is not this process's if aspogamo was upgraded meanwhile."""
     findings = held_findings(folder, source := findings_stamp(folder))
     corrections = Corrections.load(folder, findings.facts.match.kit_colours)
-    linked, warnings = findings.link(corrections)
+    linked, warnings = findings.link(corrections, again=True)
     path = linking_path(folder, linking_key(source, corrections.steps, code))
     Linking(linked.rows, linked.links, linked.match, warnings).save(path)
     for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-KEPT]:

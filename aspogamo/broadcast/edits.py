@@ -11,7 +11,7 @@ from scipy.ndimage import maximum_filter, median_filter
 
 from aspogamo.broadcast.footage import Footage, rows_after, runs_of
 from aspogamo.broadcast.measures import FROZEN_LEVELS, are_copies
-from aspogamo.broadcast.shots import CUT_LIKENESS, colour_of, detail_of, likeness
+from aspogamo.broadcast.shots import CUT_LIKENESS, colour_of, likeness_of
 from aspogamo.broadcast.wipes import find_wipes
 
 NEIGHBOURS = np.array([1, 1, 0, 1, 1], bool)  # the steps that one is compared with
@@ -135,4 +135,4 @@ def _transition_rows(footage: Footage, transitions: Sequence[range]) -> np.ndarr
 
 
 def _likeness(footage: Footage, first_row: int, second_row: int) -> float:
-    return likeness(detail_of(footage.signatures[first_row]), detail_of(footage.signatures[second_row]))
+    return likeness_of(footage.signatures[first_row], footage.signatures[second_row])

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from aspogamo.broadcast.graphics import middle_of
-from aspogamo.broadcast.shots import band_of, detail_of, green_share, grey_of, likeness
+from aspogamo.broadcast.shots import band_of, green_share, grey_of
 from aspogamo.broadcast.wipes import REACH_S, novelties
 
 ENERGY_BLOCKS = (3, 2)  # a dissolve's dip must show in most of them: a caption that fades dims only one or two
@@ -26,9 +26,9 @@ MEASURES = np.dtype(
 )
 
 
-def measure_pictures(signatures: np.ndarray, times_s: np.ndarray) -> np.ndarray:
+def measure_pictures(signatures: np.ndarray, times_s: np.ndarray, likenesses: np.ndarray) -> np.ndarray:
     measures = np.zeros(len(signatures), MEASURES)
-    measures["likeness"] = [1.0, *(likeness(*pair) for pair in pairwise(map(detail_of, signatures)))]
+    measures["likeness"] = likenesses
     measures["is_repeat"] = [False, *(are_copies(*pair) for pair in pairwise(signatures))]
     measures["is_readable"], measures["green_share"] = signatures[:, 0] > 0, green_share(signatures)
     measures["novelty"] = novelties(signatures, times_s)

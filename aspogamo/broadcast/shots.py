@@ -35,7 +35,11 @@ def is_cut(previous_signature: np.ndarray, signature: np.ndarray) -> bool:
 
     Quick action in a close-up can pass for a cut. The timeline, which sees both ways, joins such shots again.
     """
-    return likeness(detail_of(previous_signature), detail_of(signature)) < CUT_LIKENESS
+    return likeness_of(previous_signature, signature) < CUT_LIKENESS
+
+
+def likeness_of(previous_signature: np.ndarray, signature: np.ndarray) -> float:
+    return likeness(detail_of(previous_signature), detail_of(signature))
 
 
 def grey_of(signatures: np.ndarray) -> np.ndarray:

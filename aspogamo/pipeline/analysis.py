@@ -31,6 +31,7 @@ class Analysis:
     camera: Any  # one CAMERA_RECORD
     people: People
     balls: BallCandidates
+    likeness: float = 1.0  # of the signature to that of the analysed frame before
     clock_s: int = UNREAD  # as the burned-in clock shows it
 
 

@@ -72,8 +72,11 @@ class Findings:
         tables = {name: getattr(self, name)[rows] for name, rows in kept.items() if not rows.all()}
         return replace(self, facts=facts, status=status, stretches=stretches, **tables)
 
-    def link(self, corrections: Corrections) -> tuple[Linked, list[str]]:
-        """Give the tracks their identities. Also returns a warning for each correction that could not be applied."""
+    def link(self, corrections: Corrections, again: bool = False) -> tuple[Linked, list[str]]:
+        """Give the tracks their identities. Also returns a warning for each correction that could not be applied.
+
+        If they will be linked `again`, most of the work is kept in memory for then.
+        """
         live = self.without_replays(corrections)
         corrections, constraints, warnings = corrections.applied_to(live.tracks, len(self.times_s))
         is_marked = corrections.is_live(self.frames)
@@ -82,7 +85,7 @@ class Findings:
             match, views = live._match(is_marked), live.views.assign(time_s=self.times_s[live.views["frame"]])
             self._unaided.clear()
             self._unaided[key] = match, Unaided(live.tracks, match, views)
-        match, unaided = self._unaided[key]
+        match, unaided = self._unaided[key] if again else self._unaided.pop(key)
         linked = unaided.corrected(told(match, self.settings, corrections, self.times_s), constraints)
         return replace(linked, match=named(linked, corrections)), warnings
 
@@ -149,14 +152,16 @@ def _write_table(table: Table, file: IO[bytes]) -> None:
 def _read_tracks(file: IO[bytes]) -> ScratchTable:
     stored = pq.ParquetFile(file, pre_buffer=False)
     tracks = ScratchTable.like(stored.schema_arrow.empty_table().to_pandas())
-    for part in stored.iter_batches(PART_ROWS, use_threads=False):
-        tracks.append(part.to_pandas(use_threads=False))
+    for group in range(stored.num_row_groups):  # a reader of them all keeps what it has read
+        for part in stored.iter_batches(PART_ROWS, [group], use_threads=False):
+            tracks.append(part.to_pandas(use_threads=False))
     return tracks
 
 
 def _read(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
     def table(name: str) -> pd.DataFrame:
-        return pq.ParquetFile(archive.open(f"{name}.parquet")).read(use_threads=False).to_pandas(use_threads=False)
+        stored = pq.ParquetFile(archive.open(f"{name}.parquet"), pre_buffer=False)
+        return stored.read(use_threads=False).to_pandas(use_threads=False)
 
     with zipfile.ZipFile(path) as archive:
         header = json.loads(archive.read("header.json"))

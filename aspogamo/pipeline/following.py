@@ -22,7 +22,6 @@ from aspogamo.pipeline.progress import OnProgress, logged_stage
 from aspogamo.pipeline.witnesses import players_of, witnesses_of
 from aspogamo.pipeline.workers import Workers
 from aspogamo.run.facts import Facts
-from aspogamo.scratch import ScratchArray
 from aspogamo.settings import Settings
 from aspogamo.video.reader import Video
 
@@ -84,6 +83,7 @@ def gather(
         speed_bands=settings.speed_bands,
         warnings=[*video.damage, *of_speed, *timeline.warnings, *_kit_warnings(calibration)],
     )
+    cameras.parameters[~has_camera] = np.nan
     return Findings(
         facts=facts,
         settings=settings,
@@ -92,8 +92,8 @@ def gather(
         frames=all_frames,
         shots=timeline.shots(all_frames),
         status=status,
-        parameters=np.where(has_camera[:, None], cameras.parameters, np.nan),
-        homographies=ScratchArray(cameras.homographies()),
+        parameters=cameras.parameters,
+        homographies=cameras.homographies(),
         stretches=stretches,
         period_starts=_period_starts(video, settings),
         tracks=tracks,

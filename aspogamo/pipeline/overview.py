@@ -60,6 +60,6 @@ def _look(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The smoothed cameras and the measures of the `own` rows. The other two slices have the margins of each."""
     smoothed = smooth(files.read(heard, "camera").cameras, slice(own.start - heard.start, own.stop - heard.start))
-    pictures = files.read(compared, "signature")
-    measures = measure_pictures(pictures.signatures, pictures.times_s)
+    pictures = files.read(compared, "signature", "likeness")
+    measures = measure_pictures(pictures.signatures, pictures.times_s, pictures.columns["likeness"])
     return smoothed, measures[own.start - compared.start : own.stop - compared.start]

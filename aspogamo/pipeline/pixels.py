@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from aspogamo.ball.candidates import BallCandidates
 from aspogamo.broadcast.clock_reader import ClockReader
-from aspogamo.broadcast.shots import is_cut, signature
+from aspogamo.broadcast.shots import CUT_LIKENESS, likeness_of, signature
 from aspogamo.camera.aiming import gap_px
 from aspogamo.camera.fit.first_fit import find_on_rig
 from aspogamo.camera.follow.follower import CameraFollower
@@ -85,7 +85,9 @@ class _Chunk:
             clock.add(picture)
             nothing = new_record(Verdict.OTHER), People.nobody(), BallCandidates.none()
             blank = Analysis(picture.frame, picture.time_s, signature(picture), *nothing)
-            if self._analyses and is_cut(self._analyses[-1].signature, blank.signature):
+            if self._analyses:
+                blank = replace(blank, likeness=likeness_of(self._analyses[-1].signature, blank.signature))
+            if blank.likeness < CUT_LIKENESS:
                 self._shot, self._unsure, self._until_search, self._verdict = None, 0, 0, Verdict.OTHER
             analysis = self._follow(picture, blank) or self._search(picture, blank)
             self._unsure = self._unsure + 1 if analysis.camera["verdict"] <= Verdict.CONTRADICTED else 0

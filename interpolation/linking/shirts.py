@@ -68,21 +68,23 @@ class Shirts:
         """In order of time, each few seconds of a tracklet's readings: the tracklet, and their log ratios."""
         rows = self._readings.rows
         keys, of_row = np.unique(np.c_[self._clock_s[rows] // BURST_S, self._of_row[rows]], axis=0, return_inverse=True)
-        sums = sums_by(of_row, len(keys), self._readings.log_ratios)
-        for part in in_parts(len(sums), WIDE_ROWS):
-            sums[part] = np.log(self._bounded(sums[part]))
-        return keys[:, 1].astype(int), sums
+        ratios = self._bounded(sums_by(of_row, len(keys), self._readings.log_ratios))
+        return keys[:, 1].astype(int), np.log(ratios, out=ratios)
 
     def _bounded(self, sums: np.ndarray) -> np.ndarray:
-        return np.exp(sums - logsumexp(sums + self.log_prior, axis=1, keepdims=True)) + ALL_WRONG
+        """In place."""
+        for part in in_parts(len(sums), WIDE_ROWS):
+            sums[part] = np.exp(sums[part] - logsumexp(sums[part] + self.log_prior, axis=1, keepdims=True)) + ALL_WRONG
+        return sums
 
     def fits(self, spells: np.ndarray, count: int, known: dict[int, int]) -> np.ndarray:
         """(read, count): log ratios for each spell. `spells` are the read tracklets'; none vouches for itself."""
         beliefs = self._beliefs(spells, count, known)
         fits = np.log(self._ratios @ softmax(beliefs, axis=1).T)
-        held = np.flatnonzero(spells != NOBODY)
-        without = softmax(beliefs[spells[held]] - self.log_ratios[held], axis=1)
-        fits[held, spells[held]] = np.log((without * self._ratios[held]).sum(axis=1))
+        for part in in_parts(len(spells), WIDE_ROWS):
+            held = part.start + np.flatnonzero(spells[part] != NOBODY)
+            without = softmax(beliefs[spells[held]] - self.log_ratios[held], axis=1)
+            fits[held, spells[held]] = np.log((without * self._ratios[held]).sum(axis=1))
         return fits
 
     def chances(self, spells: np.ndarray, count: int, known: dict[int, int]) -> np.ndarray:

@@ -55,7 +55,7 @@ class Tracklets:
         is_given = ~is_new[first] & (evidence.track[self.first_rows] != NOBODY)
         self.follows = np.where(is_given, self.of_row[order[first - 1]], NOBODY).astype(int)  # what it was cut from
         self.bonds = np.where(is_given, bonds[first], 0.0).astype(float)
-        self.step_s = _usual_step_s(clock_s, is_new)
+        self.step_s = _step_within_runs_s(clock_s, is_new)
 
         # A sample is a tracklet's row nearest to a step. They are in order of tracklet, and each has at least one.
         nearest = np.concatenate([part.start + _nearest_to_steps(clock_s[part], is_first[part]) for part in parts])
@@ -112,14 +112,15 @@ def _jitter_m(clock_s: np.ndarray, xy: np.ndarray, sigma_m: np.ndarray, track: n
     return jitter_m(Sightings(clock_s, xy, sigma_m, visible=track, team=track, track=track, slot=track))
 
 
-def _usual_step_s(clock_s: np.ndarray, is_new: np.ndarray) -> float:
+def _step_within_runs_s(clock_s: np.ndarray, is_new: np.ndarray) -> float:
+    """The usual one, and at most a second. Sparse input may have no run of two rows."""
     steps_s = np.diff(clock_s, prepend=0)[~is_new]
     return min(float(np.median(steps_s)), 1.0) if len(steps_s) else 1.0
 
 
 def _meetings(clock_s: np.ndarray, xy: np.ndarray, track: np.ndarray, restarts: np.ndarray) -> np.ndarray:
     """The rows that start anew because two tracks came close. Both are cut at one time, so that they can cross."""
-    step_s = _usual_step_s(clock_s, restarts)
+    step_s = _step_within_runs_s(clock_s, restarts)
     reach_m = MEETING_M + MEETING_M_S * step_s
     found = []
     for rows in groups_in_parts(clock_s.astype(np.int32)):

@@ -13,7 +13,7 @@ from aspogamo.broadcast.digits import UNREAD
 from aspogamo.broadcast.edits import Edits
 from aspogamo.broadcast.footage import Footage
 from aspogamo.broadcast.measures import measure_pictures
-from aspogamo.broadcast.shots import is_cut, signature
+from aspogamo.broadcast.shots import is_cut, likeness_of, signature
 from aspogamo.broadcast.timeline import build_timeline
 from aspogamo.broadcast.witnesses import Witnesses
 from aspogamo.football.match import Reason
@@ -75,7 +75,8 @@ def timeline_of(signatures, mounts, shown=None, has_clock=False, restarts=(), **
         people=lambda row: seen_in(*shown[row])[1],
         moment=lambda row: seen_in(*shown[row])[0] if shown else nobody,
     )
-    footage = Footage(frames, frames / 25, ScratchArray(signatures), mounts, measure_pictures(signatures, frames / 25))
+    measures = measure_pictures(signatures, frames / 25, [1, *map(likeness_of, signatures, signatures[1:])])
+    footage = Footage(frames, frames / 25, ScratchArray(signatures), mounts, measures)
     return build_timeline(Edits.find(footage, restarts), witnesses, **options)
 
 

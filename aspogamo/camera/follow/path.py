@@ -16,6 +16,7 @@ from aspogamo.camera.follow.record import Verdict
 from aspogamo.camera.line_image import WIDTH_PX, line_image_size_px
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount, Rig
+from aspogamo.scratch import Array, ScratchArray
 from interpolation.parts import in_parts
 
 STATUSES = np.array(["other", "lost", "tracked"], object)
@@ -47,7 +48,7 @@ class CameraPath:
     status: np.ndarray
     mount: np.ndarray
     parameters: np.ndarray
-    covariances: np.ndarray
+    covariances: Array
     size_px: tuple[int, int]
 
     def camera(self, frame: int) -> Camera | None:
@@ -61,8 +62,9 @@ class CameraPath:
         names = "frames", "status", "mount", "parameters", "covariances"
         return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
-    def homographies(self) -> np.ndarray:
-        return projection.homographies(self.parameters, np.array(self.size_px) / 2)
+    def homographies(self) -> ScratchArray:
+        parts = (self.parameters[rows] for rows in in_parts(len(self.frames)))
+        return ScratchArray.joined(projection.homographies(part, np.array(self.size_px) / 2) for part in parts)
 
 
 def smooth_records(records: np.ndarray, own: slice, rig: Rig, size_px: tuple[int, int], step_s: float) -> np.ndarray:
@@ -105,7 +107,7 @@ def camera_path(
             covariances[part] = run_covariances[np.searchsorted(run_frames, frames[part])]
     parameters[:, projection.LOG_FOCAL] += np.log(size_px[0] / view_size_px[0])
     parameters[:, projection.OFFSET] *= size_px[0] / view_size_px[0]
-    return CameraPath(frames, STATUSES[status], mounts, parameters, covariances, size_px)
+    return CameraPath(frames, STATUSES[status], mounts, parameters, ScratchArray(covariances), size_px)
 
 
 def _between(known_frames: np.ndarray, settings: np.ndarray, frames: np.ndarray) -> np.ndarray:
