@@ -13,7 +13,6 @@ from scipy.spatial.distance import cdist
 KEEPER_NUMBER, FIRST_OUTFIELD, FIRST_SUBSTITUTE = 1, 2, 12  # the ordinals in names like home_7
 GAP_COST_M_S = 1.0  # a substitute appears soon after the player whom he replaces; where each plays settles a tie
 IMPOSSIBLE = 1e7
-BATCH_ROWS = 100_000
 
 
 @dataclass(frozen=True)
@@ -33,32 +32,27 @@ class Slots:
     spells: list[list[Spell]]  # in each slot
 
 
-def summary_of_names(seen: pd.DataFrame) -> pd.DataFrame:
-    """For each team, role and player: his first and last time, his mean place, and how many rows he has."""
-    keys = ["team", "role", "player"]
-    totals = {"first_s": "min", "last_s": "max", "x": "sum", "y": "sum", "rows": "sum"}
-    seen = seen[[*keys, "x", "y"]].assign(first_s=seen.time_s, last_s=seen.time_s)
-    batches = (seen.iloc[start : start + BATCH_ROWS].assign(rows=1) for start in range(0, len(seen) + 1, BATCH_ROWS))
-    summary = pd.concat(batch.groupby(keys, observed=True, as_index=False).agg(totals) for batch in batches)
-    summary = summary.groupby(keys, observed=True, as_index=False).agg(totals)
-    return summary.assign(x=summary.x / summary.rows, y=summary.y / summary.rows)
-
-
-def assign_slots(summary: pd.DataFrame, slots: int) -> Slots:
-    """Give a slot to each of one team's names in a `summary_of_names`.
+def assign_slots(seen: pd.DataFrame, slots: int) -> Slots:
+    """Give a slot to each name in one team's sightings.
 
     With more names than slots, some are substitutes, who share a slot with the player whom they replace. If there are
     still too many at once, those seen least get no slot.
     """
-    summary = summary.set_index("player").sort_values("first_s", kind="stable")
-    places = summary[["x", "y"]].to_numpy(float)
-    spells = list(map(Spell, map(str, summary.index), summary.first_s, summary.last_s))
+    seen = seen.dropna(subset="player")
+    (codes, names), times_s = pd.factorize(seen.player, sort=True), seen.time_s.to_numpy(float)
+    first_s, last_s = np.full(len(names), np.inf), np.full(len(names), -np.inf)
+    np.minimum.at(first_s, codes, times_s)
+    np.maximum.at(last_s, codes, times_s)
+    order, counts = np.argsort(first_s, kind="stable"), np.bincount(codes)
+    places = np.transpose([np.bincount(codes, seen[axis]) / counts for axis in "xy"])[order]
+    spells = list(map(Spell, map(str, names[order]), first_s[order], last_s[order]))
     replaces = _substitutions(spells, places, len(spells) - slots)
     starter = np.arange(len(spells))
     for coming in sorted(replaces):
         starter[coming] = starter[replaces[coming]]
-    kept = np.sort(summary.rows.groupby(starter).sum().nlargest(slots).index)
-    slot_of = {name: slot for slot, first in enumerate(kept) for name in summary.index[starter == first]}
+    rows = np.bincount(starter, counts[order])
+    kept = np.sort(np.argsort(-rows, kind="stable")[: min(slots, np.count_nonzero(rows))])
+    slot_of = {name: slot for slot, first in enumerate(kept) for name in names[order][starter == first]}
     held = [[spells[index] for index in np.flatnonzero(starter == first)] for first in kept]
     return Slots(slot_of, held + [[] for _ in range(slots - len(held))])
 

@@ -13,7 +13,7 @@ import pandas as pd
 from interpolation.course import TEAMS, Course, Period, SendingOff
 from interpolation.errors import InputError
 from interpolation.match import NOBODY, OUTFIELD_PLAYERS, Group, Sightings, Stretch
-from interpolation.names import Slots, Spell, assign_slots, summary_of_names
+from interpolation.names import Slots, Spell, assign_slots
 from interpolation.views import Views
 from interpolation.windows import between
 
@@ -86,19 +86,16 @@ def _slots(
     seen: pd.DataFrame, gone: Sequence[SendingOff], attack: np.ndarray, is_named: bool
 ) -> dict[tuple[str, str], Slots]:
     """By role and team, for a whole stretch: outfield players and then keepers."""
-    named = seen if is_named else seen.iloc[:0]
-    keepers = named[named.role == "goalkeeper"]
-    summaries = {
-        "player": (summary_of_names(named), _outfield_counts(gone)),
-        "goalkeeper": (summary_of_names(_one_keeper(keepers[~_is_sent_off(keepers, gone)], attack)), [1, 1]),
-    }
+    named = seen.iloc[: len(seen) * is_named][["time_s", "team", "role", "player", "x", "y"]]
+    is_on = ~_is_sent_off(named, gone)
+    is_outfield, keepers = (
+        is_on & (named.role == "player"),
+        _one_keeper(named[is_on & (named.role == "goalkeeper")], attack),
+    )
     return {
-        (role, team): assign_slots(
-            names[(names.role == role) & (names.team == team) & ~_is_sent_off(names, gone)], count
-        )
-        for role, (names, counts) in summaries.items()
-        for team, count in zip(TEAMS, counts, strict=True)
-    }
+        ("player", team): assign_slots(named[is_outfield & (named.team == team)], count)
+        for team, count in zip(TEAMS, _outfield_counts(gone), strict=True)
+    } | {("goalkeeper", team): assign_slots(keepers[keepers.team == team], 1) for team in TEAMS}
 
 
 def _stretch(

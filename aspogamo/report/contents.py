@@ -2,6 +2,7 @@
 
 import base64
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
@@ -33,7 +34,11 @@ def contents_of(run: Run) -> dict[str, Any]:
         moments_to_check(run, positions, unseen, views_m),
         findings_on_trust(run, positions, in_view, unseen),
     )
-    pictures = sample_pictures(run, moments)
+    with ThreadPoolExecutor(1) as thread:  # FFmpeg decodes without the GIL
+        decoding = thread.submit(sample_pictures, run, moments)
+        rest = {"timeline": build_timeline(run, positions), "playback": _playback(positions, views_m)}
+        rest |= game_contents(run, positions)
+    pictures = decoding.result()
     return {
         "name": run.name,
         "teams": run.team_names,
@@ -54,9 +59,7 @@ def contents_of(run: Run) -> dict[str, Any]:
         "moments": [moment.shown | {"pictures": pictures.of_moments.get(moment, [])} for moment in moments],
         "samples": [asdict(sample) for sample in pictures.samples],
         "portraits": {f"{team}_{role}": jpegs for (team, role), jpegs in pictures.portraits.items()},
-        "timeline": build_timeline(run, positions),
-        "playback": _playback(positions, views_m),
-    } | game_contents(run, positions)
+    } | rest
 
 
 def _periods(positions: Positions) -> list[dict[str, float]]:
