@@ -12,8 +12,9 @@ from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.folder import Folder
 from aspogamo.run.names import PLAYERS_FILE, Naming, release, renamed
 from aspogamo.run.run import Run
-from aspogamo.run.spool import Windowed, picked
+from aspogamo.run.spool import Windowed, windows_of
 from aspogamo.run.tables import BOX
+from interpolation.windows import joined
 
 SAME_PLACE_M = 2.0  # within this, two runs of one input saw the same person
 SAME_MOMENT_S = 0.15  # a sprinter covers less than that distance in this
@@ -28,8 +29,11 @@ def adopt_typed_names(folder: Folder) -> None:
     if run.typed:
         stored_per_square = Findings.load(folder.path).stored_per_square
         corrections = Corrections.load(folder.path, run.kit_colours)
+        longest = run.track_lengths.sort_values("frames", ascending=False, kind="stable").drop_duplicates("player")
+        wanted = longest["track"][longest["player"].isin(run.typed)]
+        detections = run.pick("detections", lambda rows: rows[rows["track"].isin(wanted)])
         for player, naming in run.typed.items():
-            corrections = corrections.then(_correction(run.detections, player, naming, stored_per_square))
+            corrections = corrections.then(_correction(detections, player, naming, stored_per_square))
         corrections.save(folder.path)
     release(folder)
 
@@ -41,9 +45,10 @@ def with_typed_names(folder: Folder, facts: Facts, tracking: Windowed) -> Facts:
     old = Run(folder.path)
     typed, carried = sorted({*old.facts.typed_players, *old.typed}), {}
     if typed:
-        places_m = _places_m(picked(tracking, lambda rows: _at_whole_seconds(rows[rows["team"] != "ball"])))
+        places_m = _places_m(joined(_at_whole_seconds(rows[rows["team"] != "ball"]) for rows in windows_of(tracking)))
+        old_rows = old.pick("tracking", lambda rows: _at_whole_seconds(rows[rows["player"].isin(typed)]))
         for before in typed:
-            if player := _counterpart(old.tracking[old.tracking["player"] == before], places_m):
+            if player := _counterpart(old_rows[old_rows["player"] == before], places_m):
                 carried[player] = Naming(old.match.names.get(before, ""), old.match.numbers.get(before))
     lost = len(typed) - len(carried)
     warnings = [f"{lost} of the typed names found nobody in the same places: see players_typed_*.csv."] if lost else []
@@ -88,5 +93,5 @@ def _places_m(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _at_whole_seconds(rows: pd.DataFrame) -> pd.DataFrame:
-    rows = rows[["period", "time_s", "player", "x", "y"]].assign(second=rows["time_s"].round())
+    rows = rows[["period", "time_s", "player", "x", "y", "visible"]].assign(second=rows["time_s"].round())
     return rows[(rows["time_s"] - rows["second"]).abs() < SAME_MOMENT_S]

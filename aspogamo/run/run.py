@@ -14,7 +14,7 @@ from aspogamo.errors import InputError
 from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.integrity import read_unchanged
 from aspogamo.run.names import check_players, read_typed, renamed
-from aspogamo.run.spool import Pick, Windowed, picked, whole, windows_of
+from aspogamo.run.spool import Pick, Windowed, whole, windows_of
 from aspogamo.run.tables import COLUMNS, GAME_COLUMNS
 from interpolation.windows import joined
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from aspogamo.video.reader import Video
 
 MOTION_MODELS_FILE = "motion_models.npz"
+LONG_TABLE_BYTES = 10_000_000
 
 
 class Run:
@@ -50,7 +51,7 @@ class Run:
         self._has_own_paths = "tracking" in self._tables
         self.typed = {} if facts else read_typed(self.folder, self.match)
         if self.typed:
-            check_players(self.folder, self.typed, set(self.tracking["player"].unique()) - {"ball"})
+            check_players(self.folder, self.typed, set(self._outline["player"].unique()) - {"ball"})
             self.match = renamed(self.match, self.typed)
             self.facts = replace(self.facts, match=self.match)
 
@@ -62,12 +63,16 @@ class Run:
         return table
 
     def windows(self, name: str) -> Iterable[pd.DataFrame]:
-        """A table in parts that each hold whole frames. A run that has just been computed reads one at a time."""
+        """A table in parts that each hold whole frames. Of a long one, only the part in hand is in memory."""
+        path = self.folder / f"{name}.csv"
+        is_filed = name in COLUMNS and name in self.facts.tables and name not in self._tables and path.exists()
+        if is_filed and path.stat().st_size > LONG_TABLE_BYTES:
+            return read_unchanged(path, self.facts.digests.get(name), in_windows=True)
         return windows_of(self._held(name))
 
     def pick(self, name: str, pick: Pick) -> pd.DataFrame:
         """What `pick` takes from each of a table's `windows`."""
-        return picked(self._held(name), pick)
+        return joined(map(pick, self.windows(name)))
 
     def around(self, times_s: Iterable[float], reach_s: float) -> Iterator[pd.DataFrame]:
         """For each of the times, the rows of `tracking` within reach of it."""
@@ -89,7 +94,7 @@ class Run:
             elif is_absent:
                 self._tables[name] = pd.DataFrame(columns=COLUMNS[name])
             else:
-                self._tables[name] = read_unchanged(path, self.facts.digests.get(name))
+                (self._tables[name],) = read_unchanged(path, self.facts.digests.get(name))
         return self._tables[name]
 
     @property
@@ -130,17 +135,21 @@ class Run:
         return self.table("running")
 
     @cached_property
+    def _outline(self) -> pd.DataFrame:
+        return self.pick("tracking", _first_rows)
+
+    @cached_property
     def players(self) -> pd.DataFrame:
         """A row for each `player` of `tracking`, with the name and shirt number that the user gave, if any."""
-        rows = self.pick("tracking", lambda rows: rows[["player", "team", "role"]].drop_duplicates(["team", "player"]))
-        rows = rows[rows["team"] != "ball"].drop_duplicates(["team", "player"]).astype(str).reset_index(drop=True)
+        rows = self._outline[["player", "team", "role"]].drop_duplicates(["team", "player"]).astype(str)
+        rows = rows[rows["team"] != "ball"].reset_index(drop=True)
         names, numbers = rows["player"].map(self.match.names), rows["player"].map(self.match.numbers)
         return rows.assign(name=names.astype("str").fillna(""), number=numbers.astype("Int64"))
 
     @cached_property
     def times(self) -> pd.DataFrame:
         """The period, frame and time_s of each time of `tracking`, in order."""
-        times = self.pick("tracking", _first_rows_of_frames).drop_duplicates(["period", "frame"])
+        times = self._outline[["period", "frame", "time_s"]].drop_duplicates(["period", "frame"])
         return times.sort_values(["period", "frame"], ignore_index=True)
 
     @cached_property
@@ -194,6 +203,8 @@ class Run:
         return aspogamo.to_kloppy(self, rate_hz)
 
 
-def _first_rows_of_frames(tracking: pd.DataFrame) -> pd.DataFrame:
+def _first_rows(tracking: pd.DataFrame) -> pd.DataFrame:
+    """Of each frame and of each player, without their measures."""
     is_new = (np.diff(tracking["frame"], prepend=-np.inf) != 0) | (np.diff(tracking["period"], prepend=-np.inf) != 0)
-    return tracking.loc[is_new, ["period", "frame", "time_s"]]
+    is_first = is_new | ~tracking.duplicated(["team", "player"])
+    return tracking.loc[is_first, ["period", "frame", "time_s", "team", "player", "role"]]

@@ -12,7 +12,8 @@ from aspogamo.errors import InputError
 from aspogamo.files import read_document, write_document
 from aspogamo.run.folder import Folder, digest
 from aspogamo.run.spool import Windowed, whole
-from aspogamo.run.tables import read_table
+from aspogamo.run.tables import read_table, read_windows
+from interpolation.windows import joined
 
 FILE_NAME, KIND, VERSION = "inputs.json", "inputs", 1
 SAME_REACH = 2.0  # metres or degrees: two runs of one input differ by less
@@ -72,7 +73,7 @@ def check_covers(folder: Folder, frames: range) -> None:
     paths = [path for name in ("camera.csv", "tracking.csv") if (path := folder.path / name).exists()]
     if not paths:
         return
-    earlier = read_table(paths[0])
+    earlier = joined(rows[["frame", "time_s"]].drop_duplicates() for rows in read_windows(paths[0]))
     if not earlier["frame"].between(frames[0], frames[-1]).all():
         first_s, last_s = earlier["time_s"].agg(["min", "max"])
         raise InputError(

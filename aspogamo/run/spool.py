@@ -58,8 +58,3 @@ def windows_of(table: Windowed) -> Iterable[pd.DataFrame]:
 
 def whole(table: Windowed) -> pd.DataFrame:
     return table if isinstance(table, pd.DataFrame) else joined(table)
-
-
-def picked(table: Windowed, pick: Pick) -> pd.DataFrame:
-    """What `pick` takes from each window, end to end."""
-    return joined(map(pick, windows_of(table)))

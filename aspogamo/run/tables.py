@@ -3,8 +3,11 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
@@ -67,6 +70,8 @@ DECIMALS = (
 FORMULA_START = re.compile(r"'*(\s*[=+\-@]|[\t\r])")  # with any apostrophes before it, so that a guard can be undone
 NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 BATCH_ROWS = 25_000  # bounds the memory that writing takes
+WINDOW_ROWS = 60_000  # and that reading takes, where a table is not wanted whole
+BLOCK_BYTES = 2**20  # of a file, parsed at once
 
 
 def guarded(text: str) -> str:
@@ -108,16 +113,37 @@ def players_text(players: pd.DataFrame) -> str:
 
 def read_table(path: Path) -> pd.DataFrame:
     """Read back a CSV that `write_table` wrote; labels become categories."""
+    with _opened(path) as arguments:
+        return _as_frame(csv.read_csv(*arguments), path)
+
+
+def read_windows(path: Path) -> Iterator[pd.DataFrame]:
+    """As `read_table`, some whole frames or times at once."""
+    with _opened(path) as arguments, csv.open_csv(*arguments) as reader:
+        key, waiting = "frame" if "frame" in reader.schema.names else "time_s", reader.schema.empty_table()
+        for batch in reader:
+            waiting = pa.concat_tables([waiting, pa.Table.from_batches([batch])])
+            if len(waiting) > WINDOW_ROWS and len(starts := np.flatnonzero(np.diff(waiting[key])) + 1):
+                yield _as_frame(waiting.slice(0, starts[-1]), path)
+                waiting = waiting.slice(starts[-1])
+        yield _as_frame(waiting, path)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Any, ...]]:
+    """The arguments of Arrow's readers."""
     types = dict.fromkeys(LABELS, pa.dictionary(pa.int32(), pa.string()))
     types |= dict.fromkeys(WORDS, pa.string())
     types |= dict.fromkeys([*DECIMALS, *HOMOGRAPHY], pa.float64())
     try:
         with file_errors("read", path), path.open("rb") as file:
-            table = csv.read_csv(
-                file, None, csv.ParseOptions(newlines_in_values=True), csv.ConvertOptions(column_types=types)
-            )
+            layout = csv.ReadOptions(block_size=BLOCK_BYTES), csv.ParseOptions(newlines_in_values=True)
+            yield file, *layout, csv.ConvertOptions(column_types=types)
     except pa.ArrowInvalid as error:
         raise InputError(f"{path} is not as aspogamo wrote it: {str(error).splitlines()[0]}") from error
+
+
+def _as_frame(table: pa.Table, path: Path) -> pd.DataFrame:
     for name in LATER_COLUMNS:
         if name in COLUMNS.get(path.stem, []) and path.stem != "camera" and name not in table.column_names:
             table = table.append_column(name, pa.nulls(len(table), pa.float64()))
