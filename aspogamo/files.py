@@ -1,5 +1,6 @@
 """Files that appear whole or not at all, and JSON documents that carry their format's version."""
 
+import hashlib
 import json
 import logging
 import os
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 from aspogamo.errors import InputError
 
 PARTIAL_PREFIX = ".aspogamo-partial-"
+STAMP_LENGTH = 12
 
 Content = TypeVar("Content")
 Migration = Callable[[dict[str, Any]], dict[str, Any]]
@@ -42,6 +44,12 @@ def whole_file(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def stamp(*paths: Path) -> str:
+    """Changes when any of the files does."""
+    states = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.exists()]
+    return hashlib.sha256(repr(states).encode()).hexdigest()[:STAMP_LENGTH]
 
 
 def document_text(kind: str, version: int, content: dict[str, Any]) -> str:

@@ -92,9 +92,3 @@ class Library:
 
 def key_of(folder: Path) -> str:
     return hashlib.sha256(os.fsencode(os.path.normcase(folder.resolve()))).hexdigest()[:KEY_LENGTH]
-
-
-def stamp(*paths: Path) -> str:
-    """Changes when any of the files does."""
-    states = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.exists()]
-    return hashlib.sha256(repr(states).encode()).hexdigest()[:KEY_LENGTH]

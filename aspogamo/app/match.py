@@ -9,13 +9,15 @@ from typing import Any
 
 from aspogamo.app.footage import Footage
 from aspogamo.app.jobs import Job, Lane
-from aspogamo.app.library import Library, Listing, stamp
-from aspogamo.app.linked import CODE, findings_stamp
+from aspogamo.app.library import Library, Listing
+from aspogamo.app.linked import CODE
 from aspogamo.app.review import Review
 from aspogamo.errors import AspogamoError, InputError, Refusal
+from aspogamo.files import stamp
 from aspogamo.football.line_up import Entry
 from aspogamo.gui.losses import lost_frames
 from aspogamo.pipeline.findings import Findings
+from aspogamo.pipeline.kept_linking import findings_stamp
 from aspogamo.pipeline.results import REPORT_FILE
 from aspogamo.pipeline.sides import UNSETTLED
 from aspogamo.report.page import contents_in, contents_text

@@ -4,12 +4,13 @@ import threading
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from aspogamo.app.library import stamp
-from aspogamo.app.linked import Linking, findings_stamp, linking_key, linking_path
+from aspogamo.app.linked import CODE
 from aspogamo.errors import Refusal
+from aspogamo.files import stamp
 from aspogamo.football.match import Match
 from aspogamo.football.players import player_id
 from aspogamo.pipeline.findings import Findings
+from aspogamo.pipeline.kept_linking import Linking, findings_stamp, linking_key, linking_path
 from aspogamo.review.corrections import FILE_NAME, Correction, Corrections
 from aspogamo.review.preview import previewed
 from aspogamo.review.roster import TRACK_PLACES, Roster
@@ -55,7 +56,7 @@ class Review:
 
     @property
     def key(self) -> str:
-        return linking_key(self.source, self.corrections.steps)
+        return linking_key(self.source, self.corrections.steps, CODE)
 
     @property
     def is_linked(self) -> bool:
@@ -66,7 +67,7 @@ class Review:
         with self.turn:
             steps, now = self.corrections.steps, self._standing
             for count in range(len(steps), max(len(steps) - MOST_PREVIEWED, -1), -1):
-                key = linking_key(self.source, steps[:count])
+                key = linking_key(self.source, steps[:count], CODE)
                 if now and now.linking_key == key and now.steps == steps[: len(now.steps)]:
                     break
                 if (path := linking_path(self.folder, key)).exists():

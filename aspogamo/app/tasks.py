@@ -14,9 +14,10 @@ from typing import Any
 import psutil
 
 import aspogamo
-from aspogamo.app.linked import findings_stamp, held_findings, link_and_save
+from aspogamo.app.linked import held_findings, link_and_save
 from aspogamo.errors import AspogamoError, NoPitchError
 from aspogamo.pipeline import finishing, restating
+from aspogamo.pipeline.kept_linking import findings_stamp
 from aspogamo.pipeline.progress import OnProgress
 from aspogamo.pipeline.typed_names import adopt_typed_names
 from aspogamo.run.folder import Folder

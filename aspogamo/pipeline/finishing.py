@@ -3,7 +3,7 @@
 A correction reruns only this.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +17,14 @@ from aspogamo.game.tables import game_tables
 from aspogamo.identity.filling import LONGEST_BRIDGE_S, fill_frames
 from aspogamo.identity.linking import Linked
 from aspogamo.pipeline.findings import Findings
+from aspogamo.pipeline.kept_linking import (
+    Linking,
+    findings_stamp,
+    forget_old_linkings,
+    linking_code,
+    linking_key,
+    linking_path,
+)
 from aspogamo.pipeline.progress import logged_stage
 from aspogamo.pipeline.results import estimate_paths, publish
 from aspogamo.pipeline.sides import with_keepers_kits
@@ -33,6 +41,9 @@ from aspogamo.video.reader import Video
 from interpolation.windows import between
 
 WINDOW_FRAMES = 3000  # whose rows are worked out at once
+SLOW_LINKING_ROWS = 10_000  # fewer are linked again as soon as the app needs them
+
+OnLinked = Callable[[Linked, list[str]], None]  # with the linking's warnings
 
 
 def apply_corrections(folder: Path | str) -> Run:
@@ -43,11 +54,41 @@ def apply_corrections(folder: Path | str) -> Run:
         return finish(locked, findings)
 
 
+def finish_and_save(folder: Folder, findings: Findings, video: Video | None = None) -> Run:
+    """For new findings. They are saved last, so that the app never starts from settings that failed."""
+    corrections, unnamed = (
+        Corrections.load(folder.path, findings.facts.match.kit_colours),
+        linking_path(folder.path, "new"),
+    )
+    unnamed.unlink(missing_ok=True)
+
+    def keep(linked: Linked, warnings: list[str]) -> None:
+        if len(linked.rows) >= SLOW_LINKING_ROWS:
+            Linking(linked.rows, linked.links, linked.match, warnings).save(unnamed)
+
+    run = _finish(folder, findings, corrections, video, keep)
+    findings.save(folder)
+    if unnamed.exists():
+        key = linking_key(findings_stamp(folder.path), corrections.steps, linking_code())
+        unnamed.replace(linking_path(folder.path, key))
+        forget_old_linkings(folder.path)
+    return run
+
+
+def finish(folder: Folder, findings: Findings) -> Run:
+    return _finish(folder, findings, Corrections.load(folder.path, findings.facts.match.kit_colours))
+
+
 @logged_stage("Linking, estimating and writing")
-def finish(folder: Folder, findings: Findings, video: Video | None = None) -> Run:
-    corrections = Corrections.load(folder.path, findings.facts.match.kit_colours)
+def _finish(
+    folder: Folder,
+    findings: Findings,
+    corrections: Corrections,
+    video: Video | None = None,
+    on_linked: OnLinked | None = None,
+) -> Run:
     findings = findings.without_replays(corrections)
-    tables, match, warnings = _what_was_seen(folder, findings, corrections)
+    tables, match, warnings = _what_was_seen(folder, findings, corrections, on_linked)
     tables["tracking"], match = _estimated(folder, findings, tables, match)
     facts, game = replace(findings.facts, match=match, warnings=findings.facts.warnings + warnings), None
     if corrections.mends:
@@ -58,10 +99,12 @@ def finish(folder: Folder, findings: Findings, video: Video | None = None) -> Ru
 
 
 def _what_was_seen(
-    folder: Folder, findings: Findings, corrections: Corrections
+    folder: Folder, findings: Findings, corrections: Corrections, on_linked: OnLinked | None
 ) -> tuple[dict[str, Windowed], Match, list[str]]:
     """Every table but `tracking`, the match as the linking leaves it, and the linking's warnings."""
     linked, warnings = findings.link(corrections)
+    if on_linked:
+        on_linked(linked, warnings)
     tables: dict[str, Windowed] = {
         name: Spool(folder.private, (rows_of(findings, linked, window) for window in _windows(findings)))
         for name, rows_of in WINDOWED.items()

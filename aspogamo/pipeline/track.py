@@ -14,7 +14,7 @@ from aspogamo.pipeline.cache import Cache
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.chunks import frames_between, plan_chunks
 from aspogamo.pipeline.findings import Findings
-from aspogamo.pipeline.finishing import finish
+from aspogamo.pipeline.finishing import finish_and_save
 from aspogamo.pipeline.following import gather
 from aspogamo.pipeline.progress import OnProgress, quietly
 from aspogamo.pipeline.results import result_files
@@ -74,8 +74,7 @@ def track(
             folder.write_text(CALIBRATION_FILE, surveyed.text())
         on_progress("Estimating players off camera", 0)
         adopt_typed_names(folder)  # any typed in the meantime
-        run = finish(folder, findings, footage)
-        findings.save(folder)  # last, so that the app never starts from settings that failed
+        run = finish_and_save(folder, findings, footage)
         cache.prune()
         return run
 

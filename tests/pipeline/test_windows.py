@@ -6,9 +6,13 @@ import pandas as pd
 import pytest
 
 import aspogamo
+from aspogamo.app.review import Review
 from aspogamo.commands.console import summary
 from aspogamo.pipeline.results import result_files
+from aspogamo.report.contents import contents_of
 from aspogamo.review.corrections import Correction, Corrections, Leaving
+from aspogamo.run.tables import COLUMNS
+from interpolation.windows import joined
 
 SUBSTITUTION = Correction("", leaving=Leaving("home", 1, 100, True))
 
@@ -45,3 +49,32 @@ def test_a_returned_run_keeps_its_tables_when_the_folder_is_written_again(sample
     copied = pickle.loads(pickle.dumps(before._tables["tracking"]))
     for table in (before.tracking, copied):
         pd.testing.assert_frame_equal(table, written, check_dtype=False, check_categorical=False, atol=0.006)
+
+
+def test_a_long_file_is_read_in_windows_of_whole_frames(sample_run, monkeypatch):
+    monkeypatch.setattr("aspogamo.run.run.LONG_TABLE_BYTES", 0)
+    monkeypatch.setattr("aspogamo.run.tables.WINDOW_ROWS", 100)
+    monkeypatch.setattr("aspogamo.run.tables.BLOCK_BYTES", 30_000)
+    run = aspogamo.Run(sample_run.folder)
+    for name in COLUMNS:
+        pd.testing.assert_frame_equal(joined(run.windows(name)), sample_run.table(name))
+    frames = [set(window["frame"]) for window in run.windows("tracking")]
+    assert len(frames) > 5
+    assert sum(map(len, frames)) == len(run.times)
+    assert contents_of(run) == contents_of(sample_run)
+
+
+def test_a_long_file_that_was_cut_short_is_refused(sample_folder, monkeypatch):
+    monkeypatch.setattr("aspogamo.run.run.LONG_TABLE_BYTES", 0)
+    path = sample_folder / "tracking.csv"
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:1000]))
+    with pytest.raises(aspogamo.InputError, match="changed or cut short"):
+        next(iter(aspogamo.Run(sample_folder).windows("tracking")))
+
+
+def test_the_app_finds_a_long_run_linked(sample_folder, monkeypatch):
+    monkeypatch.setattr("aspogamo.pipeline.finishing.SLOW_LINKING_ROWS", 0)
+    Corrections((SUBSTITUTION,)).save(sample_folder)
+    assert not Review(sample_folder).is_linked
+    run = aspogamo.set_teams(sample_folder, home_name="Rovers")
+    assert Review(sample_folder).current().match.substitutions == run.match.substitutions != ()
