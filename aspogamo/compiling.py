@@ -1,18 +1,10 @@
-"""Numba's compiler, with its cache wherever there is a place for one."""
+"""Compiled functions, made as the back end makes its own."""
 
-from collections.abc import Callable
-from typing import Any
+from interpolation.compiling import compiled
 
-from numba import njit
+__all__ = ["compiled", "warm_up"]
 
 
-def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """`njit`. Where neither the install nor the home folder can be written to, each run compiles afresh."""
-
-    def decorate(function: Callable[..., Any]) -> Any:
-        try:
-            return njit(cache=True, **options)(function)
-        except RuntimeError:
-            return njit(**options)(function)
-
-    return decorate
+@compiled()
+def warm_up() -> None:
+    """The first compiled call starts Numba's runtime, so it is worth making while there is nothing else to do."""

@@ -7,18 +7,11 @@ The motion is stationary, so it looks the same backwards with the velocity rever
 directions, and p(state | past, future) = p(state | past) p(state | future) / p(state).
 """
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
-from numba import njit
 
+from interpolation.compiling import compiled
 
-def kernel(function: Callable[..., Any]) -> Any:
-    try:
-        return njit(cache=True, error_model="numpy")(function)
-    except RuntimeError:  # Numba has nowhere to write its cache
-        return njit(error_model="numpy")(function)
+kernel = compiled(error_model="numpy")
 
 
 @kernel
