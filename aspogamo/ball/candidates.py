@@ -10,7 +10,6 @@ from typing import Self
 
 import cv2
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from aspogamo.ball.spots import Spots, coarse_patches, find_spots, motions, search_levels
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
@@ -121,7 +120,7 @@ class BallFinder:
         earlier_camera, earlier, found = self._earlier
         far_m = camera.position_m + camera.rays(spots.centres / searched.scale) * np.linalg.norm(camera.position_m)
         earlier_px, best = earlier_camera.project(far_m), found[:FOLLOWED_CANDIDATES]
-        is_near = cdist(earlier_px, best.centres) < FOLLOWED_DIAMETERS * best.diameters
+        is_near = np.linalg.norm(earlier_px[:, None] - best.centres, axis=2) < FOLLOWED_DIAMETERS * best.diameters
         return motions(spots, searched.levels, earlier.levels, earlier_px * earlier.scale), is_near.any(axis=1)
 
 

@@ -8,8 +8,6 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
-from scipy.spatial.distance import cdist
 
 from aspogamo.broadcast.footage import NO_MOUNT, spread
 from aspogamo.football.people import People, Score
@@ -37,16 +35,16 @@ def looks_of(people: Iterable[People]) -> np.ndarray:
 
 def find_other_matches(views: Sequence[WideView], joined: Iterable[tuple[int, int]] = ()) -> np.ndarray:
     """Whether each view is foreign. `joined` are pairs of them that are known to show one match."""
-    is_foreign, groups = np.zeros(len(views), bool), DisjointSet(range(len(views)))
-    for pair in joined:
-        groups.merge(*pair)
+    is_foreign, groups = np.zeros(len(views), bool), np.arange(len(views))
+    for one, other in joined:
+        groups[groups == groups[other]] = groups[one]
     judged = [number for number, view in enumerate(views) if len(view.looks) >= FEWEST_LOOKS]
     anchors = sorted(judged, key=lambda number: -views[number].length_s)[:ANCHORS]
     for place, one in enumerate(judged):
         for other in (*judged[place + 1 : place + 1 + NEIGHBOURS], *anchors):
-            if not groups.connected(one, other) and _are_alike(views[one], views[other]):
-                groups.merge(one, other)
-    members = [sorted(group) for group in groups.subsets() if not group.isdisjoint(judged)]
+            if groups[one] != groups[other] and _are_alike(views[one], views[other]):
+                groups[groups == groups[other]] = groups[one]
+    members = [np.flatnonzero(groups == group) for group in dict.fromkeys(groups[judged])]
     pooled = [_pooled([views[number] for number in group]) for group in members]
     if pooled:
         match = max(pooled, key=lambda group: (group.mount != NO_MOUNT, group.length_s))
@@ -59,7 +57,7 @@ def find_other_matches(views: Sequence[WideView], joined: Iterable[tuple[int, in
 def strangeness(view: WideView, known: WideView) -> float:
     """How far a view's stranger people look from any group of the known ones. Over 1 is another match."""
     rank = int(SMALLEST_TEAM_SHARE * len(known.looks))
-    distances = np.partition(cdist(view.looks, known.looks), rank, axis=1)[:, rank]
+    distances = np.partition(np.linalg.norm(view.looks[:, None] - known.looks, axis=2), rank, axis=1)[:, rank]
     return float(np.quantile(distances, 1 - STRANGE_SHARE) / STRANGE)
 
 

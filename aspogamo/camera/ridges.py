@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from aspogamo.rows import Rows
 
@@ -29,6 +28,8 @@ class Ridges(Rows):
 
     def in_long_lines(self) -> "Ridges":
         """Those that others continue. The grain of turf, lettering and limbs give lone pieces."""
+        from scipy.sparse.csgraph import connected_components  # slow to import, and only clubs' cameras need it
+
         steps = self.centres_px[:, None] - self.centres_px
         distances_px = np.hypot(steps[..., 0], steps[..., 1])
         off_axis_px = np.abs(steps[..., 0] * self.directions[:, 1] - steps[..., 1] * self.directions[:, 0])

@@ -3,11 +3,12 @@
 Arrays over pairs are indexed [detection, leaf].
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
 
+from aspogamo.compiling import compiled
 from aspogamo.football.people import CLASSES
 from aspogamo.tracking import kalman
 from aspogamo.tracking.measurements import Measurements
@@ -76,7 +77,7 @@ def find_blobs(leaves: np.ndarray, seen: Measurements, is_occupied: np.ndarray) 
     axes, offsets = seen.sight_axes[nearest], offsets[nearest, each]
     sigmas = np.sqrt((axes @ leaves["covariance"][:, :2, :2] * axes).sum(axis=2) + BLOB_EDGE_SIGMA_M**2)
     low, high = (BLOB_LOW_M - offsets) / sigmas, (BLOB_HIGH_M - offsets) / sigmas
-    chances = MERGE_CHANCE * (ndtr(high) - ndtr(low)).prod(axis=1) * is_occupied[nearest, each]
+    chances = MERGE_CHANCE * _masses(low, high).prod(axis=1) * is_occupied[nearest, each]
     return Blobs(chances, axes / sigmas[..., None], low, high)
 
 
@@ -87,9 +88,19 @@ def draw_into_blobs(leaves: np.ndarray, blobs: Blobs, shares: np.ndarray) -> kal
     1 + (a phi(a) - b phi(b)) / Z. The state follows through its covariance with the blob's axes.
     """
     at_low, at_high = (np.exp(-(bound**2) / 2) / np.sqrt(2 * np.pi) for bound in (blobs.low, blobs.high))
-    weights = shares[:, None] / np.maximum(ndtr(blobs.high) - ndtr(blobs.low), np.finfo(float).eps)
+    weights = shares[:, None] / np.maximum(_masses(blobs.low, blobs.high), np.finfo(float).eps)
     shifts = weights * (at_low - at_high)
     shrinks = np.maximum(shifts**2 - weights * (blobs.low * at_low - blobs.high * at_high), 0)
     gains = leaves["covariance"][:, :, :2] @ blobs.axes.swapaxes(1, 2)
     means = leaves["mean"] + (gains @ shifts[..., None])[..., 0]
     return means, leaves["covariance"] - (gains * shrinks[:, None]) @ gains.swapaxes(1, 2)
+
+
+@compiled()
+def _masses(low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """Of a unit Gaussian, between (n, 2) bounds."""
+    masses = np.empty(low.shape)
+    for row in range(len(low)):
+        for axis in range(2):
+            masses[row, axis] = (math.erfc(-high[row, axis] / 2**0.5) - math.erfc(-low[row, axis] / 2**0.5)) / 2
+    return masses

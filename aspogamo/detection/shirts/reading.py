@@ -1,7 +1,6 @@
 """Shirt numbers in one picture: one small network finds a number on each torso, and another reads it."""
 
 import numpy as np
-from scipy.special import logit
 
 from aspogamo.detection.shirts.patches import TORSO_PX, finder_input, reader_input, torso_boxes
 from aspogamo.football.people import People, Score
@@ -26,7 +25,7 @@ def read_shirts(picture: Picture, people: People) -> np.ndarray:
 def read_torsos(torsos: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     readings = np.zeros((len(torsos), READING_SIZE), np.uint8)
     places, logits = _run("finder.onnx", finder_input(torsos))
-    rows = np.flatnonzero((logits > logit(LEAST_CHANCE_SHOWN)) & _is_own(places, boxes))
+    rows = np.flatnonzero((logits > np.log(LEAST_CHANCE_SHOWN / (1 - LEAST_CHANCE_SHOWN))) & _is_own(places, boxes))
     if len(rows):
         (log_chances,) = _run("reader.onnx", reader_input(torsos[rows], places[rows]))
         shows = log_chances[:, SHOWN][:, Shown.NOTHING] < np.log(1 - LEAST_CHANCE_SHOWN)
