@@ -7,6 +7,7 @@ import gc
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+SURVEY_MODULE = "aspogamo.pipeline.survey"
 FULL_COLLECTION_EVERY = 100  # of the middle generation's; Python's own figure is 10
 
 

@@ -1,9 +1,5 @@
-"""The survey and the pixel pass, each piece computed once and then read from disk.
+"""The pixel pass, each chunk computed once and then read from disk."""
 
-A file's name is a digest of its stage's code and of its own inputs, so no stale one is read and no good one is lost.
-"""
-
-import hashlib
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,20 +9,17 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from aspogamo.files import file_errors
-from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.chunk_files import ChunkFiles
 from aspogamo.pipeline.chunks import Chunk
-from aspogamo.pipeline.fingerprint import code_digest
+from aspogamo.pipeline.fingerprint import result_digest
 from aspogamo.pipeline.pixels import analyse_chunk, frames_to_pins
 from aspogamo.pipeline.progress import OnProgress, logged_stage
-from aspogamo.pipeline.survey import survey
 from aspogamo.pipeline.workers import Workers
 from aspogamo.video.reader import Video
 
-SURVEY_FILE, CHUNK_FILE = "survey-{}.json", "chunk-{}.parquet"
+CHUNK_FILE = "chunk-{}.parquet"
 
 log = logging.getLogger(__name__)
 
@@ -36,16 +29,6 @@ class Cache:
     folder: Path
     video: Video
     _used: set[Path] = field(default_factory=set)
-
-    @logged_stage("Survey")
-    def calibration(
-        self, frames: range, given: Calibration | None, pitch: Pitch | None, on_progress: OnProgress
-    ) -> Calibration:
-        path = self._path(SURVEY_FILE, survey, frames, given and given.text(), pitch)
-        log.info("The survey is %s the cache", "in" if path.exists() else "not in")
-        if not path.exists():
-            survey(self.video, frames, given, pitch, partial(on_progress, "Surveying")).save(path)
-        return Calibration.load(path)  # always from the file, so that a resumed run starts from the very same numbers
 
     @logged_stage("Pixel pass")
     def analyses(
@@ -63,9 +46,9 @@ class Cache:
         ]
         return ChunkFiles(paths, own_rows)
 
-    def prune(self) -> None:
+    def prune(self, survey: Path) -> None:
         """Delete the surveys and chunks that this run had no use for."""
-        stale = {*self.folder.glob("survey-*"), *self.folder.glob("chunk-*")} - self._used
+        stale = {*self.folder.glob("survey-*"), *self.folder.glob("chunk-*")} - {survey, *self._used}
         for path in stale:
             with suppress(OSError):  # the results are written, and the next run tries again
                 path.unlink()
@@ -77,10 +60,7 @@ class Cache:
         """The file of each chunk's frames, made if it is missing."""
         unpinned = replace(calibration, rig=replace(calibration.rig, pins={})).text()
         pins = calibration.rig.to_dict()["pins"]
-        paths = [
-            self._path(CHUNK_FILE, analyse_chunk, unpinned, frames, [pin for pin in pins if pin["frame"] in frames])
-            for frames in chunks
-        ]
+        paths = [self._path(unpinned, frames, [pin for pin in pins if pin["frame"] in frames]) for frames in chunks]
         missing = [(frames, path) for frames, path in zip(chunks, paths, strict=True) if not _is_whole(path)]
         log.info("%d of %d chunks are in the cache", len(chunks) - len(missing), len(chunks))
         done: list[int] = []
@@ -95,11 +75,8 @@ class Cache:
         workers.run([partial(analyse_chunk, self.video, calibration, frames) for frames, _ in missing], keep)
         return paths
 
-    def _path(self, name: str, stage: Callable[..., object], *inputs: object) -> Path:
-        with file_errors("write to", self.folder):
-            self.folder.mkdir(exist_ok=True)
-        key = repr((code_digest(stage.__module__), self.video.content_key, self.video.times_s[-1], *inputs))
-        path = self.folder / name.format(hashlib.sha256(key.encode()).hexdigest()[:20])
+    def _path(self, *inputs: object) -> Path:
+        path = self.folder / CHUNK_FILE.format(result_digest(analyse_chunk.__module__, self.video, *inputs))
         self._used.add(path)
         return path
 

@@ -10,8 +10,16 @@ from importlib.util import cache_from_source, resolve_name, source_hash
 from pathlib import Path
 from types import CodeType
 
+from aspogamo.video.reader import Video
+
 PACKAGE = Path(__file__).parent.parent
 DATA_SUFFIXES = (".json", ".onnx")
+
+
+def result_digest(module: str, video: Video, *inputs: object) -> str:
+    """Of a stage's code and of its own inputs. With this in its name, no stale file is read and no good one is lost."""
+    key = repr((code_digest(module), video.content_key, video.times_s[-1], *inputs))
+    return hashlib.sha256(key.encode()).hexdigest()[:20]
 
 
 @cache

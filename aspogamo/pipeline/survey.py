@@ -29,6 +29,7 @@ from aspogamo.errors import NoPitchError
 from aspogamo.football.people import People
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.calibration import Calibration
+from aspogamo.pipeline.progress import logged_stage
 from aspogamo.pipeline.sampling import MOST_WHOLE_PICTURES, are_reduced, picture_count, read_pictures, spread_frames
 from aspogamo.pipeline.vision import Vision
 from aspogamo.threads import UNTHREADED, Threads
@@ -61,6 +62,7 @@ class Look(NamedTuple):
     picture_count: int
 
 
+@logged_stage("Survey")
 def survey(
     video: Video,
     frames: range,

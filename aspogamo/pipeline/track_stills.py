@@ -12,9 +12,9 @@ from aspogamo.camera.model import Camera
 from aspogamo.errors import InputError
 from aspogamo.football.players import player_id
 from aspogamo.identity.still import label_still
+from aspogamo.pipeline.process import one_thread
 from aspogamo.pipeline.progress import OnProgress, quietly
 from aspogamo.pipeline.stills import analyse_stills
-from aspogamo.pipeline.workers import one_thread
 from aspogamo.run.camera_table import camera_table
 from aspogamo.run.folder import Folder, folder_for
 from aspogamo.run.source import Source

@@ -1,24 +1,17 @@
 """Run independent jobs on this machine's cores, or on a Dask cluster."""
 
-import importlib
-import os
-import signal
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 import loky
-import psutil
-from threadpoolctl import threadpool_limits
 
 from aspogamo.errors import AspogamoError, InputError
-from aspogamo.pipeline import ONE_THREAD
+from aspogamo.pipeline.helper import Awaited, Helper, OnShare
+from aspogamo.pipeline.process import on_one_thread
 
-NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}  # bytes; loky takes the libraries that a job loads for a leak
-ORPHAN_CHECK_S = 0.5
 CLUSTER_PATIENCE_S = 15  # for the scheduler to answer, and then for its first worker
 
 Job = Callable[[], Any]  # picklable, such as a functools.partial
@@ -31,29 +24,37 @@ class Workers(Protocol):
 
 
 class Cores:
-    """This process and some helpers. The helpers never import the user's script, so it needs no `__main__` guard."""
+    """This process and some helpers."""
 
-    def __init__(self, helpers: Sequence[loky.ProcessPoolExecutor]) -> None:
-        self._helpers = helpers
+    def __init__(self, count: int) -> None:
+        self.count = count  # of processes, at most
+        self._helpers: list[Helper] = []
 
     @classmethod
     @contextmanager
     def started(cls, count: int, preload: str) -> Iterator["Cores"]:
-        """The helpers import the `preload` module at once, while this process gets on with other work."""
-        helpers = [
-            loky.ProcessPoolExecutor(
-                1, initializer=_follow_parent, initargs=(os.getpid(),), env=ONE_THREAD | NO_RESTARTS
-            )
-            for _ in range(count - 1)
-        ]
+        """With one helper, unless `count` is 1. See `grow`."""
+        cores = cls(count)
         try:
-            for helper in helpers:
-                helper.submit(_preload, preload)
-            with one_thread():
-                yield cls(helpers)
+            cores.grow(2, preload)
+            yield cores
         finally:
-            for helper in helpers:
-                helper.shutdown(kill_workers=True)
+            cores.stop()
+
+    def grow(self, wanted: int, preload: str) -> None:
+        """To so many processes. Each helper imports the `preload` module while this one gets on with other work."""
+        while len(self._helpers) + 1 < min(wanted, self.count):
+            self._helpers.append(Helper())
+        for helper in self._helpers:
+            helper.preload(preload)
+
+    def stop(self) -> None:
+        while self._helpers:
+            self._helpers.pop().stop()
+
+    def aside(self, job: Callable[[OnShare], Any]) -> Awaited:
+        """Start a job on a helper. With none, it is done when it is awaited."""
+        return self._helpers[0].start(job) if self._helpers else job
 
     def run(self, jobs: Sequence[Job], on_result: OnResult) -> None:
         waiting, turn, stop = iter(enumerate(jobs)), threading.Lock(), threading.Event()
@@ -74,7 +75,7 @@ class Cores:
 
         first = next_job()  # a lone job is not worth sending away
         feeders = ThreadPoolExecutor(max(len(self._helpers), 1))
-        fed = [feeders.submit(drain, _through(helper)) for helper in self._helpers]
+        fed = [feeders.submit(drain, helper.do) for helper in self._helpers]
         feeders.shutdown(wait=False)  # Ctrl-C must not wait for the helpers
         drain(lambda job: job(), first)
         for feeder in fed:
@@ -109,7 +110,7 @@ class Cluster:
         from distributed import KilledWorker, as_completed
         from distributed.client import FutureCancelledError
 
-        indices = {self._client.submit(_on_one_thread, job, pure=False): index for index, job in enumerate(jobs)}
+        indices = {self._client.submit(on_one_thread, job, pure=False): index for index, job in enumerate(jobs)}
         try:
             for future in as_completed(indices, loop=self._client.loop):
                 on_result(indices.pop(future), future.result())
@@ -120,50 +121,3 @@ class Cluster:
 def core_count(wanted: int) -> int:
     """The cores that this process may use, unless a number is wanted."""
     return wanted or loky.cpu_count()
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Keep OpenCV and BLAS from starting threads: the cores are taken, and threads would reorder sums."""
-    import cv2
-
-    before = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        with threadpool_limits(1):
-            yield
-    finally:
-        cv2.setNumThreads(before)
-
-
-def _on_one_thread(job: Job) -> Any:
-    with one_thread():
-        return job()
-
-
-def _through(helper: loky.ProcessPoolExecutor) -> Callable[[Job], Any]:
-    def do(job: Job) -> Any:
-        try:
-            return helper.submit(_on_one_thread, job).result()
-        except BrokenExecutor as error:
-            raise AspogamoError("A worker died, perhaps short of memory. The same command resumes.") from error
-
-    return do
-
-
-def _preload(module: str) -> None:
-    importlib.import_module(module)
-
-
-def _follow_parent(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(parent)
-            while process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(ORPHAN_CHECK_S)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()

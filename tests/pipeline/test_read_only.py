@@ -6,7 +6,7 @@ import sys
 from aspogamo.pipeline.fingerprint import PACKAGE
 
 SCRIPT = """
-import numpy, aspogamo.pipeline.track, interpolation.best.beliefs
+import numpy, aspogamo.pipeline.passes, interpolation.best.beliefs
 from aspogamo.identity.switching import best_states
 print(aspogamo.__file__, best_states(numpy.array([[0.0, 9], [9, 0]]), numpy.ones(2)).tolist())
 """

@@ -1,9 +1,11 @@
+import logging
 import os
 import subprocess
 import sys
 import time
 from functools import partial
 
+import psutil
 import pytest
 
 from aspogamo.errors import AspogamoError, InputError
@@ -49,3 +51,26 @@ def test_a_script_needs_no_main_guard(tmp_path):
     )
     finished = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True, timeout=120)
     assert (finished.stdout.split(), finished.stderr) == (["started", "done", "done"], "")
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_job_set_aside_tells_its_progress_and_its_log(count, caplog):
+    def job(on_share):
+        on_share(0.5)
+        logging.getLogger("aspogamo.job").info("Found %d cameras", 2)
+        return os.getpid()
+
+    shares = []
+    with caplog.at_level(logging.INFO, "aspogamo"), Cores.started(count, "json") as cores:
+        process = cores.aside(job)(shares.append)
+    assert (shares, caplog.messages, process == os.getpid()) == ([0.5], ["Found 2 cameras"], count == 1)
+
+
+def test_a_job_set_aside_may_die_or_never_be_awaited():
+    with Cores.started(2, "json") as cores, pytest.raises(AspogamoError, match="A worker died"):
+        cores.aside(lambda on_share: os._exit(1))(print)
+    with Cores.started(2, "json") as cores:
+        helper = cores.aside(lambda on_share: os.getpid())(print)
+        cores.aside(lambda on_share: [on_share(share) for share in range(10**9)])
+        time.sleep(0.2)
+    assert not psutil.pid_exists(helper)
