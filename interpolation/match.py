@@ -55,12 +55,12 @@ class Stretch:
     attack: np.ndarray  # for each team, 1 if it attacks to the right and -1 if to the left
     half_pitch_m: np.ndarray
     ball_heights_m: np.ndarray  # for each of the ball's sightings; NaN where the input does not say
+    origin_s: float  # of the first outfield sighting; the windows of one stretch share it
 
     def grid_s(self, step_s: float) -> np.ndarray:
-        """Evenly spaced times that cover the stretch, one of them on the first sighting."""
-        origin_s = self.outfield.sightings.time_s[0] if len(self.outfield.sightings) else self.start_s
-        first, last = np.floor((self.start_s - origin_s) / step_s), np.ceil((self.end_s - origin_s) / step_s)
-        return origin_s + step_s * np.arange(first, max(last, first + 1) + 1)
+        """Evenly spaced times that cover the stretch, a whole number of steps from its origin."""
+        first, last = np.floor((self.start_s - self.origin_s) / step_s), np.ceil((self.end_s - self.origin_s) / step_s)
+        return self.origin_s + step_s * np.arange(first, max(last, first + 1) + 1)
 
     def ball_at(self, times_s: np.ndarray) -> np.ndarray:
         """Where play is: the ball, or with no ball at all the middle of the players in view."""

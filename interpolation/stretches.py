@@ -61,6 +61,8 @@ def split_match(
             slots = _slots(seen, gone, attack, is_named)
             spells = [held for each in slots.values() for held in each.spells]
             follows_on, is_first = from_s in cuts_s and from_s not in breaks_s, True
+            outfield_s = seen.time_s[(seen.role == "player") & ~_is_sent_off(seen, gone)].iloc[:1].tolist()
+            origin_s = min(outfield_s or [*seen.time_s.iloc[:1], wanted.time_s.iloc[0]])
             for start_s, stop_s in pairwise(_seams_s(wanted.time_s, window_s)):
                 own = between(wanted, "time_s", start_s - FADE_S / 2, stop_s + FADE_S / 2)
                 if own.empty:
@@ -69,7 +71,7 @@ def split_match(
                     between(each, "time_s", start_s - MARGIN_S, stop_s + MARGIN_S) for each in (seen, view)
                 )
                 near = near[~_is_sent_off(near, gone)]
-                stretch = _stretch(near, outlines, own, slots, is_named, attack, half_pitch_m)
+                stretch = _stretch(near, outlines, own, slots, is_named, attack, half_pitch_m, origin_s)
                 shared = int((own.time_s >= stop_s - FADE_S / 2).sum())
                 yield Part(stretch, own, gone, spells, follows_on, is_first, shared)
                 is_first = False
@@ -88,10 +90,8 @@ def _slots(
     """By role and team, for a whole stretch: outfield players and then keepers."""
     named = seen.iloc[: len(seen) * is_named][["time_s", "team", "role", "player", "x", "y"]]
     is_on = ~_is_sent_off(named, gone)
-    is_outfield, keepers = (
-        is_on & (named.role == "player"),
-        _one_keeper(named[is_on & (named.role == "goalkeeper")], attack),
-    )
+    is_outfield = is_on & (named.role == "player")
+    keepers = _one_keeper(named[is_on & (named.role == "goalkeeper")], attack)
     return {
         ("player", team): assign_slots(named[is_outfield & (named.team == team)], count)
         for team, count in zip(TEAMS, _outfield_counts(gone), strict=True)
@@ -106,6 +106,7 @@ def _stretch(
     is_named: bool,
     attack: np.ndarray,
     half_pitch_m: np.ndarray,
+    origin_s: float,
 ) -> Stretch:
     outfield = _group(seen[seen.role == "player"], [slots["player", team] for team in TEAMS], is_named)
     keepers = _sightings(_one_keeper(seen[seen.role == "goalkeeper"], attack))
@@ -115,7 +116,7 @@ def _stretch(
     return Stretch(
         *(all_s.min(), all_s.max(), outfield, Group(np.arange(len(TEAMS)), keepers, identified=True)),
         *(_sightings(balls), Views(views.time_s.to_numpy(float), views[["x", "y"]].to_numpy(float))),
-        *(attack, half_pitch_m, balls.z.to_numpy(float)),
+        *(attack, half_pitch_m, balls.z.to_numpy(float), origin_s),
     )
 
 
