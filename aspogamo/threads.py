@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 Result = TypeVar("Result")
 
@@ -22,3 +25,17 @@ class Threads:
 
 
 UNTHREADED = Threads(1)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep OpenCV and BLAS from starting threads: the cores are taken, and threads would reorder sums."""
+    import cv2
+
+    before = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        cv2.setNumThreads(before)

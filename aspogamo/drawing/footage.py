@@ -13,6 +13,7 @@ from aspogamo.drawing.legend import BLACK, Legend
 from aspogamo.drawing.overlay import draw_overlay
 from aspogamo.run.run import Run
 from aspogamo.run.tables import BOX
+from aspogamo.threads import one_thread
 from aspogamo.video.ahead import read_ahead
 from aspogamo.video.picture import Picture
 from aspogamo.video.writer import QUICK, write_video
@@ -41,6 +42,7 @@ def overlay_frame(run: Run, picture: Picture, width_px: int = PICTURE_WIDTH_PX) 
     return bgr
 
 
+@one_thread()
 def write_overlay_video(run: Run, path: Path, on_progress: Callable[[float], None]) -> None:
     write_video(path, _video_frames(run, on_progress), run.frame_rate_hz, QUICK)
 

@@ -11,6 +11,7 @@ from aspogamo.drawing.legend import Legend, clock_text
 from aspogamo.errors import InputError
 from aspogamo.game.highlights import Choice, highlights
 from aspogamo.run.run import Run
+from aspogamo.threads import one_thread
 from aspogamo.video.ahead import read_ahead
 from aspogamo.video.writer import QUICK, write_video
 
@@ -18,6 +19,7 @@ KINDS = ("shot", "corner")
 WIDEST_PX = 1920
 
 
+@one_thread()
 def write_clips(run: Run, path: Path, choice: Choice, on_progress: Callable[[float], None]) -> None:
     """Clips that overlap become one, so no picture comes twice."""
     video, chosen = run.video, highlights(run, choice)

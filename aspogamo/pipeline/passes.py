@@ -14,7 +14,7 @@ from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.finishing import finish_and_save
 from aspogamo.pipeline.following import gather
 from aspogamo.pipeline.pixels import analyse_chunk
-from aspogamo.pipeline.process import one_thread, release_freed_memory
+from aspogamo.pipeline.process import release_freed_memory
 from aspogamo.pipeline.progress import OnProgress
 from aspogamo.pipeline.results import result_files
 from aspogamo.pipeline.sides import with_sides
@@ -28,6 +28,7 @@ from aspogamo.run.folder import CALIBRATION_FILE, Folder
 from aspogamo.run.run import Run
 from aspogamo.run.source import check_covers
 from aspogamo.settings import Settings
+from aspogamo.threads import one_thread
 from aspogamo.video.reader import Video
 
 

@@ -2,25 +2,10 @@
 
 import ctypes
 import platform
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Keep OpenCV and BLAS from starting threads: the cores are taken, and threads would reorder sums."""
-    import cv2
-
-    before = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        with threadpool_limits(1):
-            yield
-    finally:
-        cv2.setNumThreads(before)
+from aspogamo.threads import one_thread
 
 
 def on_one_thread(job: Callable[[], Any]) -> Any:

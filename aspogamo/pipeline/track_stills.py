@@ -12,13 +12,13 @@ from aspogamo.camera.model import Camera
 from aspogamo.errors import InputError
 from aspogamo.football.players import player_id
 from aspogamo.identity.still import label_still
-from aspogamo.pipeline.process import one_thread
 from aspogamo.pipeline.progress import OnProgress, quietly
 from aspogamo.pipeline.stills import analyse_stills
 from aspogamo.run.camera_table import camera_table
 from aspogamo.run.folder import Folder, folder_for
 from aspogamo.run.source import Source
 from aspogamo.run.tables import BALL_TRACK, BOX, COLUMNS, write_table
+from aspogamo.threads import one_thread
 from aspogamo.video.file import check_file
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import read_still
