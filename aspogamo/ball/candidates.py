@@ -31,7 +31,8 @@ CLARITY_WEIGHT = 0.5  # log odds for each e-fold of a spot's rank, which the sie
 # A spot is favoured once for having moved, and once for being where the ball may just have been.
 FAVOURED_CLARITY, FAVOURED_LOG_ODDS = 2.0, 2.0
 FOLLOWED_CANDIDATES, FOLLOWED_DIAMETERS = 2, 3.0
-JUDGED_SPOTS = 40
+JUDGED_SPOTS, FIRST_JUDGED_SPOTS = 40, 8  # the rest are spared if one of the first is plainly a moving ball
+PLAIN_SCORE, PLAIN_MOTION = 0.6, 0.5
 MOST_CANDIDATES = 12
 LEAST_SCORE = 0.0005  # a path can still use a candidate this weak, between stronger ones
 COARSE_PATCH_SIZE, COARSE_PATCH_DIAMETERS = 9, 3.4
@@ -109,7 +110,11 @@ class BallFinder:
         centres, diameters, coarse = searched.cut_out(spots[clearest])
         promise = _run("sieve", coarse)[:, 0] - CLARITY_WEIGHT * np.log1p(np.arange(len(coarse)))
         best = np.argsort(-promise - FAVOURED_LOG_ODDS * favour[clearest])[:JUDGED_SPOTS]
-        found = _distinct(_judge(picture, centres[best], diameters[best], moved[clearest[best]]))
+        found = BallCandidates.none()
+        for batch in np.split(best, [FIRST_JUDGED_SPOTS]):
+            if not ((found.scores > PLAIN_SCORE) & (found.motions > PLAIN_MOTION)).any():
+                found = found.joined([found, _judge(picture, centres[batch], diameters[batch], moved[clearest[batch]])])
+        found = _distinct(found)
         self._earlier = None if camera is None else (camera, searched, found)
         return found
 

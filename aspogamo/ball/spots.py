@@ -9,7 +9,7 @@ from aspogamo.compiling import compiled
 from aspogamo.rows import Rows
 
 # White, yellow and orange all stand out from grass in red; from grass in glaring sun, white does only in blue.
-CHANNEL_WEIGHTS = np.array([[1 / 3, 0, 2 / 3]])
+BLUE_WEIGHT, RED_WEIGHT = 1 / 3, 2 / 3
 FLICKER = 3.0  # levels by which compression changes a still picture
 LEAST_CONTRAST = 7  # levels above the surroundings; the texture of grass stays below
 SMOOTHING_PX = 1.2  # merges a ball's panels into one peak
@@ -34,7 +34,8 @@ class Spots(Rows):
 
 def search_levels(bgr: np.ndarray) -> np.ndarray:
     """The picture that spots are sought in."""
-    return cv2.GaussianBlur(cv2.transform(bgr, CHANNEL_WEIGHTS), (5, 5), SMOOTHING_PX)
+    blue, _, red = cv2.split(bgr)
+    return cv2.GaussianBlur(cv2.addWeighted(blue, BLUE_WEIGHT, red, RED_WEIGHT, 0), (5, 5), SMOOTHING_PX)
 
 
 def find_spots(bgr: np.ndarray, levels: np.ndarray, diameters_px: np.ndarray) -> Spots:

@@ -70,6 +70,7 @@ class ClockReader:
         self._window: list[np.ndarray] = []
         self._window_start_s = 0.0
         self._place: _Place | None = None
+        self._has_searched = False  # the window before, in vain
 
     def add(self, picture: Picture) -> None:
         if self._window and picture.time_s - self._window_start_s > WINDOW_S:
@@ -82,18 +83,20 @@ class ClockReader:
     def shown_s(self) -> list[int]:
         """For each picture, or UNREAD."""
         if self._window:
-            self._read_window()
+            self._read_window(is_last=True)
         return self._shown_s
 
-    def _read_window(self) -> None:
+    def _read_window(self, is_last: bool = False) -> None:
         count, greys = len(self._window), self._earlier + self._window
         shown_s = self._place.read(self._window)[0] if self._place else np.full(count, UNREAD)
         shown_s = np.array([*self._shown_s[len(self._shown_s) - len(self._earlier) :], *shown_s])
-        if not _ticks(shown_s[-count - 1 :]) and (found := _find_clock(greys)):
+        # A search covers the window before too, so after one in vain the next window can wait.
+        self._has_searched = not _ticks(shown_s[-count - 1 :]) and (is_last or not self._has_searched)
+        if self._has_searched and (found := _find_clock(greys)):
             anew_s = found.read(greys)[0]
             if _ticks(anew_s[-count - 1 :]):
                 is_better = (shown_s == UNREAD) | (np.arange(len(greys)) >= len(self._earlier))
-                self._place, shown_s = found, np.where(is_better, anew_s, shown_s)
+                self._place, shown_s, self._has_searched = found, np.where(is_better, anew_s, shown_s), False
         self._shown_s[len(self._shown_s) - len(self._earlier) :] = shown_s.tolist()
         self._earlier, self._window = self._window, []
 
@@ -136,8 +139,10 @@ def _ticking_spots(greys: list[np.ndarray]) -> list[tuple[float, float, int]]:
 
 def _in_cells(levels: np.ndarray) -> np.ndarray:
     """The mean over about a digit, round each cell."""
-    size = levels.shape[1] // CELL_PX, levels.shape[0] // CELL_PX
-    return cv2.blur(cv2.resize(levels[: size[1] * CELL_PX], size, interpolation=cv2.INTER_AREA), (3, 3))
+    cells = levels[: len(levels) // CELL_PX * CELL_PX]
+    for _ in range(CELL_PX.bit_length() - 1):  # OpenCV halves far more quickly than it quarters
+        cells = cv2.resize(cells, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.blur(cells, (3, 3))
 
 
 def _best_fit(greys: list[np.ndarray], u_px: float, v_px: float, tick: int) -> _Fit | None:

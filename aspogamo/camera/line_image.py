@@ -47,7 +47,8 @@ class LineImage:
     grey: np.ndarray
     coarse_grey: np.ndarray
     coarse_blue: np.ndarray
-    regions: np.ndarray  # of the coarse size
+    on_grass: np.ndarray  # of the coarse size, as the next is
+    regions: np.ndarray
     scale: float  # our pixels per pixel of the picture
     boxes: np.ndarray = field(default_factory=lambda: np.empty((0, 4)))  # people: left, top, width, height
     _clear_people: int = 0
@@ -71,6 +72,7 @@ class LineImage:
             picture.grey(width_px),
             picture.grey(bgr.shape[1]),
             cv2.extractChannel(bgr, 0),
+            on_grass,
             regions,
             width_px / picture.size_px[0],
         )

@@ -49,6 +49,9 @@ class Band:
     def to_picture(self, points: np.ndarray) -> np.ndarray:
         return points / self.scale + (0, self.top_px)
 
+    def from_picture(self, points: np.ndarray) -> np.ndarray:
+        return (points - (0, self.top_px)) * self.scale
+
     def boxes_to_picture(self, boxes: np.ndarray) -> np.ndarray:
         return np.c_[self.to_picture(boxes[:, :2]), boxes[:, 2:] / self.scale]
 

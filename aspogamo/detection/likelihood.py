@@ -7,8 +7,8 @@ import numpy as np
 
 from aspogamo.colour.grass import Grass
 from aspogamo.detection.bands import Band
-from aspogamo.detection.cues.blobs import blob_cores, find_blobs, shape_likelihoods
-from aspogamo.detection.cues.network import CELL_PX, centre_maps
+from aspogamo.detection.cues.blobs import blob_cores, core_centres, find_blobs, shape_likelihoods
+from aspogamo.detection.cues.network import CELL_PX, centre_maps, centre_maps_near
 from aspogamo.detection.cues.sizes import Sizes
 from aspogamo.detection.cues.templates import Templates
 from aspogamo.detection.modes import LEAST_LOG_ODDS, Modes
@@ -44,6 +44,7 @@ class Cues:
     templates: Templates | None
     sizes: Sizes
     predicted_boxes: np.ndarray
+    watched_boxes: np.ndarray | None  # the network looks only at these and at thick blobs; None for everywhere
     weights: Weights
 
 
@@ -53,12 +54,17 @@ def find_modes(band: Band, hull: np.ndarray, cues: Cues) -> Modes:
     The paper multiplies its template, compactness and height maps and raises the product near the tracker's
     predictions. Here the product also takes in the network's map: log odds = sum of weight * log likelihood.
     """
-    maps = centre_maps(band.bgr)
-    logits = maps.logits
     blobs = find_blobs(cues.grass.mask(band.bgr), hull)
     middle_row = band.to_picture(np.array(band.bgr.shape[1::-1]) / 2)[1:]
     usual_height_px = float(cues.sizes.at_centre(middle_row)[0] * band.scale[1])
-    active = (logits > FAINTEST_LOGIT) | blob_cores(blobs, usual_height_px, CELL_PX)
+    cores = blob_cores(blobs, usual_height_px, CELL_PX)
+    if cues.watched_boxes is None:
+        maps = centre_maps(band.bgr)
+    else:
+        watched = band.from_picture(cues.watched_boxes[:, :2] + cues.watched_boxes[:, 2:] / 2)
+        maps = centre_maps_near(band.bgr, np.concatenate([watched, CELL_PX * core_centres(cores)]), usual_height_px)
+    logits = maps.logits
+    active = (logits > FAINTEST_LOGIT) | cores
     rows, columns = np.divmod(np.flatnonzero(active), active.shape[1])
     if not len(rows):
         return Modes(np.empty((0, 4)), np.empty(0), np.empty((0, 2)))

@@ -24,6 +24,8 @@ from aspogamo.video.reader import Video
 
 SEARCH_EVERY_S = 0.5  # while there is no camera; the frames between are recovered by going back
 BACKWARD_BATCH = 16  # pictures decoded at a time to go back over
+WHOLE_LOOK_EVERY_S = 1.0  # between these, people are sought only where they may be, or stand out from the grass
+WATCHED_EXISTENCE = 0.02  # one plausible detection earns this
 SAME_CAMERA_PX = 6.0
 PIN_REACH_S = 90.0  # longer than a broadcast holds one shot
 
@@ -52,13 +54,19 @@ class _Shot:
         # For its predictions; decisions wait for the track pass.
         self._tracker = Tracker(vision.rig.pitch, hypotheses=1, step_s=step_s)
         self._balls = vision.ball_finder()
+        self._steps = 0
 
     def step(self, picture: Picture, view: LineImage, blank: Analysis) -> Analysis | None:
         """Fill in a picture's analysis; None if the camera is lost."""
         clock_s = self._direction * picture.time_s
         self.follower.predict(view)
         predicted = self.follower.camera.scaled_to(picture.size_px)
-        people = self._vision.find_people(picture, view, predicted, self._tracker.predicted_boxes(clock_s, predicted))
+        watched = None
+        if self._steps % steps_in(WHOLE_LOOK_EVERY_S, self._tracker.step_s):
+            watched = self._tracker.predicted_boxes(clock_s, predicted, WATCHED_EXISTENCE)
+        self._steps += 1
+        expected = self._tracker.predicted_boxes(clock_s, predicted)
+        people = self._vision.find_people(picture, view, predicted, expected, watched)
         record = self.follower.correct(pinned=picture.frame in self._vision.rig.pins)
         if record is None:
             return None

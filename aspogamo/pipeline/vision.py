@@ -33,10 +33,16 @@ class Vision:
         return LineImage.of(picture, self._detector.grass, self._known.graphics_mask, self._known.lines)
 
     def find_people(
-        self, picture: Picture, view: LineImage, camera: Camera | None = None, predicted_boxes: np.ndarray | None = None
+        self,
+        picture: Picture,
+        view: LineImage,
+        camera: Camera | None = None,
+        predicted_boxes: np.ndarray | None = None,
+        watched_boxes: np.ndarray | None = None,
     ) -> People:
         """The people in a picture, who are then hidden in its view."""
-        people = self._detector.detect(picture, camera, self.rig.pitch if camera else None, predicted_boxes)
+        pitch = self.rig.pitch if camera else None
+        people = self._detector.detect(picture, camera, pitch, predicted_boxes, watched_boxes, view.on_grass)
         view.hide_people(people)
         return people
 

@@ -68,9 +68,9 @@ class Tracker:
         self._time_s = 0.0
         self._tags: list[int] = []
 
-    def predicted_boxes(self, time_s: float, camera: Camera) -> np.ndarray:
-        """Where the best hypothesis expects the people it is sure of."""
-        is_sure = (self._leaves["members"] & 1 == 1) & (self._leaves["existence"] > CONFIRMED_EXISTENCE)
+    def predicted_boxes(self, time_s: float, camera: Camera, existence: float = CONFIRMED_EXISTENCE) -> np.ndarray:
+        """Where the best hypothesis expects the people who are at least so likely to exist."""
+        is_sure = (self._leaves["members"] & 1 == 1) & (self._leaves["existence"] > existence)
         means = self._leaves["mean"][is_sure]
         points = means[:, :2] + means[:, 2:] * (time_s - self._time_s)
         points = points[camera.sees(points)]

@@ -10,6 +10,7 @@ from aspogamo.video.hdr import ToneMap
 
 # Shrinking by less than this, bilinear weights give a thin line the brightness that area weights do, far sooner.
 BILINEAR_SHRINK_LIMIT = 1.5
+WARP_FLAGS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
 @dataclass(eq=False)
@@ -89,6 +90,8 @@ class Picture:
         return replace(self, _gains=gains_bgr, _bgr={}, _grey={})
 
     def _combine(self, planes: list[np.ndarray]) -> np.ndarray:
+        if self._to_bgr is not None and self._gains is not None and not self._tone_map:
+            return cv2.transform(cv2.merge(planes), self._gains[:, None] * self._to_bgr)  # both in one pass
         bgr = planes[0] if self._to_bgr is None else cv2.transform(cv2.merge(planes), self._to_bgr)
         bgr = self._tone_map.bgr(bgr) if self._tone_map else bgr
         return bgr if self._gains is None else cv2.transform(bgr, np.diag(self._gains))
@@ -125,18 +128,18 @@ class Picture:
 
     def _strip(self, index: int, boxes: np.ndarray, size: tuple[int, int]) -> np.ndarray:
         """One plane's patches, one below the other."""
-        patches = []
-        for left, top, width, height in np.asarray(boxes, float).tolist():
-            plane = self._halved(index, self.size_px[0] * size[0] / max(width, 1))
-            scale_u, scale_v = plane.shape[1] / self.size_px[0], plane.shape[0] / self.size_px[1]
-            step_u, step_v = scale_u * width / size[0], scale_v * height / size[1]
-            # OpenCV counts from pixel centres, boxes from pixel corners.
-            to_plane = np.array(
-                [[step_u, 0, left * scale_u + (step_u - 1) / 2], [0, step_v, top * scale_v + (step_v - 1) / 2]]
-            )
-            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            patches.append(cv2.warpAffine(plane, to_plane, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
-        return np.concatenate(patches)
+        boxes, whole = np.asarray(boxes, float), self._planes[index]
+        least_widths_px = self.size_px[0] * size[0] / np.maximum(boxes[:, 2], 1)
+        halvings = np.log2(np.maximum(whole.shape[1] / least_widths_px, 1)).astype(int).tolist()
+        planes = {count: self._halved(index, whole.shape[1] >> count) for count in set(halvings)}
+        scales = np.array([_size_of(planes[count]) for count in halvings]) / self.size_px
+        steps, to_planes = scales * boxes[:, 2:] / size, np.zeros((len(boxes), 2, 3))
+        to_planes[:, (0, 1), (0, 1)] = steps
+        to_planes[:, :, 2] = boxes[:, :2] * scales + (steps - 1) / 2  # OpenCV counts from pixel centres, not corners
+        patches = np.empty((len(boxes), *size[::-1], *whole.shape[2:]), np.uint8)
+        for count, to_plane, patch in zip(halvings, to_planes, patches, strict=True):
+            cv2.warpAffine(planes[count], to_plane, size, patch, WARP_FLAGS, cv2.BORDER_REPLICATE)
+        return patches.reshape(-1, *patches.shape[2:])
 
 
 def _size_of(image: np.ndarray) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from aspogamo.camera.line_image import COARSE_WIDTH_PX, HIDDEN, WIDTH_PX, LineIm
 from aspogamo.camera.mount import Mount
 
 GRID = (12, 8)  # one point a cell: about the paper's hundred, spread over the picture
-WINDOW_PX = (15, 15)
+WINDOW_PX = (16, 16)  # OpenCV takes eight pixels at a time, so 15 would cost twice as much
 PYRAMID_LEVELS = 3
 STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.03)
 LEAST_CORNERNESS = 1e-5  # OpenCV's smaller eigenvalue; flatter places hold only compression noise, which stands still

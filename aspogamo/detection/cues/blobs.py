@@ -26,6 +26,11 @@ def blob_cores(blobs: np.ndarray, height_px: float, cell_px: int) -> np.ndarray:
     return cv2.blur(cells, size) > 255 * MIN_CORE_FILL
 
 
+def core_centres(cores: np.ndarray) -> np.ndarray:
+    """The (n, 2) column and row of each cell that is set."""
+    return np.stack(np.divmod(np.flatnonzero(cores), cores.shape[1])[::-1], axis=1)
+
+
 def shape_likelihoods(blobs: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The compactness and the height likelihood, from 0 to 1, at (n, 3) places: centre u, v and height.
 
