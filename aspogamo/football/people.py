@@ -48,6 +48,13 @@ class People(Rows):
     def nobody(cls) -> Self:
         return cls(*(np.empty((0, *shape)) for shape in [(4,), (2, 2), (), (len(CLASSES),), (APPEARANCE_SIZE,)]))
 
+    @classmethod
+    def expected_in(cls, boxes: np.ndarray) -> Self:
+        """People who were not looked for, and of whom only the places are known."""
+        scores, count = np.full(len(boxes), Score.LIKELY), len(boxes)
+        class_scores = np.full((count, len(CLASSES)), 1 / len(CLASSES))
+        return cls(boxes, np.zeros((count, 2, 2)), scores, class_scores, np.zeros((count, APPEARANCE_SIZE)))
+
     @property
     def feet_px(self) -> np.ndarray:
         return self.boxes[:, :2] + self.boxes[:, 2:] * (0.5, 1.0)

@@ -33,6 +33,7 @@ class Analysis:
     balls: BallCandidates
     likeness: float = 1.0  # of the signature to that of the analysed frame before
     clock_s: int = UNREAD  # as the burned-in clock shows it
+    is_glance: bool = False  # for the camera and the ball alone: `people` are where the tracker expected them
 
 
 class Analyses:

@@ -1,5 +1,6 @@
 """The pixel pass over one chunk: ASPOGAMO's loop (section 2.2), and the search for a camera where there is none."""
 
+import math
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
@@ -24,8 +25,12 @@ from aspogamo.video.reader import Video
 
 SEARCH_EVERY_S = 0.5  # while there is no camera; the frames between are recovered by going back
 BACKWARD_BATCH = 16  # pictures decoded at a time to go back over
-WHOLE_LOOK_EVERY_S = 1.0  # between these, people are sought only where they may be, or stand out from the grass
+SWEEP_EVERY_S = 0.9  # between these, people are sought only where they may be, or stand out from the grass
 WATCHED_EXISTENCE = 0.02  # one plausible detection earns this
+# People move slowly beside the ball, so every other picture may be a glance, which is searched for the ball alone.
+LONGEST_GLANCE_STEP_S = 0.14
+CROWDED_CONTACTS = 6  # with so many, there are no glances
+EXPECTED_EXISTENCE = 0.1
 SAME_CAMERA_PX = 6.0
 PIN_REACH_S = 90.0  # longer than a broadcast holds one shot
 
@@ -54,26 +59,37 @@ class _Shot:
         # For its predictions; decisions wait for the track pass.
         self._tracker = Tracker(vision.rig.pitch, hypotheses=1, step_s=step_s)
         self._balls = vision.ball_finder()
-        self._steps = 0
+        self._looked_s = self._swept_s = -math.inf  # when people were last sought, and last sought everywhere
+        self._next_may_glance = False
 
-    def step(self, picture: Picture, view: LineImage, blank: Analysis) -> Analysis | None:
+    def step(self, picture: Picture, view: LineImage, blank: Analysis, may_glance: bool = True) -> Analysis | None:
         """Fill in a picture's analysis; None if the camera is lost."""
-        clock_s = self._direction * picture.time_s
+        clock_s, is_pinned = self._direction * picture.time_s, picture.frame in self._vision.rig.pins
         self.follower.predict(view)
-        predicted = self.follower.camera.scaled_to(picture.size_px)
-        watched = None
-        if self._steps % steps_in(WHOLE_LOOK_EVERY_S, self._tracker.step_s):
-            watched = self._tracker.predicted_boxes(clock_s, predicted, WATCHED_EXISTENCE)
-        self._steps += 1
-        expected = self._tracker.predicted_boxes(clock_s, predicted)
-        people = self._vision.find_people(picture, view, predicted, expected, watched)
-        record = self.follower.correct(pinned=picture.frame in self._vision.rig.pins)
-        if record is None:
+        may_glance &= self._next_may_glance and not is_pinned and clock_s - self._looked_s < LONGEST_GLANCE_STEP_S
+        if may_glance and (record := self.follower.coast()) is not None:
+            camera, self._next_may_glance = self.follower.camera.scaled_to(picture.size_px), False
+            people = People.expected_in(self._tracker.predicted_boxes(clock_s, camera, EXPECTED_EXISTENCE))
+            view.hide_people(people)
+            balls = self._balls.find(picture, camera, people)
+            return replace(blank, camera=record, people=people, balls=balls, is_glance=True)
+        people = self._find_people(picture, view, clock_s)
+        if (record := self.follower.correct(is_pinned)) is None:
             return None
         camera = self.follower.camera.scaled_to(picture.size_px)
         self._tracker.step(clock_s, camera, people)
+        self._looked_s, self._next_may_glance = clock_s, self._tracker.contacts() < CROWDED_CONTACTS
         people = self._vision.look_closely(picture, people)
-        return replace(blank, camera=record, people=people, balls=self._balls.find(picture, camera, people))
+        balls = self._balls.find(picture, camera, people)
+        return replace(blank, camera=record, people=people, balls=balls, is_glance=False)
+
+    def _find_people(self, picture: Picture, view: LineImage, clock_s: float) -> People:
+        camera, watched = self.follower.camera.scaled_to(picture.size_px), None
+        if clock_s - self._swept_s < SWEEP_EVERY_S:
+            watched = self._tracker.predicted_boxes(clock_s, camera, WATCHED_EXISTENCE)
+        else:
+            self._swept_s = clock_s
+        return self._vision.find_people(picture, view, camera, self._tracker.predicted_boxes(clock_s, camera), watched)
 
 
 class _Chunk:
@@ -97,15 +113,15 @@ class _Chunk:
                 blank = replace(blank, likeness=likeness_of(self._analyses[-1].signature, blank.signature))
             if blank.likeness < CUT_LIKENESS:
                 self._shot, self._unsure, self._until_search, self._verdict = None, 0, 0, Verdict.OTHER
-            analysis = self._follow(picture, blank) or self._search(picture, blank)
+            analysis = self._follow(picture, blank, picture.frame != frames[-1]) or self._search(picture, blank)
             self._unsure = self._unsure + 1 if analysis.camera["verdict"] <= Verdict.CONTRADICTED else 0
             self._analyses.append(analysis)
         return [replace(each, clock_s=shown_s) for each, shown_s in zip(self._analyses, clock.shown_s(), strict=True)]
 
-    def _follow(self, picture: Picture, blank: Analysis) -> Analysis | None:
+    def _follow(self, picture: Picture, blank: Analysis, may_glance: bool) -> Analysis | None:
         if self._shot is None:
             return None
-        analysis = self._shot.step(picture, self._vision.view(picture), blank)
+        analysis = self._shot.step(picture, self._vision.view(picture), blank, may_glance)
         if analysis is None or self._is_overruled(picture, self._shot.follower):
             self._shot = None
             return None

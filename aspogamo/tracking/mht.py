@@ -11,6 +11,7 @@ With a detection's score s, the chance p of being detected, and densities per sq
 """
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
 from aspogamo.football.people import APPEARANCE_SIZE, CLASSES, People, Score
@@ -35,6 +36,7 @@ ENTRY_DENSITY = 3e-3  # at the picture's edge, and everywhere in the first scan
 FALSE_DENSITY = 0.01
 KIT_MEMORY_S = 6.0  # lets a track that has slipped to another person learn its new kit
 LOOK_MEMORY_S = 0.6  # of the running mean
+CONTACT_M, PASSING_M_S = 2.0, 1.5
 BOX_ASPECT = 0.4
 
 
@@ -65,7 +67,7 @@ class Tracker:
             raise ValueError(f"hypotheses must be from 1 to {MOST_HYPOTHESES}")
         self._pitch, self._hypotheses, self.step_s = pitch, hypotheses, step_s
         self._leaves: np.ndarray = np.zeros(0, _leaf_type(max(steps_in(DEFERRED_S, step_s), 2)))
-        self._time_s = 0.0
+        self._time_s, self._since_s = 0.0, step_s  # of the latest scan, and from the one before
         self._tags: list[int] = []
 
     def predicted_boxes(self, time_s: float, camera: Camera, existence: float = CONFIRMED_EXISTENCE) -> np.ndarray:
@@ -78,9 +80,16 @@ class Tracker:
         heights = feet[:, 1:] - camera.project(points, PERSON_HEIGHT_M)[:, 1:]
         return np.hstack([feet - heights * (BOX_ASPECT / 2, 1), heights * (BOX_ASPECT, 1)])
 
+    def contacts(self) -> int:
+        """How many pairs of people are close together and passing each other, and so easily mixed up."""
+        is_sure = (self._leaves["members"] & 1 == 1) & (self._leaves["existence"] > CONFIRMED_EXISTENCE)
+        means = self._leaves["mean"][is_sure]
+        return int(((pdist(means[:, :2]) < CONTACT_M) & (pdist(means[:, 2:]) > PASSING_M_S)).sum())
+
     def step(self, time_s: float, camera: Camera, people: People) -> Measurements:
         """Take one scan, and return the measurements made of it."""
-        seen = measure(people, camera, self._pitch, self.step_s)
+        self._since_s = time_s - self._time_s if len(self._leaves) else self.step_s
+        seen = measure(people, camera, self._pitch, self._since_s)
         self._predict(time_s)
         self._branch(seen)
         self._decide_oldest_scan()
@@ -169,9 +178,9 @@ class Tracker:
         updated = kalman.update(parents["mean"], parents["covariance"], seen.points[detections], noise)
         grown["mean"][rows], grown["covariance"][rows] = updated
         kit = parents["kit"] * kits[detections]
-        kept = max(1 - self.step_s / KIT_MEMORY_S, 0)
+        kept = max(1 - self._since_s / KIT_MEMORY_S, 0)
         grown["kit"][rows] = kept * kit / kit.sum(axis=1, keepdims=True) + (1 - kept) / len(CLASSES)
-        rates = min(self.step_s / LOOK_MEMORY_S, 1) * np.where(seen.is_overlapped[detections], 0.25, 1.0)[:, None]
+        rates = min(self._since_s / LOOK_MEMORY_S, 1) * np.where(seen.is_overlapped[detections], 0.25, 1.0)[:, None]
         grown["look"][rows] += rates * (seen.people.appearance[detections] - parents["look"])
         grown["existence"][rows], grown["unseen_s"][rows] = 1.0, 0.0
         grown["history"][rows, -1] = len(self._tags) + detections

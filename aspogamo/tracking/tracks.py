@@ -23,7 +23,7 @@ from aspogamo.tracking.table import (
     first_rows,
 )
 
-Scan = tuple[int, float, int, Camera, People]  # frame, time_s, shot, and what was found in it
+Scan = tuple[int, float, int, Camera, People | None]  # frame, time_s, shot, and who was found, if anyone was sought
 
 LEAST_SUPPORT_S = 0.12  # scores above the neutral one, summed over time: a sure quarter second, or a long doubtful run
 MISS_COST = 0.05  # off the score, while a track goes unseen
@@ -58,14 +58,18 @@ def track_people(
 
 
 def _track_shot(scans: Iterable[Scan], tracker: Tracker) -> pd.DataFrame:
-    frames, times_s, parameters, found = [], [], [], []
+    frames, times_s, parameters, sought, found = [], [], [], [], []
     for scan, (frame, time_s, _, camera, people) in enumerate(scans):
-        found.append(_records(scan, tracker.step(time_s, camera, people)).tobytes())
+        if people is not None:
+            found.append(_records(scan, tracker.step(time_s, camera, people)).tobytes())
         frames.append(frame)
         times_s.append(time_s)
         parameters.append(camera.parameters)
-    detections, tracks = _true_tracks(np.frombuffer(b"".join(found), DETECTION), tracker.tags(), tracker.step_s)
-    table = _bridge(detections, tracks, np.array(times_s), np.array(parameters), camera.size_px)
+        sought.append(people is not None)
+    is_skipped = ~np.array([*sought, True])  # the spare place answers for the scans beyond both ends
+    detections = np.frombuffer(b"".join(found), DETECTION)
+    detections, tracks = _true_tracks(detections, tracker.tags(), is_skipped, tracker.step_s)
+    table = _bridge(detections, tracks, is_skipped, np.array(times_s), np.array(parameters), camera.size_px)
     return table.assign(frame=np.array(frames)[table.scan])
 
 
@@ -79,34 +83,54 @@ def _records(scan: int, seen: Measurements) -> np.ndarray:
     return records
 
 
-def _true_tracks(detections: np.ndarray, tags: np.ndarray, step_s: float) -> tuple[np.ndarray, np.ndarray]:
+def _true_tracks(
+    detections: np.ndarray, tags: np.ndarray, is_skipped: np.ndarray, step_s: float
+) -> tuple[np.ndarray, np.ndarray]:
     """The detections of well supported tracks, sorted by track, and their tracks, numbered from 0."""
     order = np.argsort(tags, kind="stable")
     starts = first_rows(tags[order])
     scans, counts = detections["scan"][order], np.diff(starts, append=len(order))
-    misses = scans[starts + counts - 1] - scans[starts] + 1 - counts
-    support = np.add.reduceat(detections["score"][order] - Score.NEUTRAL, starts) - MISS_COST * misses
-    is_true = support >= max(LEAST_SUPPORT_S / step_s, 1)  # one detection is never enough
+    shares = 1 + is_skipped[scans + 1]  # a detection also stands for a skipped scan that follows it
+    lasts = starts + counts - 1
+    misses = scans[lasts] + shares[lasts] - scans[starts] - np.add.reduceat(shares, starts)
+    support = np.add.reduceat(shares * (detections["score"][order] - Score.NEUTRAL), starts) - MISS_COST * misses
+    is_true = (support >= max(LEAST_SUPPORT_S / step_s, 1)) & (counts > 1)
     return detections[order[np.repeat(is_true, counts)]], np.repeat(np.arange(is_true.sum()), counts[is_true])
 
 
 def _bridge(
-    detections: np.ndarray, tracks: np.ndarray, times_s: np.ndarray, parameters: np.ndarray, size_px: tuple[int, int]
+    detections: np.ndarray,
+    tracks: np.ndarray,
+    is_skipped: np.ndarray,
+    times_s: np.ndarray,
+    parameters: np.ndarray,
+    size_px: tuple[int, int],
 ) -> pd.DataFrame:
-    """A row for every scan from each track's first detection to its last, as long as it is in the picture."""
-    continues = np.diff(tracks, append=-1) == 0
-    spans = np.where(continues, np.diff(detections["scan"], append=0), 1)
-    latest, scans = np.repeat(np.arange(len(detections)), spans), runs(detections["scan"], spans)
+    """A row for every scan from each track's first detection to its last, as long as it is in the picture.
+
+    A skipped scan counts as seen beside the detection before it, or beside a track's first.
+    """
+    continues, detected = np.diff(tracks, append=-1) == 0, detections["scan"]
+    spans = np.where(continues, np.diff(detected, append=0), 1 + is_skipped[detected + 1])
+    latest, scans = np.repeat(np.arange(len(detections)), spans), runs(detected, spans)
+    points = np.where((detected[latest] == scans)[:, None], detections["point"][latest], np.nan)
+    firsts = first_rows(tracks[latest])
+    means, covariances = kalman.smooth(firsts, times_s[scans], points, detections["noise"][latest])
+
+    firsts = firsts[is_skipped[scans[firsts] - 1]]
+    earlier, _ = kalman.predict(means[firsts], covariances[firsts], times_s[scans[firsts] - 1] - times_s[scans[firsts]])
+    means = np.insert(means, firsts, earlier, axis=0)
+    covariances = np.insert(covariances, firsts, covariances[firsts], axis=0)
+    latest, scans = np.insert(latest, firsts, latest[firsts]), np.insert(scans, firsts, scans[firsts] - 1)
     rows = detections[latest]
-    is_seen = rows["scan"] == scans
-    points = np.where(is_seen[:, None], rows["point"], np.nan)
-    means, covariances = kalman.smooth(first_rows(tracks[latest]), times_s[scans], points, rows["noise"])
+    is_detected = rows["scan"] == scans
+    is_seen = is_detected | (is_skipped[scans] & (np.abs(scans - rows["scan"]) == 1))
     variances = np.trace(covariances[:, :2, :2] + LASTING_ERROR_SHARE * rows["noise"], axis1=1, axis2=2) / 2
 
     standing = silhouettes(means[:, :2], scans, parameters, size_px)
-    postures = to_postures(detections["box"], standing[is_seen])
-    shares = ((scans - rows["scan"]) / spans[latest])[:, None]
-    boxes = to_boxes((1 - shares) * postures[latest] + shares * postures[latest + ~is_seen], standing)
+    postures = to_postures(detections["box"], standing[is_detected])
+    shares = ((scans - rows["scan"]) / spans[latest]).clip(0)[:, None]
+    boxes = to_boxes((1 - shares) * postures[latest] + shares * postures[latest + continues[latest]], standing)
 
     columns = ["x", "y", "vx", "vy", *BOX_COLUMNS, *KIT_COLUMNS, *LOOK_COLUMNS]
     table = pd.DataFrame(np.hstack([means, boxes, rows["colours"]], dtype=np.float32), columns=columns).assign(
@@ -119,5 +143,6 @@ def _bridge(
         overlapped=rows["overlapped"],
         at_edge=rows["at_edge"],
     )
-    marks = pd.DataFrame(rows["marks"] * is_seen[:, None], columns=[*READING_COLUMNS, *PORTRAIT_COLUMNS])
-    return table.join(marks)[is_seen | (clearance_px(boxes, size_px) > 0)]
+    rows["marks"][~is_seen], rows["marks"][~is_detected, : len(READING_COLUMNS)] = 0, 0  # no shirt is read twice
+    marks = pd.DataFrame(rows["marks"], columns=[*READING_COLUMNS, *PORTRAIT_COLUMNS])
+    return table.join(marks)[is_detected | (clearance_px(boxes, size_px) > 0)]

@@ -48,6 +48,7 @@ class CameraFollower:
         self._step: Step | None = None
         self._background: Background | None = None  # while the camera stands still
         self._is_vouched_for = False  # by the lines or the user, since it last moved
+        self._is_confirmed = False  # in the last view
         self._paint = 1.0
         self._blind, self._doubts, self._frames = False, 0, 0
 
@@ -109,6 +110,17 @@ class CameraFollower:
             self._take(prior, fit, support, record)
         if pinned:
             record["information"] += np.linalg.inv(prior.covariance)
+        self._is_confirmed = verdict >= Verdict.CONFIRMED
+        return self._completed(record)
+
+    def coast(self) -> np.ndarray | None:
+        """In place of `correct`: the record of the flow alone. None unless that and the last view's lines were sure."""
+        if self._blind or not self._is_confirmed:
+            return None
+        self._is_confirmed = False
+        return self._completed(new_record(Verdict.CONFIRMED))
+
+    def _completed(self, record: np.ndarray) -> np.ndarray:
         record["mount"], record["setting"] = self._mount_number, self._setting
         if self._step is not None:
             record["joined"], record["step"], record["step_covariance"] = True, self._step.change, self._step.covariance
