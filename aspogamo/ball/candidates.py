@@ -26,7 +26,8 @@ USUAL_DIAMETER_PER_WIDTH = 1 / 200  # of a main camera, for a picture with no ca
 SEARCH_WIDTH_PX = 960
 LARGEST_SEARCHED_DIAMETER_PX = 9.0  # a larger ball breaks up into its panels, so the picture is halved
 
-SIEVED_SPOTS = 600  # a crowd gives thousands, and nearly every ball on grass ranks above this
+COMPARED_SPOTS = 1500  # with the picture before; a crowd gives thousands
+SIEVED_SPOTS = 600  # nearly every ball on grass ranks above this
 CLARITY_WEIGHT = 0.5  # log odds for each e-fold of a spot's rank, which the sieve does not know
 # A spot is favoured once for having moved, and once for being where the ball may just have been.
 FAVOURED_CLARITY, FAVOURED_LOG_ODDS = 2.0, 2.0
@@ -96,20 +97,24 @@ class BallFinder:
         self._graphics_mask = graphics_mask
         self._earlier: tuple[Camera, Searched, BallCandidates] | None = None
 
-    def find(self, picture: Picture, camera: Camera | None, people: People) -> BallCandidates:
-        """The few places that look most like a ball. With no camera, the people's heights give the ball's size."""
+    def find(self, picture: Picture, camera: Camera | None, people: People, effort: float = 1.0) -> BallCandidates:
+        """The few places that look most like a ball. With no camera, the people's heights give the ball's size.
+
+        `effort` is the share of the usual spots that the networks see.
+        """
         sizes = diameters_by_people(people.boxes, picture.size_px) if camera is None else _diameters_by_camera(camera)
         searched = Searched.of(picture, sizes)
         spots = searched.spots()
+        spots = spots[_largest(spots.clarity, COMPARED_SPOTS)]
         if (mask := self._graphics_mask) is not None:
             columns, rows = (spots.centres * mask.shape[::-1] / searched.levels.shape[::-1]).astype(int).T
             spots = spots[mask[rows, columns] == 0]
         moved, expected = self._since_earlier(searched, spots, camera)
         favour = np.nan_to_num(moved) + expected
-        clearest = np.argsort(-spots.clarity * (1 + FAVOURED_CLARITY * favour))[:SIEVED_SPOTS]
+        clearest = np.argsort(-spots.clarity * (1 + FAVOURED_CLARITY * favour))[: int(effort * SIEVED_SPOTS)]
         centres, diameters, coarse = searched.cut_out(spots[clearest])
         promise = _run("sieve", coarse)[:, 0] - CLARITY_WEIGHT * np.log1p(np.arange(len(coarse)))
-        best = np.argsort(-promise - FAVOURED_LOG_ODDS * favour[clearest])[:JUDGED_SPOTS]
+        best = np.argsort(-promise - FAVOURED_LOG_ODDS * favour[clearest])[: int(effort * JUDGED_SPOTS)]
         found = BallCandidates.none()
         for batch in np.split(best, [FIRST_JUDGED_SPOTS]):
             if not ((found.scores > PLAIN_SCORE) & (found.motions > PLAIN_MOTION)).any():
@@ -125,8 +130,9 @@ class BallFinder:
         earlier_camera, earlier, found = self._earlier
         far_m = camera.position_m + camera.rays(spots.centres / searched.scale) * np.linalg.norm(camera.position_m)
         earlier_px, best = earlier_camera.project(far_m), found[:FOLLOWED_CANDIDATES]
-        is_near = np.linalg.norm(earlier_px[:, None] - best.centres, axis=2) < FOLLOWED_DIAMETERS * best.diameters
-        return motions(spots, searched.levels, earlier.levels, earlier_px * earlier.scale), is_near.any(axis=1)
+        is_near = cdist(best.centres, earlier_px) < FOLLOWED_DIAMETERS * best.diameters[:, None]
+        moved = motions(spots.centres, spots.contrasts, searched.levels, earlier.levels, earlier_px * earlier.scale)
+        return moved, is_near.any(axis=0)
 
 
 def diameters_by_people(boxes: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
@@ -164,6 +170,11 @@ def _distinct(candidates: BallCandidates) -> BallCandidates:
     reach = _squares(candidates.centres, 2 * candidates.diameters)
     kept = cv2.dnn.NMSBoxes(reach.tolist(), candidates.scores.tolist(), LEAST_SCORE, nms_threshold=0.3)
     return candidates[np.array(kept, int)[:MOST_CANDIDATES]]
+
+
+def _largest(values: np.ndarray, count: int) -> np.ndarray:
+    """Their indices, in the order given."""
+    return np.flatnonzero(values >= (np.partition(values, -count)[-count] if len(values) > count else -np.inf))
 
 
 def _squares(centres: np.ndarray, sides: np.ndarray) -> np.ndarray:

@@ -42,40 +42,50 @@ def find_spots(bgr: np.ndarray, levels: np.ndarray, diameters_px: np.ndarray) ->
     """The local maxima of the levels, given the ball's size in each row."""
     contrasts = cv2.subtract(levels, cv2.blur(levels, (SURROUNDINGS_PX, SURROUNDINGS_PX)))
     is_peak = (levels == cv2.dilate(levels, np.ones((3, 3), np.uint8))) & (contrasts >= LEAST_CONTRAST)
-    is_peak[:, 1:] &= ~is_peak[:, :-1]  # a saturated ball is a plateau of equal maxima
-    is_peak[1:] &= ~is_peak[:-1]
-    rows, columns = np.divmod(np.flatnonzero(is_peak), levels.shape[1])
-    clarity = _clarity(bgr, levels, rows, columns, np.maximum(RING_RADIUS * diameters_px, SMALLEST_RING_PX))
-    return Spots(np.c_[columns, rows] + 0.5, contrasts[rows, columns].astype(float), clarity)
+    radii_px = np.maximum(RING_RADIUS * diameters_px, SMALLEST_RING_PX)
+    return Spots(*_described(bgr, levels, contrasts, is_peak, np.flatnonzero(is_peak), radii_px))
 
 
-def motions(spots: Spots, levels: np.ndarray, earlier_levels: np.ndarray, earlier_px: np.ndarray) -> np.ndarray:
+@compiled()
+def motions(
+    centres: np.ndarray, contrasts: np.ndarray, levels: np.ndarray, earlier_levels: np.ndarray, earlier_px: np.ndarray
+) -> np.ndarray:
     """The share of each spot's contrast that its place lacked in an earlier picture; NaN if that did not show it.
 
     It is 0 for what stands still, and 1 for a ball that has moved by its width. The place may be a pixel out.
     """
-    is_shown = ((earlier_px >= 1) & (earlier_px < np.array(earlier_levels.shape[::-1]) - 1)).all(axis=1)
-    columns, rows = earlier_px[is_shown].astype(int).T
-    around = earlier_levels.ravel()[rows * earlier_levels.shape[1] + columns + _neighbours(earlier_levels)]
-    peaks = levels[*spots.centres[is_shown].astype(int).T[::-1]].astype(float)
-    changes = np.full(len(spots), np.nan)
-    changes[is_shown] = np.maximum(peaks - around.max(axis=0), around.min(axis=0) - peaks)
-    return (changes / (spots.contrasts + FLICKER)).clip(0, 1)
-
-
-def _neighbours(image: np.ndarray) -> np.ndarray:
-    """(9, 1) offsets in the flattened image."""
-    return (np.arange(-1, 2)[:, None] * image.shape[1] + np.arange(-1, 2)).reshape(-1, 1)
+    height, width = earlier_levels.shape
+    shares = np.full(len(centres), np.nan)
+    for spot in range(len(centres)):
+        if 1 <= earlier_px[spot, 0] < width - 1 and 1 <= earlier_px[spot, 1] < height - 1:
+            u, v, lowest, highest = int(earlier_px[spot, 0]), int(earlier_px[spot, 1]), 255.0, 0.0
+            for row in range(v - 1, v + 2):
+                for column in range(u - 1, u + 2):
+                    lowest, highest = (
+                        min(lowest, earlier_levels[row, column]),
+                        max(highest, earlier_levels[row, column]),
+                    )
+            peak = float(levels[int(centres[spot, 1]), int(centres[spot, 0])])
+            shares[spot] = min(max(peak - highest, lowest - peak, 0.0) / (contrasts[spot] + FLICKER), 1.0)
+    return shares
 
 
 @compiled()
-def _clarity(
-    bgr: np.ndarray, levels: np.ndarray, rows: np.ndarray, columns: np.ndarray, radii_px: np.ndarray
-) -> np.ndarray:
+def _described(
+    bgr: np.ndarray,
+    levels: np.ndarray,
+    contrasts: np.ndarray,
+    is_peak: np.ndarray,
+    peaks: np.ndarray,
+    radii_px: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The fields of `Spots`, for peaks that are counted along the rows."""
     height, width = levels.shape
-    clarity = np.empty(len(rows))
-    for spot in range(len(rows)):
-        v, u = rows[spot], columns[spot]
+    centres, heights, clarity, count = np.empty((len(peaks), 2)), np.empty(len(peaks)), np.empty(len(peaks)), 0
+    for peak in peaks:
+        v, u = divmod(peak, width)
+        if (u and is_peak[v, u - 1]) or (v and is_peak[v - 1, u] and not (u and is_peak[v - 1, u - 1])):
+            continue  # a saturated ball is a plateau of equal maxima
         mean, mean_square, green_points = 0.0, 0.0, 0
         for point in range(len(RING)):
             ring_u = min(max(int(u + 0.5 + radii_px[v] * RING[point, 0]), 0), width - 1)
@@ -86,8 +96,11 @@ def _clarity(
             blue, green = bgr[ring_v, ring_u, 0], bgr[ring_v, ring_u, 1]
             green_points += green > max(GRASS_GREEN_PER_BLUE * blue, bgr[ring_v, ring_u, 2])
         spread = np.sqrt(max(mean_square - mean * mean, 0.0)) + RING_NOISE
-        clarity[spot] = (levels[v, u] - mean) / spread * (GRASS_WEIGHT if green_points >= LEAST_GREEN_POINTS else 1.0)
-    return clarity
+        weight = GRASS_WEIGHT if green_points >= LEAST_GREEN_POINTS else 1.0
+        centres[count, 0], centres[count, 1], heights[count] = u + 0.5, v + 0.5, contrasts[v, u]
+        clarity[count] = (levels[v, u] - mean) / spread * weight
+        count += 1
+    return centres[:count], heights[:count], clarity[:count]
 
 
 @compiled()

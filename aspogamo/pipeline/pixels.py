@@ -29,6 +29,7 @@ SWEEP_EVERY_S = 0.9  # between these, people are sought only where they may be, 
 WATCHED_EXISTENCE = 0.02  # one plausible detection earns this
 # People move slowly beside the ball, so every other picture may be a glance, which is searched for the ball alone.
 LONGEST_GLANCE_STEP_S = 0.14
+GLANCE_EFFORT = 0.5
 CROWDED_CONTACTS = 6  # with so many, there are no glances
 EXPECTED_EXISTENCE = 0.1
 SAME_CAMERA_PX = 6.0
@@ -71,7 +72,7 @@ class _Shot:
             camera, self._next_may_glance = self.follower.camera.scaled_to(picture.size_px), False
             people = People.expected_in(self._tracker.predicted_boxes(clock_s, camera, EXPECTED_EXISTENCE))
             view.hide_people(people)
-            balls = self._balls.find(picture, camera, people)
+            balls = self._balls.find(picture, camera, people, GLANCE_EFFORT)
             return replace(blank, camera=record, people=people, balls=balls, is_glance=True)
         people = self._find_people(picture, view, clock_s)
         if (record := self.follower.correct(is_pinned)) is None:
