@@ -5,13 +5,13 @@ patches, and a convolutional one that judges the rest at full size. `training/fi
 In a video, spots that have moved against their background go first.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import cv2
 import numpy as np
 
-from aspogamo.ball.spots import Spots, coarse_patches, find_spots, motions, search_levels
+from aspogamo.ball.spots import SURROUNDINGS_PX, Spots, coarse_patches, find_spots, motions, search_levels
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
 from aspogamo.detection.cues.sizes import Sizes
 from aspogamo.football.people import People
@@ -34,6 +34,8 @@ FAVOURED_CLARITY, FAVOURED_LOG_ODDS = 2.0, 2.0
 FOLLOWED_CANDIDATES, FOLLOWED_DIAMETERS = 2, 3.0
 JUDGED_SPOTS, FIRST_JUDGED_SPOTS = 40, 8  # the rest are spared if one of the first is plainly a moving ball
 PLAIN_SCORE, PLAIN_MOTION = 0.6, 0.5
+GLANCE_EFFORT, NEARBY_EFFORT = 0.5, 0.2
+GLANCE_DIAMETERS = 18.0  # a hard kick takes the ball this far between two analysed pictures
 MOST_CANDIDATES = 12
 LEAST_SCORE = 0.0005  # a path can still use a candidate this weak, between stronger ones
 COARSE_PATCH_SIZE, COARSE_PATCH_DIAMETERS = 9, 3.4
@@ -59,35 +61,52 @@ class BallCandidates(Rows):
         """(n, 4) left, top, width, height."""
         return _squares(self.centres, self.diameters)
 
+    def are_plain(self, may_rest: bool = False) -> np.ndarray:
+        """Which are plainly a ball, and a moving one unless it may be at rest."""
+        return (self.scores > PLAIN_SCORE) & (may_rest | (self.motions > PLAIN_MOTION))
+
 
 @dataclass(frozen=True, eq=False)
 class Searched:
-    """A picture at the size that it is searched at."""
+    """A picture, or a square of it, at the size that it is searched at."""
 
     bgr: np.ndarray
     levels: np.ndarray
     scale: float  # of its pixels to the picture's
+    corner_px: np.ndarray  # in the picture
     row_diameters: np.ndarray  # in its own pixels
 
     @classmethod
-    def of(cls, picture: Picture, row_diameters: np.ndarray) -> Self:
+    def of(cls, picture: Picture, row_diameters: np.ndarray, around_px: np.ndarray | None = None) -> Self:
+        """The whole picture, or as far from a place as a ball goes between two pictures."""
         width, height = picture.size_px
         search_width = min(width, SEARCH_WIDTH_PX)
         if row_diameters[height // 2] * search_width / width > LARGEST_SEARCHED_DIAMETER_PX:
             search_width //= 2
-        bgr, scale = picture.bgr(search_width), search_width / width
-        diameters = np.interp(np.arange(len(bgr)) / scale, np.arange(height), row_diameters) * scale
-        return cls(bgr, search_levels(bgr), scale, diameters)
+        scale, corner, size = search_width / width, np.zeros(2), np.array(picture.size_at(search_width))
+        if around_px is None:
+            bgr = picture.bgr(search_width)
+        else:
+            around_px = around_px.clip(0, (width - 1, height - 1))
+            reach = GLANCE_DIAMETERS * row_diameters[int(around_px[1])] * scale + SURROUNDINGS_PX
+            corner = np.floor(around_px * scale - reach).clip(0)
+            size = np.minimum(np.ceil(around_px * scale + reach), size) - corner
+            bgr = picture.bgr_patches(np.r_[corner, size][None] / scale, (int(size[0]), int(size[1])))[0]
+        diameters = np.interp((corner[1] + np.arange(len(bgr))) / scale, np.arange(height), row_diameters) * scale
+        return cls(bgr, search_levels(bgr), scale, corner / scale, diameters)
 
     def spots(self) -> Spots:
         return find_spots(self.bgr, self.levels, self.row_diameters)
+
+    def to_picture(self, points: np.ndarray) -> np.ndarray:
+        return points / self.scale + self.corner_px
 
     def cut_out(self, spots: Spots) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The spots' centres and diameters in the picture's pixels, and their coarse patches."""
         diameters = self.row_diameters[spots.centres[:, 1].astype(int)]
         steps_px = diameters * COARSE_PATCH_DIAMETERS / COARSE_PATCH_SIZE
         coarse = coarse_patches(self.bgr, spots.centres, steps_px, COARSE_PATCH_SIZE)
-        return spots.centres / self.scale, diameters / self.scale, coarse
+        return self.to_picture(spots.centres), diameters / self.scale, coarse
 
 
 class BallFinder:
@@ -95,7 +114,8 @@ class BallFinder:
 
     def __init__(self, graphics_mask: np.ndarray | None = None) -> None:
         self._graphics_mask = graphics_mask
-        self._earlier: tuple[Camera, Searched, BallCandidates] | None = None
+        self._earlier: tuple[Camera, Searched] | None = None  # the last picture that was searched all over
+        self._latest = BallCandidates.none()  # in that picture's pixels, though they may be of a later one
 
     def find(self, picture: Picture, camera: Camera | None, people: People, effort: float = 1.0) -> BallCandidates:
         """The few places that look most like a ball. With no camera, the people's heights give the ball's size.
@@ -104,11 +124,30 @@ class BallFinder:
         """
         sizes = diameters_by_people(people.boxes, picture.size_px) if camera is None else _diameters_by_camera(camera)
         searched = Searched.of(picture, sizes)
+        self._latest = self._candidates(picture, searched, camera, effort)
+        self._earlier = None if camera is None else (camera, searched)
+        return self._latest
+
+    def glance(self, picture: Picture, camera: Camera, is_calm: bool) -> BallCandidates:
+        """A quicker search, between two full ones. A ball that was plain to see is first sought where it was.
+
+        One at rest may be a spare, so it counts only while the players are calm.
+        """
+        lead = self._latest[self._latest.are_plain(is_calm)][:1]
+        if self._earlier and len(lead) and np.isfinite(place := _carried(lead.centres, self._earlier[0], camera)).all():
+            searched = Searched.of(picture, _diameters_by_camera(camera), place[0])
+            found = self._candidates(picture, searched, camera, NEARBY_EFFORT)
+            if found.are_plain(is_calm).any():
+                self._latest = replace(found, centres=_carried(found.centres, camera, self._earlier[0]))
+                return found
+        return self.find(picture, camera, People.nobody(), GLANCE_EFFORT)
+
+    def _candidates(self, picture: Picture, searched: Searched, camera: Camera | None, effort: float) -> BallCandidates:
         spots = searched.spots()
         spots = spots[_largest(spots.clarity, COMPARED_SPOTS)]
         if (mask := self._graphics_mask) is not None:
-            columns, rows = (spots.centres * mask.shape[::-1] / searched.levels.shape[::-1]).astype(int).T
-            spots = spots[mask[rows, columns] == 0]
+            columns, rows = (searched.to_picture(spots.centres) * mask.shape[::-1] / picture.size_px).astype(int).T
+            spots = spots[mask[rows.clip(max=len(mask) - 1), columns] == 0]
         moved, expected = self._since_earlier(searched, spots, camera)
         favour = np.nan_to_num(moved) + expected
         clearest = np.argsort(-spots.clarity * (1 + FAVOURED_CLARITY * favour))[: int(effort * SIEVED_SPOTS)]
@@ -117,22 +156,24 @@ class BallFinder:
         best = np.argsort(-promise - FAVOURED_LOG_ODDS * favour[clearest])[: int(effort * JUDGED_SPOTS)]
         found = BallCandidates.none()
         for batch in np.split(best, [FIRST_JUDGED_SPOTS]):
-            if not ((found.scores > PLAIN_SCORE) & (found.motions > PLAIN_MOTION)).any():
+            if len(batch) and not found.are_plain().any():
                 found = found.joined([found, _judge(picture, centres[batch], diameters[batch], moved[clearest[batch]])])
-        found = _distinct(found)
-        self._earlier = None if camera is None else (camera, searched, found)
-        return found
+        return _distinct(found)
 
     def _since_earlier(self, searched: Searched, spots: Spots, camera: Camera | None) -> tuple[np.ndarray, np.ndarray]:
         """Each spot's motion, and whether it is near one of the best candidates of the picture before."""
         if camera is None or self._earlier is None:
             return np.full(len(spots), np.nan), np.zeros(len(spots), bool)
-        earlier_camera, earlier, found = self._earlier
-        far_m = camera.position_m + camera.rays(spots.centres / searched.scale) * np.linalg.norm(camera.position_m)
-        earlier_px, best = earlier_camera.project(far_m), found[:FOLLOWED_CANDIDATES]
+        (earlier_camera, earlier), best = self._earlier, self._latest[:FOLLOWED_CANDIDATES]
+        earlier_px = _carried(searched.to_picture(spots.centres), camera, earlier_camera)
         is_near = cdist(best.centres, earlier_px) < FOLLOWED_DIAMETERS * best.diameters[:, None]
         moved = motions(spots.centres, spots.contrasts, searched.levels, earlier.levels, earlier_px * earlier.scale)
         return moved, is_near.any(axis=0)
+
+
+def _carried(pixels: np.ndarray, camera: Camera, other: Camera) -> np.ndarray:
+    """Where another camera of the same shot sees the same things."""
+    return other.project(camera.position_m + camera.rays(pixels) * np.linalg.norm(camera.position_m))
 
 
 def diameters_by_people(boxes: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:

@@ -7,6 +7,7 @@ from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount
 
 STEPS = 3  # Gauss-Newton; the problem is nearly linear once the camera faces the points
+SETTLED = 1e-3  # radians, or share of the focal length; after so small a step the next is a thousandth of it
 PROBES = np.array(
     [(0.5, 0.65), (0.15, 0.45), (0.85, 0.45), (0.2, 0.9), (0.8, 0.9)]
 )  # shares of a picture, mostly grass
@@ -23,7 +24,10 @@ def aim(
         jacobian = projection.jacobian(parameters, points_m, 3).reshape(-1, 3)
         misses = (targets - projection.project(parameters, points_m)).ravel()
         misses[np.isnan(misses)] = 0
-        pose = pose + np.clip(np.linalg.lstsq(jacobian, misses)[0], -1, 1)
+        change = np.clip(np.linalg.lstsq(jacobian, misses)[0], -1, 1)
+        pose = pose + change
+        if np.abs(change).max() < SETTLED:
+            break
     return pose, jacobian.T @ jacobian
 
 

@@ -87,9 +87,11 @@ def rays(parameters: np.ndarray, pixels: np.ndarray) -> np.ndarray:
     for i in range(len(pixels)):
         seen_a, seen_b = pixels[i, 0] / focal, pixels[i, 1] / focal
         a, b = seen_a, seen_b
-        for _ in range(UNDISTORT_STEPS if parameters[K1] else 0):
-            stretch = _lens_stretch(parameters[K1], a, b)
-            a, b = seen_a / stretch, seen_b / stretch
+        for _ in range(UNDISTORT_STEPS):
+            shrink, before = 1 / _lens_stretch(parameters[K1], a, b), abs(a) + abs(b)
+            a, b = seen_a * shrink, seen_b * shrink
+            if abs(abs(a) + abs(b) - before) < TINY:
+                break
         a, b = a - parameters[OFFSET_U] / focal, b - parameters[OFFSET_V] / focal
         depth = 1.0 if parameters[FISHEYE] == 0 else _true_depth(parameters[FISHEYE], np.sqrt(a * a + b * b))
         for axis in range(3):

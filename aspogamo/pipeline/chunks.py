@@ -15,7 +15,8 @@ from aspogamo.video.reader import Video
 
 LONGEST_CHUNK_S = 30.0  # of video. A kill loses one chunk a worker; shorter ones spend more on lead-ins.
 SHORTEST_CHUNK_S = 3.0  # below this, the lead-in and the seek cost what a second core saves
-LEAD_IN_S = 1.0  # for the camera to lock and the tracker to start predicting
+LEAST_MOVED_STRIDE = 3  # frames; at a shorter one, two would often move to the same
+LEAD_IN_S = 0.5  # for the camera to lock and the tracker to start predicting
 KEY_FRAME_REACH = 0.1  # a boundary moves by up to this share of a chunk, to start decoding at a key frame
 
 log = logging.getLogger(__name__)
@@ -36,12 +37,18 @@ def frames_between(video: Video, start_s: float | None, end_s: float | None) -> 
 
 
 def analysed_frames(video: Video, frames: range, rate_hz: float) -> np.ndarray:
-    """The first frame, the last, and between them every so many, or as near in time as a variable rate allows."""
-    frame_s = 1 / video.frame_rate_hz
-    step_s = max(round(video.frame_rate_hz / rate_hz), 1) * frame_s
+    """The first frame, the last, and between them every so many, or as near in time as a variable rate allows.
+
+    One that would be decoded for this alone gives way to a neighbour that is decoded anyway.
+    """
+    frame_s, stride = 1 / video.frame_rate_hz, max(round(video.frame_rate_hz / rate_hz), 1)
     times_s = video.times_s[frames.start : frames.stop]
-    steps = np.floor((times_s - times_s[0] + frame_s / 2) / step_s)
-    return frames.start + np.union1d(np.unique(steps, return_index=True)[1], [len(frames) - 1])
+    steps = np.floor((times_s - times_s[0] + frame_s / 2) / (stride * frame_s))
+    chosen = np.unique(steps, return_index=True)[1]
+    if stride >= LEAST_MOVED_STRIDE:
+        options = (chosen[:, None] + (0, -1, 1)).clip(0, len(frames) - 1)
+        chosen = options[np.arange(len(options)), video.is_reference[frames.start + options].argmax(axis=1)]
+    return frames.start + np.union1d(chosen, [0, len(frames) - 1])
 
 
 def plan_chunks(video: Video, frames: range, rate_hz: float, pinned: Iterable[int] = ()) -> list[Chunk]:

@@ -36,10 +36,11 @@ def overview_of(
     small: list[tuple[np.ndarray, ...]] = []
 
     def signatures_of(chunk: Analyses) -> np.ndarray:
-        small.append((chunk.frames, chunk.times_s, chunk.columns["clock_s"], chunk.counts["people"] > 0))
+        has_people = (chunk.counts["people"] > 0) & ~chunk.columns["is_glance"]
+        small.append((chunk.frames, chunk.times_s, chunk.columns["clock_s"], has_people))
         return chunk.signatures
 
-    signatures = ScratchArray.joined(map(signatures_of, files.each("signature", "clock_s", "people")))
+    signatures = ScratchArray.joined(map(signatures_of, files.each("signature", "clock_s", "people", "is_glance")))
     frames, times_s, shown_s, has_people = map(np.concatenate, zip(*small, strict=True))
     smooth = partial(smooth_records, rig=rig, size_px=size_px, step_s=usual_step_s(times_s))
     jobs = []

@@ -83,14 +83,16 @@ def _follow(
     times_s: np.ndarray,
     pitch: Pitch,
 ) -> Followed:
-    analyses = files.read(rows, "people", "balls")
+    analyses = files.read(rows, "people", "balls", "is_glance")
     scans = {
         row: (frame, float(times_s[frame]), shot, camera)
         for row, (frame, shot) in enumerate(zip(analyses.frames.tolist(), shots.tolist(), strict=True))
         if shot >= 0 and (camera := cameras.camera(frame))
     }
     with_people = {row: (*scan, analyses.people(row)) for row, scan in scans.items()}
-    tracks = track_people(with_people.values(), pitch, step_s=usual_step_s(analyses.times_s))
+    is_glance = analyses.columns["is_glance"]
+    found = ((*scan[:-1], None if is_glance[row] else scan[-1]) for row, scan in with_people.items())
+    tracks = track_people(found, pitch, step_s=usual_step_s(analyses.times_s))
     ball = track_ball(((*scan, analyses.balls(row)) for row, scan in with_people.items()), cameras, times_s, pitch)
     views = _views({frame: camera for frame, _, _, camera in scans.values() if frame in own_frames}, pitch)
     lead_in = tracks.loc[tracks["frame"] < own_frames.start, [*DETECTION, "track"]]

@@ -24,12 +24,12 @@ from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 
 SEARCH_EVERY_S = 0.5  # while there is no camera; the frames between are recovered by going back
+CLOSE_UP_SEARCH_EVERY_S = 1.5  # in a shot that has twice shown no play; a cut brings a search at once
 BACKWARD_BATCH = 16  # pictures decoded at a time to go back over
 SWEEP_EVERY_S = 0.9  # between these, people are sought only where they may be, or stand out from the grass
 WATCHED_EXISTENCE = 0.02  # one plausible detection earns this
 # People move slowly beside the ball, so every other picture may be a glance, which is searched for the ball alone.
-LONGEST_GLANCE_STEP_S = 0.14
-GLANCE_EFFORT = 0.5
+LATEST_GLANCE_S = 0.19  # after the look before it; so a low analysis rate has none
 CROWDED_CONTACTS = 6  # with so many, there are no glances
 EXPECTED_EXISTENCE = 0.1
 SAME_CAMERA_PX = 6.0
@@ -67,12 +67,12 @@ class _Shot:
         """Fill in a picture's analysis; None if the camera is lost."""
         clock_s, is_pinned = self._direction * picture.time_s, picture.frame in self._vision.rig.pins
         self.follower.predict(view)
-        may_glance &= self._next_may_glance and not is_pinned and clock_s - self._looked_s < LONGEST_GLANCE_STEP_S
+        may_glance &= self._next_may_glance and not is_pinned and clock_s - self._looked_s < LATEST_GLANCE_S
         if may_glance and (record := self.follower.coast()) is not None:
             camera, self._next_may_glance = self.follower.camera.scaled_to(picture.size_px), False
             people = People.expected_in(self._tracker.predicted_boxes(clock_s, camera, EXPECTED_EXISTENCE))
             view.hide_people(people)
-            balls = self._balls.find(picture, camera, people, GLANCE_EFFORT)
+            balls = self._balls.glance(picture, camera, self._tracker.is_calm())
             return replace(blank, camera=record, people=people, balls=balls, is_glance=True)
         people = self._find_people(picture, view, clock_s)
         if (record := self.follower.correct(is_pinned)) is None:
@@ -114,7 +114,8 @@ class _Chunk:
                 blank = replace(blank, likeness=likeness_of(self._analyses[-1].signature, blank.signature))
             if blank.likeness < CUT_LIKENESS:
                 self._shot, self._unsure, self._until_search, self._verdict = None, 0, 0, Verdict.OTHER
-            analysis = self._follow(picture, blank, picture.frame != frames[-1]) or self._search(picture, blank)
+            is_last = picture.frame == frames[-1]
+            analysis = self._follow(picture, blank, not is_last) or self._search(picture, blank, is_last)
             self._unsure = self._unsure + 1 if analysis.camera["verdict"] <= Verdict.CONTRADICTED else 0
             self._analyses.append(analysis)
         return [replace(each, clock_s=shown_s) for each, shown_s in zip(self._analyses, clock.shown_s(), strict=True)]
@@ -135,8 +136,8 @@ class _Chunk:
         pin = self._vision.rig.pins.get(picture.frame)
         return pin is not None and gap_px(follower.camera, pin.scaled_to(follower.camera.size_px)) > SAME_CAMERA_PX
 
-    def _search(self, picture: Picture, blank: Analysis) -> Analysis:
-        if self._until_search == 0 or picture.frame in self._vision.rig.pins:
+    def _search(self, picture: Picture, blank: Analysis, is_last: bool) -> Analysis:
+        if self._until_search == 0 or is_last or picture.frame in self._vision.rig.pins:
             view = self._vision.view(picture)
             people = self._vision.find_people(picture, view) if view.shows_field else blank.people
             if view.is_wide:  # its people tell whose match it is, even if no camera fits
@@ -144,7 +145,8 @@ class _Chunk:
             if analysis := self._lock(picture, view, blank):
                 self._until_search = 0
                 return analysis
-            self._until_search = steps_in(SEARCH_EVERY_S, self._step_s)
+            is_close_up = self._verdict == Verdict.OTHER and self._unsure * self._step_s > SEARCH_EVERY_S / 2
+            self._until_search = steps_in(CLOSE_UP_SEARCH_EVERY_S if is_close_up else SEARCH_EVERY_S, self._step_s)
         self._until_search -= 1
         return replace(blank, camera=new_record(self._verdict))
 

@@ -37,6 +37,7 @@ FALSE_DENSITY = 0.01
 KIT_MEMORY_S = 6.0  # lets a track that has slipped to another person learn its new kit
 LOOK_MEMORY_S = 0.6  # of the running mean
 CONTACT_M, PASSING_M_S = 2.0, 1.5
+WALKING_M_S, RUNNING_SHARE = 2.0, 0.2
 BOX_ASPECT = 0.4
 
 
@@ -72,8 +73,7 @@ class Tracker:
 
     def predicted_boxes(self, time_s: float, camera: Camera, existence: float = CONFIRMED_EXISTENCE) -> np.ndarray:
         """Where the best hypothesis expects the people who are at least so likely to exist."""
-        is_sure = (self._leaves["members"] & 1 == 1) & (self._leaves["existence"] > existence)
-        means = self._leaves["mean"][is_sure]
+        means = self._means(existence)
         points = means[:, :2] + means[:, 2:] * (time_s - self._time_s)
         points = points[camera.sees(points)]
         feet = camera.project(points)
@@ -82,9 +82,13 @@ class Tracker:
 
     def contacts(self) -> int:
         """How many pairs of people are close together and passing each other, and so easily mixed up."""
-        is_sure = (self._leaves["members"] & 1 == 1) & (self._leaves["existence"] > CONFIRMED_EXISTENCE)
-        means = self._leaves["mean"][is_sure]
+        means = self._means(CONFIRMED_EXISTENCE)
         return int(((pdist(means[:, :2]) < CONTACT_M) & (pdist(means[:, 2:]) > PASSING_M_S)).sum())
+
+    def is_calm(self) -> bool:
+        """Whether nearly everyone stands or walks, as they do in a stoppage."""
+        speeds_m_s = np.hypot(*self._means(CONFIRMED_EXISTENCE)[:, 2:].T)
+        return bool((speeds_m_s > WALKING_M_S).sum() < RUNNING_SHARE * len(speeds_m_s))
 
     def step(self, time_s: float, camera: Camera, people: People) -> Measurements:
         """Take one scan, and return the measurements made of it."""
@@ -102,6 +106,9 @@ class Tracker:
         leaves, scans = np.nonzero(best["history"] >= 0)
         tags[best["history"][leaves, scans]] = best["track"][leaves]
         return tags
+
+    def _means(self, existence: float) -> np.ndarray:
+        return self._leaves["mean"][(self._leaves["members"] & 1 == 1) & (self._leaves["existence"] > existence)]
 
     def _predict(self, time_s: float) -> None:
         leaves, step_s, self._time_s = self._leaves, time_s - self._time_s, time_s

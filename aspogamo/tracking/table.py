@@ -15,7 +15,7 @@ TRACK_COLUMNS = {
     "time_s": np.float64,
     "shot": np.int32,
     "track": np.int32,
-    "detection": np.int32,  # the row in that frame's people, or its neighbour's if it was skipped; -1 where the track is bridged
+    "detection": np.int32,  # the row in the people of that frame, or of the one beside a glance; -1 where bridged
     **dict.fromkeys(["x", "y", "vx", "vy", "sigma_m", *BOX_COLUMNS, "score"], np.float32),
     "overlapped": np.bool_,
     "at_edge": np.bool_,

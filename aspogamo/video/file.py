@@ -38,7 +38,7 @@ class VideoFile:
         self.start_s, self.times_s = self._index.start_s, self._index.times_s
         self.frame_count = len(self.times_s)
         self.key_frames = np.unique(self._index.key_frames[self._index.key_frames < self.frame_count])
-        self.damage = self._index.damage
+        self.is_reference, self.damage = self._index.is_reference, self._index.damage
 
         first = self._first_decoded()
         self.has_lone_fields = is_lone_field(first, codec, pixel_aspect)

@@ -34,6 +34,7 @@ class Index:
     start_s: float  # on the file's own clock
     times_s: np.ndarray  # by frame, from 0
     packet_of_frame: np.ndarray  # the later, where each of its fields has one
+    is_reference: np.ndarray  # by frame: whether others are decoded from it, or that is unknown
     frame_of_packet: np.ndarray  # NOT_SHOWN where an edit list hides it, or it precedes the first key frame
     key_packets: np.ndarray
     key_frames: np.ndarray  # for each key packet, the first frame that can be decoded from it
@@ -80,6 +81,7 @@ def build_index(container: InputContainer, stream: av.VideoStream, name: str) ->
         start_s=float(shown_s[0]),
         times_s=times_s,
         packet_of_frame=(firsts + packet_counts - 1)[packet_of_frame],
+        is_reference=packets["reference"][packet_of_frame],
         frame_of_packet=np.repeat(frame_of_packet, packet_counts),
         key_packets=firsts[key_packets],
         key_frames=np.maximum.accumulate(np.searchsorted(shown_s, _whole_from_s(packets, stamps_s))),

@@ -54,6 +54,7 @@ class Video:
         after_gaps = np.flatnonzero(np.diff(self.times_s) > LONGEST_BRIDGED_GAP_S) + 1
         self.restarts = np.union1d(self.part_starts, after_gaps)  # the frames into which play does not run on
         self.key_frames = np.concatenate([file.key_frames + start for file, start in self._parts()])
+        self.is_reference = np.concatenate([file.is_reference for file in self._files])  # so always decoded
         self.content_key = "+".join(file.content_key for file in self._files)
         self.damage = [f"{file.path.name}: {message}" for file in self._files for message in file.damage]
         self.damage += [

@@ -44,7 +44,7 @@ def flow_step(before: LineImage, after: LineImage, mount: Mount, pose: np.ndarra
     ends, inliers = _follow(before, after, starts, guesses)
     if inliers.sum() < max(LEAST_INLIERS, LEAST_INLIER_SHARE * len(starts)):
         return None
-    new_pose, information = aim(mount, pose, points_m[inliers], ends[inliers], camera.size_px)
+    new_pose, information = aim(mount, pose + expected, points_m[inliers], ends[inliers], camera.size_px)
     misses_px = mount.camera(new_pose, camera.size_px).project(points_m[inliers]) - ends[inliers]
     variance = (np.mean(misses_px**2) + LEAST_SIGMA_PX**2) * POINTS_PER_INDEPENDENT_ERROR
     change = new_pose - pose

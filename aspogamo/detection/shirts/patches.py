@@ -17,7 +17,7 @@ def torso_boxes(boxes: np.ndarray) -> np.ndarray:
 
 
 def finder_input(torsos: np.ndarray) -> np.ndarray:
-    strip = cv2.resize(torsos.reshape(-1, TORSO_PX, 3), (FINDER_PX, FINDER_PX * len(torsos)))
+    strip = cv2.resize(torsos.reshape(-1, *torsos.shape[2:]), (FINDER_PX, FINDER_PX * len(torsos)))
     return _standardised(strip.reshape(-1, FINDER_PX, FINDER_PX, 3))
 
 

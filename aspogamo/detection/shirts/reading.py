@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aspogamo.detection.shirts.patches import TORSO_PX, finder_input, reader_input, torso_boxes
+from aspogamo.detection.shirts.patches import FINDER_PX, TORSO_PX, finder_input, reader_input, torso_boxes
 from aspogamo.football.people import People, Score
 from aspogamo.football.shirts import READING_SIZE, SHOWN, Shown, packed
 from aspogamo.networks import load_network
@@ -17,17 +17,17 @@ def read_shirts(picture: Picture, people: People) -> np.ndarray:
     readings = np.zeros((len(people), READING_SIZE), np.uint8)
     rows = np.flatnonzero((people.boxes[:, 3] >= LEAST_HEIGHT_PX) & (people.scores >= Score.NEUTRAL))
     if len(rows):
-        boxes = torso_boxes(people.boxes[rows])
-        readings[rows] = read_torsos(picture.bgr_patches(boxes, (TORSO_PX, TORSO_PX)), boxes)
+        readings[rows] = _read_torsos(picture, torso_boxes(people.boxes[rows]))
     return readings
 
 
-def read_torsos(torsos: np.ndarray, boxes: np.ndarray) -> np.ndarray:
-    readings = np.zeros((len(torsos), READING_SIZE), np.uint8)
-    places, logits = _run("finder.onnx", finder_input(torsos))
-    rows = np.flatnonzero((logits > np.log(LEAST_CHANCE_SHOWN / (1 - LEAST_CHANCE_SHOWN))) & _is_own(places, boxes))
+def _read_torsos(picture: Picture, boxes: np.ndarray) -> np.ndarray:
+    readings = np.zeros((len(boxes), READING_SIZE), np.uint8)
+    places, logits = _run("finder.onnx", finder_input(picture.bgr_patches(boxes, (FINDER_PX, FINDER_PX))))
+    rows = np.flatnonzero((logits > logit(LEAST_CHANCE_SHOWN)) & _is_own(places, boxes))
     if len(rows):
-        (log_chances,) = _run("reader.onnx", reader_input(torsos[rows], places[rows]))
+        torsos = picture.bgr_patches(boxes[rows], (TORSO_PX, TORSO_PX))
+        (log_chances,) = _run("reader.onnx", reader_input(torsos, places[rows]))
         shows = log_chances[:, SHOWN][:, Shown.NOTHING] < np.log(1 - LEAST_CHANCE_SHOWN)
         readings[rows[shows]] = packed(log_chances[shows])
     return readings
