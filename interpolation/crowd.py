@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from interpolation.match import Stretch
+from interpolation.timing import usual_step_s
 
 STEP_S = 0.2
 MOST_PLAYERS = 24  # in a frame; any more are left out
@@ -40,7 +41,7 @@ class Crowd:
         accelerations = changes * (before_s * after_s > 0) / np.maximum(before_s + after_s, STEP_S)
         is_seen = attack[..., None] != 0
         middles_m, drifts = ((each * is_seen).sum(axis=1) / is_seen.sum(axis=1) for each in (places_m, velocities))
-        step_s = float(np.median(np.diff(times_s))) if len(times_s) > 1 else STEP_S
+        step_s = usual_step_s(np.diff(times_s), STEP_S)
         return cls(times_s, step_s, places_m, attack, is_keeper, links, velocities, accelerations, middles_m, drifts)
 
     def carried(self, values: np.ndarray, is_fresh: np.ndarray, way: int) -> np.ndarray:

@@ -1,6 +1,8 @@
-"""Look-ups between two ascending lists of times."""
+"""Steps within a list of times, and look-ups between two ascending ones."""
 
 import numpy as np
+
+GAP_STEPS = 2.5  # a longer step than this many median ones is a gap
 
 
 def nearest(known_s: np.ndarray, times_s: np.ndarray, within_s: float = np.inf) -> np.ndarray:
@@ -18,3 +20,10 @@ def since_and_until(known_s: np.ndarray, times_s: np.ndarray) -> tuple[np.ndarra
         times_s - padded[np.searchsorted(known_s, times_s, side="right")],
         padded[np.searchsorted(known_s, times_s) + 1] - times_s,
     )
+
+
+def usual_step_s(steps_s: np.ndarray, otherwise_s: float) -> float:
+    """The mean of the steps in time that are neither gaps nor steps back. They need not be even."""
+    if not len(steps_s := steps_s[steps_s > 0]):
+        return otherwise_s
+    return float(steps_s[steps_s < GAP_STEPS * np.median(steps_s)].mean())

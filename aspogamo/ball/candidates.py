@@ -134,11 +134,15 @@ class BallFinder:
         One at rest may be a spare, so it counts only while the players are calm.
         """
         lead = self._latest[self._latest.are_plain(is_calm)][:1]
-        if self._earlier and len(lead) and np.isfinite(place := _carried(lead.centres, self._earlier[0], camera)).all():
+        if (
+            self._earlier
+            and len(lead)
+            and np.isfinite(place := self._earlier[0].to_view_of(camera, lead.centres)).all()
+        ):
             searched = Searched.of(picture, _diameters_by_camera(camera), place[0])
             found = self._candidates(picture, searched, camera, NEARBY_EFFORT)
             if found.are_plain(is_calm).any():
-                self._latest = replace(found, centres=_carried(found.centres, camera, self._earlier[0]))
+                self._latest = replace(found, centres=camera.to_view_of(self._earlier[0], found.centres))
                 return found
         return self.find(picture, camera, People.nobody(), GLANCE_EFFORT)
 
@@ -165,15 +169,10 @@ class BallFinder:
         if camera is None or self._earlier is None:
             return np.full(len(spots), np.nan), np.zeros(len(spots), bool)
         (earlier_camera, earlier), best = self._earlier, self._latest[:FOLLOWED_CANDIDATES]
-        earlier_px = _carried(searched.to_picture(spots.centres), camera, earlier_camera)
+        earlier_px = camera.to_view_of(earlier_camera, searched.to_picture(spots.centres))
         is_near = cdist(best.centres, earlier_px) < FOLLOWED_DIAMETERS * best.diameters[:, None]
         moved = motions(spots.centres, spots.contrasts, searched.levels, earlier.levels, earlier_px * earlier.scale)
         return moved, is_near.any(axis=0)
-
-
-def _carried(pixels: np.ndarray, camera: Camera, other: Camera) -> np.ndarray:
-    """Where another camera of the same shot sees the same things."""
-    return other.project(camera.position_m + camera.rays(pixels) * np.linalg.norm(camera.position_m))
 
 
 def diameters_by_people(boxes: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:

@@ -88,6 +88,10 @@ class Camera:
         """The (n, 3) directions, not of unit length, in which the camera sees the pixels."""
         return projection.rays(self.parameters, np.ascontiguousarray(pixels - self.centre_px))
 
+    def to_view_of(self, other: Self, pixels: np.ndarray) -> np.ndarray:
+        """Where another camera on the same mount sees what this one sees at the pixels."""
+        return other.project(self.position_m + self.rays(pixels) * np.linalg.norm(self.position_m))
+
     def to_ground(self, pixels: np.ndarray, height_m: float = 0.0) -> np.ndarray:
         """The (n, 2) places where the pixels' rays pass a height above the ground."""
         rays = self.rays(pixels)

@@ -54,7 +54,7 @@ class PeopleDetector:
         camera: Camera | None = None,
         pitch: Pitch | None = None,
         predicted_boxes: np.ndarray | None = None,
-        watched_boxes: np.ndarray | None = None,
+        watched_px: np.ndarray | None = None,
         grass_mask: np.ndarray | None = None,
     ) -> People:
         grass_mask = self.grass.mask(picture.bgr(HULL_SOURCE_WIDTH_PX)) if grass_mask is None else grass_mask
@@ -66,7 +66,7 @@ class PeopleDetector:
         if sizes is None:
             return People.nobody()
         predicted_boxes = np.empty((0, 4)) if predicted_boxes is None else predicted_boxes
-        cues = Cues(self.grass, self._templates, sizes, predicted_boxes, watched_boxes, self.weights)
+        cues = Cues(self.grass, self._templates, sizes, predicted_boxes, watched_px, self.weights)
         bands = plan_bands(picture, sizes, feet_rows_px, self.max_pixels)
         modes = Modes.joined([find_modes(band, band.resampled(hull, picture.size_px), cues) for band in bands])
         modes = modes.weighed(on_field(modes.boxes, hull, picture.size_px))

@@ -24,12 +24,12 @@ class Detector(Protocol):
         camera: Camera | None = None,
         pitch: Pitch | None = None,
         predicted_boxes: np.ndarray | None = None,
-        watched_boxes: np.ndarray | None = None,
+        watched_px: np.ndarray | None = None,
         grass_mask: np.ndarray | None = None,
     ) -> People:
         """Everyone on the field, surest first, down to faint detections that only a tracker can use.
 
-        Given `watched_boxes`, it may overlook anyone elsewhere who does not stand out. `grass_mask`, of any size,
+        Given `watched_px`, it may overlook anyone centred elsewhere who does not stand out. `grass_mask`, of any size,
         saves making one.
         """
 

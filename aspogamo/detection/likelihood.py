@@ -7,13 +7,14 @@ import numpy as np
 
 from aspogamo.colour.grass import Grass
 from aspogamo.detection.bands import Band
-from aspogamo.detection.cues.blobs import blob_cores, core_centres, find_blobs, shape_likelihoods
+from aspogamo.detection.cues.blobs import find_blobs, shape_likelihoods, trunk_fills
 from aspogamo.detection.cues.network import CELL_PX, centre_maps, centre_maps_near
 from aspogamo.detection.cues.sizes import Sizes
 from aspogamo.detection.cues.templates import Templates
 from aspogamo.detection.modes import LEAST_LOG_ODDS, Modes
 
 FAINTEST_LOGIT = -2.2  # below this the network has no say, and only a thick blob can make a person
+SOLID_FILL, WATCHED_FILL = 0.6 * 255, 0.45 * 255  # of a trunk: by a thick blob, and by one worth showing the network
 FULL_MATCH = 1.5  # the template match of a player in plain view
 UNKNOWN_KIT = 0.25  # template likelihood of someone whose kit was never learned
 CUE_FLOOR = 0.15  # no one cue can veto the others: each fails somewhere, as blobs do in front of the boards
@@ -44,7 +45,7 @@ class Cues:
     templates: Templates | None
     sizes: Sizes
     predicted_boxes: np.ndarray
-    watched_boxes: np.ndarray | None  # the network looks only at these and at thick blobs; None for everywhere
+    watched_px: np.ndarray | None  # (n, 2); the network looks only there and at blobs; None for everywhere
     weights: Weights
 
 
@@ -57,15 +58,17 @@ def find_modes(band: Band, hull: np.ndarray, cues: Cues) -> Modes:
     blobs = find_blobs(cues.grass.mask(band.bgr), hull)
     middle_row = band.to_picture(np.array(band.bgr.shape[1::-1]) / 2)[1:]
     usual_height_px = float(cues.sizes.at_centre(middle_row)[0] * band.scale[1])
-    cores = blob_cores(blobs, usual_height_px, CELL_PX)
-    if cues.watched_boxes is None:
+    fills = trunk_fills(blobs, usual_height_px, CELL_PX)
+    if cues.watched_px is None:
         maps = centre_maps(band.bgr)
     else:
-        watched = band.from_picture(cues.watched_boxes[:, :2] + cues.watched_boxes[:, 2:] / 2)
-        maps = centre_maps_near(band.bgr, np.concatenate([watched, CELL_PX * core_centres(cores)]), usual_height_px)
+        watched = band.from_picture(cues.watched_px)
+        maps = centre_maps_near(
+            band.bgr, np.concatenate([watched, CELL_PX * _cells(fills > WATCHED_FILL)]), usual_height_px
+        )
     logits = maps.logits
-    active = (logits > FAINTEST_LOGIT) | cores
-    rows, columns = np.divmod(np.flatnonzero(active), active.shape[1])
+    active = (logits > FAINTEST_LOGIT) | (fills > SOLID_FILL)
+    columns, rows = _cells(active).T
     if not len(rows):
         return Modes(np.empty((0, 4)), np.empty(0), np.empty((0, 2)))
 
@@ -92,6 +95,11 @@ def find_modes(band: Band, hull: np.ndarray, cues: Cues) -> Modes:
     peaks &= band.answers_for(centres[:, 1])
     variances = _spreads(fused, rows[peaks], columns[peaks]) * (CELL_PX / band.scale) ** 2
     return Modes(boxes[peaks], log_odds[peaks], variances)
+
+
+def _cells(is_set: np.ndarray) -> np.ndarray:
+    """Their (n, 2) columns and rows."""
+    return np.stack(np.divmod(np.flatnonzero(is_set), is_set.shape[1])[::-1], axis=1)
 
 
 def _colour_and_shape(band: Band, blobs: np.ndarray, places: np.ndarray, regions: np.ndarray, cues: Cues) -> np.ndarray:

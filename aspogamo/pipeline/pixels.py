@@ -1,6 +1,5 @@
-"""The pixel pass over one chunk: ASPOGAMO's loop (section 2.2), and the search for a camera where there is none."""
+"""The pixel pass over one chunk: each shot's loop, and the search for a camera where there is none."""
 
-import math
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
@@ -17,21 +16,15 @@ from aspogamo.colour.light import in_even_light
 from aspogamo.football.people import People
 from aspogamo.pipeline.analysis import Analyses, Analysis
 from aspogamo.pipeline.calibration import Calibration
+from aspogamo.pipeline.shot_loop import ShotLoop
 from aspogamo.pipeline.vision import Vision
 from aspogamo.timing import steps_in, usual_step_s
-from aspogamo.tracking.mht import Tracker
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 
 SEARCH_EVERY_S = 0.5  # while there is no camera; the frames between are recovered by going back
 CLOSE_UP_SEARCH_EVERY_S = 1.5  # in a shot that has twice shown no play; a cut brings a search at once
 BACKWARD_BATCH = 16  # pictures decoded at a time to go back over
-SWEEP_EVERY_S = 0.9  # between these, people are sought only where they may be, or stand out from the grass
-WATCHED_EXISTENCE = 0.02  # one plausible detection earns this
-# People move slowly beside the ball, so every other picture may be a glance, which is searched for the ball alone.
-LATEST_GLANCE_S = 0.19  # after the look before it; so a low analysis rate has none
-CROWDED_CONTACTS = 6  # with so many, there are no glances
-EXPECTED_EXISTENCE = 0.1
 SAME_CAMERA_PX = 6.0
 PIN_REACH_S = 90.0  # longer than a broadcast holds one shot
 
@@ -52,54 +45,13 @@ def frames_to_pins(analyses: Analyses, pins: Sequence[int], frame_rate_hz: float
     return [*before, *analyses.frames.tolist(), *range(min(later, default=last.frame), last.frame, -step)[::-1]]
 
 
-class _Shot:
-    """The paper's loop, from the picture in which the camera was found, in one direction of time."""
-
-    def __init__(self, vision: Vision, follower: CameraFollower, direction: int, step_s: float) -> None:
-        self.follower, self._vision, self._direction = follower, vision, direction
-        # For its predictions; decisions wait for the track pass.
-        self._tracker = Tracker(vision.rig.pitch, hypotheses=1, step_s=step_s)
-        self._balls = vision.ball_finder()
-        self._looked_s = self._swept_s = -math.inf  # when people were last sought, and last sought everywhere
-        self._next_may_glance = False
-
-    def step(self, picture: Picture, view: LineImage, blank: Analysis, may_glance: bool = True) -> Analysis | None:
-        """Fill in a picture's analysis; None if the camera is lost."""
-        clock_s, is_pinned = self._direction * picture.time_s, picture.frame in self._vision.rig.pins
-        self.follower.predict(view)
-        may_glance &= self._next_may_glance and not is_pinned and clock_s - self._looked_s < LATEST_GLANCE_S
-        if may_glance and (record := self.follower.coast()) is not None:
-            camera, self._next_may_glance = self.follower.camera.scaled_to(picture.size_px), False
-            people = People.expected_in(self._tracker.predicted_boxes(clock_s, camera, EXPECTED_EXISTENCE))
-            view.hide_people(people)
-            balls = self._balls.glance(picture, camera, self._tracker.is_calm())
-            return replace(blank, camera=record, people=people, balls=balls, is_glance=True)
-        people = self._find_people(picture, view, clock_s)
-        if (record := self.follower.correct(is_pinned)) is None:
-            return None
-        camera = self.follower.camera.scaled_to(picture.size_px)
-        self._tracker.step(clock_s, camera, people)
-        self._looked_s, self._next_may_glance = clock_s, self._tracker.contacts() < CROWDED_CONTACTS
-        people = self._vision.look_closely(picture, people)
-        balls = self._balls.find(picture, camera, people)
-        return replace(blank, camera=record, people=people, balls=balls, is_glance=False)
-
-    def _find_people(self, picture: Picture, view: LineImage, clock_s: float) -> People:
-        camera, watched = self.follower.camera.scaled_to(picture.size_px), None
-        if clock_s - self._swept_s < SWEEP_EVERY_S:
-            watched = self._tracker.predicted_boxes(clock_s, camera, WATCHED_EXISTENCE)
-        else:
-            self._swept_s = clock_s
-        return self._vision.find_people(picture, view, camera, self._tracker.predicted_boxes(clock_s, camera), watched)
-
-
 class _Chunk:
     """Hands each picture to the shot being followed, or searches it for a camera."""
 
     def __init__(self, video: Video, calibration: Calibration, step_s: float) -> None:
         self._video, self._vision, self._step_s = video, Vision(calibration), step_s
         self._analyses: list[Analysis] = []
-        self._shot: _Shot | None = None
+        self._shot: ShotLoop | None = None
         self._unsure = 0  # how many of the latest analyses, all of this shot, have no sure camera
         self._until_search = 0
         self._verdict = Verdict.OTHER  # of frames with no camera; LOST once this shot has looked like a view of play
@@ -156,13 +108,13 @@ class _Chunk:
         found = (rig.mount_of(pin) or 0, pin.scaled_to(view.size_px)) if pin else find_on_rig(view, rig)
         if found is None:
             return None
-        shot = _Shot(self._vision, CameraFollower(rig, *found, view, self._step_s), direction=1, step_s=self._step_s)
+        shot = ShotLoop(self._vision, CameraFollower(rig, *found, view, self._step_s), direction=1, step_s=self._step_s)
         if analysis := shot.step(picture, view, blank):
             self._shot, self._verdict = shot, Verdict.LOST
-            self._go_back(_Shot(self._vision, deepcopy(shot.follower), direction=-1, step_s=self._step_s), analysis)
+            self._go_back(ShotLoop(self._vision, deepcopy(shot.follower), direction=-1, step_s=self._step_s), analysis)
         return analysis
 
-    def _go_back(self, shot: _Shot, later: Analysis) -> None:
+    def _go_back(self, shot: ShotLoop, later: Analysis) -> None:
         """Follow the camera backwards over the frames of this shot that had none."""
         indices = range(len(self._analyses))[::-1][: self._unsure]
         frames = [self._analyses[index].frame for index in indices]

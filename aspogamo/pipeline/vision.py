@@ -38,11 +38,11 @@ class Vision:
         view: LineImage,
         camera: Camera | None = None,
         predicted_boxes: np.ndarray | None = None,
-        watched_boxes: np.ndarray | None = None,
+        watched_px: np.ndarray | None = None,
     ) -> People:
         """The people in a picture, who are then hidden in its view."""
         pitch = self.rig.pitch if camera else None
-        people = self._detector.detect(picture, camera, pitch, predicted_boxes, watched_boxes, view.on_grass)
+        people = self._detector.detect(picture, camera, pitch, predicted_boxes, watched_px, view.on_grass)
         view.hide_people(people)
         return people
 

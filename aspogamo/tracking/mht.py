@@ -11,7 +11,6 @@ With a detection's score s, the chance p of being detected, and densities per sq
 """
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
 from aspogamo.camera.model import PERSON_HEIGHT_M, Camera
 from aspogamo.football.people import APPEARANCE_SIZE, CLASSES, People, Score
@@ -36,7 +35,9 @@ ENTRY_DENSITY = 3e-3  # at the picture's edge, and everywhere in the first scan
 FALSE_DENSITY = 0.01
 KIT_MEMORY_S = 6.0  # lets a track that has slipped to another person learn its new kit
 LOOK_MEMORY_S = 0.6  # of the running mean
-CONTACT_M, PASSING_M_S = 2.0, 1.5
+WATCHED_EXISTENCE = 0.02  # one plausible detection earns this
+WATCHED_SIGMAS, VAGUEST_WATCHED_M, WATCHED_ANYWAY_M = 1.5, 0.8, 0.8  # the detector looks some way round each place
+AROUND = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
 WALKING_M_S, RUNNING_SHARE = 2.0, 0.2
 BOX_ASPECT = 0.4
 
@@ -73,21 +74,24 @@ class Tracker:
 
     def predicted_boxes(self, time_s: float, camera: Camera, existence: float = CONFIRMED_EXISTENCE) -> np.ndarray:
         """Where the best hypothesis expects the people who are at least so likely to exist."""
-        means = self._means(existence)
+        means = self._best(existence)["mean"]
         points = means[:, :2] + means[:, 2:] * (time_s - self._time_s)
         points = points[camera.sees(points)]
         feet = camera.project(points)
         heights = feet[:, 1:] - camera.project(points, PERSON_HEIGHT_M)[:, 1:]
         return np.hstack([feet - heights * (BOX_ASPECT / 2, 1), heights * (BOX_ASPECT, 1)])
 
-    def contacts(self) -> int:
-        """How many pairs of people are close together and passing each other, and so easily mixed up."""
-        means = self._means(CONFIRMED_EXISTENCE)
-        return int(((pdist(means[:, :2]) < CONTACT_M) & (pdist(means[:, 2:]) > PASSING_M_S)).sum())
+    def possible_centres(self, time_s: float, camera: Camera) -> np.ndarray:
+        """The pixels of everyone who may exist; and more around those whose places are vague, as a newborn's is."""
+        leaves = self._best(WATCHED_EXISTENCE)
+        means, covariances = kalman.predict(leaves["mean"], leaves["covariance"], time_s - self._time_s)
+        reaches_m = WATCHED_SIGMAS * np.sqrt(covariances[:, (0, 1), (0, 1)]).clip(max=VAGUEST_WATCHED_M)
+        around = (means[:, None, :2] + reaches_m[:, None] * AROUND)[reaches_m[:, 0] > WATCHED_ANYWAY_M]
+        return camera.project(np.concatenate([means[:, :2], around.reshape(-1, 2)]), PERSON_HEIGHT_M / 2)
 
     def is_calm(self) -> bool:
         """Whether nearly everyone stands or walks, as they do in a stoppage."""
-        speeds_m_s = np.hypot(*self._means(CONFIRMED_EXISTENCE)[:, 2:].T)
+        speeds_m_s = np.hypot(*self._best(CONFIRMED_EXISTENCE)["mean"][:, 2:].T)
         return bool((speeds_m_s > WALKING_M_S).sum() < RUNNING_SHARE * len(speeds_m_s))
 
     def step(self, time_s: float, camera: Camera, people: People) -> Measurements:
@@ -107,8 +111,8 @@ class Tracker:
         tags[best["history"][leaves, scans]] = best["track"][leaves]
         return tags
 
-    def _means(self, existence: float) -> np.ndarray:
-        return self._leaves["mean"][(self._leaves["members"] & 1 == 1) & (self._leaves["existence"] > existence)]
+    def _best(self, existence: float) -> np.ndarray:
+        return self._leaves[(self._leaves["members"] & 1 == 1) & (self._leaves["existence"] > existence)]
 
     def _predict(self, time_s: float) -> None:
         leaves, step_s, self._time_s = self._leaves, time_s - self._time_s, time_s

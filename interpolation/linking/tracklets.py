@@ -11,6 +11,7 @@ from interpolation.linking.evidence import Evidence
 from interpolation.linking.following import LONGEST_STEP_S, follow, make_tracks
 from interpolation.match import NOBODY, Sightings
 from interpolation.parts import WIDE_ROWS, ByRow, groups_in_parts, runs_in_parts
+from interpolation.timing import usual_step_s
 
 MEETING_M, MEETING_M_S = 1.5, 2.5  # team-mates this near can be confused; the longer between frames, the further
 MEETING_WINDOW_S = 3.0  # two who stay together are cut this often
@@ -114,8 +115,7 @@ def _jitter_m(clock_s: np.ndarray, xy: np.ndarray, sigma_m: np.ndarray, track: n
 
 def _step_within_runs_s(clock_s: np.ndarray, is_new: np.ndarray) -> float:
     """The usual one, and at most a second. Sparse input may have no run of two rows."""
-    steps_s = np.diff(clock_s, prepend=0)[~is_new]
-    return min(float(np.median(steps_s)), 1.0) if len(steps_s) else 1.0
+    return min(usual_step_s(np.diff(clock_s, prepend=0)[~is_new], 1.0), 1.0)
 
 
 def _meetings(clock_s: np.ndarray, xy: np.ndarray, track: np.ndarray, restarts: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ import numpy as np
 from aspogamo.compiling import compiled
 
 CORE_SHAPE = (0.2, 0.5)  # width and height, in heights, of the trunk that a blob must fill
-MIN_CORE_FILL = 0.6
 BODY_SHAPE = (0.11, -0.33, 0.17)  # half width, top and bottom of shirt and shorts together
 CONTOUR_HALF_WIDTH = 0.16  # heights to each side within which a head or a foot is looked for
 CONTOUR_SPREAD = 0.1  # heights by which a contour may miss the crown or the soles
@@ -19,16 +18,11 @@ def find_blobs(grass_mask: np.ndarray, hull: np.ndarray) -> np.ndarray:
     return cv2.morphologyEx(blobs, cv2.MORPH_OPEN, np.ones((3, 1), np.uint8))
 
 
-def blob_cores(blobs: np.ndarray, height_px: float, cell_px: int) -> np.ndarray:
-    """By cell of the likelihood map, whether a blob there is thick enough for a trunk."""
+def trunk_fills(blobs: np.ndarray, height_px: float, cell_px: int) -> np.ndarray:
+    """By cell of the likelihood map, how much of a trunk there the blobs fill, from 0 to 255."""
     cells = cv2.resize(blobs * np.uint8(255), None, fx=1 / cell_px, fy=1 / cell_px)
     size = [2 * round(share * height_px / cell_px / 2 - 0.4) + 1 for share in CORE_SHAPE]
-    return cv2.blur(cells, size) > 255 * MIN_CORE_FILL
-
-
-def core_centres(cores: np.ndarray) -> np.ndarray:
-    """The (n, 2) column and row of each cell that is set."""
-    return np.stack(np.divmod(np.flatnonzero(cores), cores.shape[1])[::-1], axis=1)
+    return cv2.blur(cells, size)
 
 
 def shape_likelihoods(blobs: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -44,7 +44,7 @@ def centre_maps_near(bgr: np.ndarray, centres_px: np.ndarray, height_px: float) 
     """The maps within a step or so of (n, 2) centres, and nobody elsewhere. Most of a picture is empty grass."""
     rows, columns = bgr.shape[0] // SIZE_STEP_PX, bgr.shape[1] // SIZE_STEP_PX
     asked = np.zeros((rows + 2, columns + 2), np.uint8)  # with a border, for centres just outside
-    steps = np.floor(centres_px / SIZE_STEP_PX).astype(int) + 1
+    steps = np.floor(centres_px[np.isfinite(centres_px[:, 0])] / SIZE_STEP_PX).astype(int) + 1
     steps = steps[((steps >= 0) & (steps < (columns + 2, rows + 2))).all(axis=1)]
     asked[steps[:, 1], steps[:, 0]] = 1
     asked = cv2.dilate(asked, np.ones((3, 3), np.uint8))[1:-1, 1:-1]
