@@ -134,12 +134,9 @@ class BallFinder:
         One at rest may be a spare, so it counts only while the players are calm.
         """
         lead = self._latest[self._latest.are_plain(is_calm)][:1]
-        if (
-            self._earlier
-            and len(lead)
-            and np.isfinite(place := self._earlier[0].to_view_of(camera, lead.centres)).all()
-        ):
-            searched = Searched.of(picture, _diameters_by_camera(camera), place[0])
+        if self._earlier and len(lead):
+            place_px = np.nan_to_num(self._earlier[0].to_view_of(camera, lead.centres)[0])
+            searched = Searched.of(picture, _diameters_by_camera(camera), place_px)
             found = self._candidates(picture, searched, camera, NEARBY_EFFORT)
             if found.are_plain(is_calm).any():
                 self._latest = replace(found, centres=camera.to_view_of(self._earlier[0], found.centres))

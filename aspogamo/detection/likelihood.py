@@ -62,10 +62,8 @@ def find_modes(band: Band, hull: np.ndarray, cues: Cues) -> Modes:
     if cues.watched_px is None:
         maps = centre_maps(band.bgr)
     else:
-        watched = band.from_picture(cues.watched_px)
-        maps = centre_maps_near(
-            band.bgr, np.concatenate([watched, CELL_PX * _cells(fills > WATCHED_FILL)]), usual_height_px
-        )
+        watched = np.concatenate([band.from_picture(cues.watched_px), CELL_PX * _cells(fills > WATCHED_FILL)])
+        maps = centre_maps_near(band.bgr, watched, usual_height_px)
     logits = maps.logits
     active = (logits > FAINTEST_LOGIT) | (fills > SOLID_FILL)
     columns, rows = _cells(active).T

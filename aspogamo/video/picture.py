@@ -10,7 +10,6 @@ from aspogamo.video.hdr import ToneMap
 
 # Shrinking by less than this, bilinear weights give a thin line the brightness that area weights do, far sooner.
 BILINEAR_SHRINK_LIMIT = 1.5
-WARP_FLAGS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
 @dataclass(eq=False)
@@ -35,13 +34,14 @@ class Picture:
 
     @classmethod
     def from_bgr(cls, bgr: np.ndarray, frame: int = 0, time_s: float = 0.0) -> Self:
-        return cls(frame, time_s, _size_of(bgr), (bgr,))
+        return cls(frame, time_s, _size_of(bgr), (np.ascontiguousarray(bgr),))
 
     def bgr(self, width_px: int | None = None) -> np.ndarray:
         """The colour picture at a width (default: its own)."""
         size = self.size_at(width_px)
         if size not in self._bgr:
-            self._bgr[size] = self._combine([self._plane(index, size) for index in range(len(self._planes))])
+            planes = [self._plane(index, size) for index in range(len(self._planes))]
+            self._bgr[size] = self._to_colour(planes[0] if self._to_bgr is None else cv2.merge(planes))
         return self._bgr[size]
 
     def grey(self, width_px: int | None = None) -> np.ndarray:
@@ -55,24 +55,12 @@ class Picture:
         width, height = self.size_px
         return self.size_px if width_px is None else (width_px, max(1, round(height * width_px / width)))
 
-    def crop(self, left: int, top: int, width: int, height: int) -> np.ndarray:
-        """Part of the colour picture at full size. Beyond the picture, its edge repeats."""
-        return self.bgr_patches(np.array([[left, top, width, height]]), (width, height))[0]
-
     def bgr_patches(self, boxes: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
         """(n, height, width, 3) views of boxes (left, top, width, height; fractions allowed), resampled to one size."""
         width, height = size_px
         if not len(boxes):
             return np.empty((0, height, width, 3), np.uint8)
-        strips = [self._strip(index, boxes, size_px) for index in range(len(self._planes))]
-        return self._combine(strips).reshape(-1, height, width, 3)
-
-    def grey_patches(self, boxes: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
-        """As `bgr_patches`, the brightness alone."""
-        width, height = size_px
-        if not len(boxes):
-            return np.empty((0, height, width), np.uint8)
-        return self._brightness(self._strip(0, boxes, size_px)).reshape(-1, height, width)
+        return self._to_colour(self._strip(boxes, size_px)).reshape(-1, height, width, 3)
 
     def kept(self, width_px: int | None = None) -> Self:
         """A copy to hold on to: the same coordinates, no conversions, and no detail beyond a width (default: all).
@@ -89,10 +77,10 @@ class Picture:
         """The same picture, in light that is so many times as strong."""
         return replace(self, _gains=gains_bgr, _bgr={}, _grey={})
 
-    def _combine(self, planes: list[np.ndarray]) -> np.ndarray:
+    def _to_colour(self, pixels: np.ndarray) -> np.ndarray:
         if self._to_bgr is not None and self._gains is not None and not self._tone_map:
-            return cv2.transform(cv2.merge(planes), self._gains[:, None] * self._to_bgr)  # both in one pass
-        bgr = planes[0] if self._to_bgr is None else cv2.transform(cv2.merge(planes), self._to_bgr)
+            return cv2.transform(pixels, self._gains[:, None] * self._to_bgr)  # both in one pass
+        bgr = pixels if self._to_bgr is None else cv2.transform(pixels, self._to_bgr)
         bgr = self._tone_map.bgr(bgr) if self._tone_map else bgr
         return bgr if self._gains is None else cv2.transform(bgr, np.diag(self._gains))
 
@@ -126,20 +114,21 @@ class Picture:
             plane = self._resized[index, *half]
         return plane
 
-    def _strip(self, index: int, boxes: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-        """One plane's patches, one below the other."""
-        boxes, whole = np.asarray(boxes, float), self._planes[index]
-        least_widths_px = self.size_px[0] * size[0] / np.maximum(boxes[:, 2], 1)
-        halvings = np.log2(np.maximum(whole.shape[1] / least_widths_px, 1)).astype(int).tolist()
-        planes = {count: self._halved(index, whole.shape[1] >> count) for count in set(halvings)}
-        scales = np.array([_size_of(planes[count]) for count in halvings]) / self.size_px
-        steps, to_planes = scales * boxes[:, 2:] / size, np.zeros((len(boxes), 2, 3))
-        to_planes[:, (0, 1), (0, 1)] = steps
-        to_planes[:, :, 2] = boxes[:, :2] * scales + (steps - 1) / 2  # OpenCV counts from pixel centres, not corners
-        patches = np.empty((len(boxes), *size[::-1], *whole.shape[2:]), np.uint8)
-        for count, to_plane, patch in zip(halvings, to_planes, patches, strict=True):
-            cv2.warpAffine(planes[count], to_plane, size, patch, WARP_FLAGS, cv2.BORDER_REPLICATE)
-        return patches.reshape(-1, *patches.shape[2:])
+    def _strip(self, boxes: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+        """The patches, one below the other, each from the smallest halving that is large enough."""
+        from aspogamo.video.patches import resample  # Numba takes a while to load, and most commands need no patches
+
+        patches = np.empty((len(boxes), size[1], size[0], 3), np.uint8)
+        shares = np.ascontiguousarray(boxes, float) / (*self.size_px, *self.size_px)
+        for channel in range(3):
+            index = 0 if self._to_bgr is None else channel
+            width_px = self._planes[index].shape[1]
+            halvings = np.log2(np.fmax(width_px * shares[:, 2] / size[0], 1)).astype(int)
+            for count in set(halvings.tolist()):
+                plane = self._halved(index, width_px >> count)
+                plane = plane[..., channel] if self._to_bgr is None else plane
+                resample(plane, shares, np.flatnonzero(halvings == count), patches, channel)
+        return patches.reshape(-1, size[0], 3)
 
 
 def _size_of(image: np.ndarray) -> tuple[int, int]:
