@@ -24,7 +24,7 @@ class Modes(Rows):
 
     @property
     def scores(self) -> np.ndarray:
-        return 1 / (1 + np.exp(-self.log_odds))
+        return (1 + np.tanh(self.log_odds / 2)) / 2
 
     @property
     def order(self) -> np.ndarray:

@@ -64,3 +64,15 @@ def test_motion_is_measured_against_the_ground_and_not_the_picture():
         return found.motions[np.hypot(*(found.centres - ball_px).T) < found.diameters][0]
 
     assert motion_since(scene) < 0.2 and motion_since(PLAY.scene(time_s)) > 0.7
+
+
+def test_glances_between_full_searches_find_the_ball_where_it_is():
+    hits = []
+    for start_s in np.arange(0.5, 9):
+        finder = BallFinder()
+        for time_s in (start_s, start_s + 0.12):
+            finder.find(*view(time_s)[:3])
+        picture, camera, _, ball_px = view(start_s + 0.24)
+        found = finder.glance(picture, camera, is_calm=True)
+        hits.append(np.hypot(*(found.centres[0] - ball_px)) < found.diameters[0] / 2)
+    assert np.mean(hits) > 0.7

@@ -149,3 +149,13 @@ def test_someone_who_has_fallen_is_found_where_the_tracker_misses_him(scene, det
     people = sure(detector.detect(Picture.from_bgr(bgr), drawn.camera, Pitch(), predicted))
     assert people.class_scores.argmax(axis=1).tolist() == [team]
     assert np.linalg.norm(people.feet_px - (u, v)) < 0.35 * height
+
+
+def test_watched_places_and_blobs_give_the_people_that_the_whole_picture_does(scene, detector):
+    drawn = scene(MATCH, seed=1)
+    everywhere = sure(detector.detect(drawn.picture, drawn.camera))
+    centres_px = everywhere.boxes[:, :2] + everywhere.boxes[:, 2:] / 2
+    for watched_px in (centres_px + 5, np.array([(-900.0, 50), (np.nan, np.nan)])):
+        people = sure(detector.detect(drawn.picture, drawn.camera, watched_px=watched_px))
+        assert len(people) == len(everywhere)
+        assert drawn.nearest(people)[1].max() < 0.15

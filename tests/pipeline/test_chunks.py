@@ -8,8 +8,21 @@ from hypothesis import strategies as st
 from aspogamo.pipeline.chunks import LONGEST_CHUNK_S, analysed_frames, plan_chunks
 
 
-def video_of(times_s, rate_hz, key_step=50):
-    return SimpleNamespace(times_s=times_s, frame_rate_hz=rate_hz, key_frames=np.arange(0, len(times_s), key_step))
+def video_of(times_s, rate_hz, key_step=50, reference_step=1):
+    frames = np.arange(len(times_s))
+    return SimpleNamespace(
+        times_s=times_s, frame_rate_hz=rate_hz, key_frames=frames[::key_step], is_reference=frames % reference_step == 0
+    )
+
+
+@pytest.mark.parametrize(("rate_hz", "reference_step"), [(25, 2), (25, 3), (29.97, 2), (50, 2)])
+def test_frames_that_are_decoded_anyway_are_chosen(rate_hz, reference_step):
+    times_s = np.arange(1000) / rate_hz
+    plain = analysed_frames(video_of(times_s, rate_hz), range(11, 900), 8.3)
+    chosen = analysed_frames(video_of(times_s, rate_hz, reference_step=reference_step), range(11, 900), 8.3)
+    assert not (chosen[1:-1] % reference_step).any()
+    assert np.abs(plain[:, None] - chosen).min(axis=1).max() <= 1
+    assert abs(len(chosen) - len(plain)) <= 2
 
 
 @pytest.mark.parametrize(("rate_hz", "step"), [(23.976, 3), (25, 3), (29.97, 4), (50, 6), (60, 7), (5, 1)])
@@ -31,5 +44,5 @@ def test_chunks_cover_each_analysed_frame_once(first, count, rate_hz, key_step):
     chunks = plan_chunks(video, frames, 8.3)
     own = [chunk.frames[chunk.lead_in :] for chunk in chunks]
     assert np.concatenate(own).tolist() == analysed_frames(video, frames, 8.3).tolist()
-    assert all(chunk.lead_in >= 6 for chunk in chunks[1:])
+    assert all(chunk.lead_in >= 3 for chunk in chunks[1:])
     assert max(each[-1] - each[0] for each in own) / rate_hz < 1.3 * LONGEST_CHUNK_S

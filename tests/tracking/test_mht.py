@@ -145,3 +145,28 @@ def test_a_glimpse_is_no_track_and_a_second_is_one_at_any_rate(scene, step_s):
         scans.append((scan, time_s, 0, camera, scene.people(camera, points, [HOME] * len(points))))
     tracks = track_people(scans, PITCH, step_s=step_s)
     assert sorted(tracks.groupby("track").x.mean().round()) == [-8, 0]
+
+
+def test_scans_in_which_nobody_was_sought_get_their_rows_from_the_others(scene):
+    paths = np.stack([walk((x, -10), (x + 4, 10), scans=61) for x in range(-15, 15, 5)], axis=1)
+    scans = [scan if index % 2 else (*scan[:4], None) for index, scan in enumerate(scene.scans(paths, [HOME] * 6))]
+    tracks = track_people(scans, PITCH)
+    assert tracks.groupby("track").size().tolist() == [61] * 6
+    assert (tracks.detection >= 0).all()
+    assert share_on_own_track(tracks, paths).min() == 1
+    assert track_people(scans[:1], PITCH).empty
+
+
+def test_a_newborn_is_watched_as_far_as_he_can_run(scene):
+    tracker, camera = Tracker(PITCH, hypotheses=1), scene.camera()
+    tracker.step(0.0, camera, scene.people(camera, (0, 0), [HOME]))
+    runner, beside = camera.project(np.array([(7 * 0.24, 0), (7 * 0.24 + 0.7, 0)]), 0.9)
+    assert np.hypot(*(tracker.possible_centres(0.24, camera) - runner).T).min() < np.hypot(*(beside - runner))
+
+
+@pytest.mark.parametrize(("speed_m_s", "is_calm"), [(1, True), (5, False)])
+def test_walkers_are_calm_and_runners_are_not(scene, speed_m_s, is_calm):
+    tracker, camera = Tracker(PITCH, hypotheses=1), scene.camera()
+    for time_s in np.arange(10) * 0.12:
+        tracker.step(time_s, camera, scene.people(camera, [(speed_m_s * time_s, y) for y in (-5, 0, 5)], [HOME] * 3))
+    assert tracker.is_calm() == is_calm

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -28,9 +29,21 @@ def test_shrinking_keeps_the_light_of_a_thin_line_wherever_it_falls(width):
         assert (row @ (np.arange(width) + 0.5) / row.sum()) * 1920 / width == pytest.approx(column, abs=1920 / width)
 
 
-def test_a_crop_is_that_part_of_the_whole_and_repeats_the_edge(ramp):
-    assert np.abs(ramp.crop(101, 33, 40, 50).astype(int) - ramp.bgr()[33:83, 101:141]).max() <= 2
-    assert np.abs(ramp.crop(-10, 0, 5, 5).astype(int) - ramp.bgr()[:5, :1]).max() <= 2
+def test_a_patch_at_full_size_is_that_part_of_the_whole_and_repeats_the_edge(ramp):
+    inside, outside = ramp.bgr_patches(np.array([[101, 33, 40, 50], [-50, 0, 40, 50]]), (40, 50)).astype(int)
+    assert np.abs(inside - ramp.bgr()[33:83, 101:141]).max() <= 2
+    assert np.abs(outside - ramp.bgr()[:50, :1]).max() <= 2
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_patches_agree_with_opencv_anywhere(seed):
+    random = np.random.default_rng(seed)
+    bgr = cv2.blur(random.integers(0, 256, (90, 160, 3), np.uint8), (2, 2))[:, ::-1]
+    left, top, width, height = box = np.r_[random.uniform(-20, 100, 2), random.uniform(2, 23, 2)]
+    to_whole = np.array([[width / 12, 0, left + (width / 12 - 1) / 2], [0, height / 9, top + (height / 9 - 1) / 2]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    expected = cv2.warpAffine(bgr, to_whole, (12, 9), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    assert np.abs(Picture.from_bgr(bgr).bgr_patches(box[None], (12, 9))[0].astype(int) - expected).max() <= 3
 
 
 def test_patches_are_centred_on_their_boxes_at_any_scale(ramp):
@@ -38,7 +51,6 @@ def test_patches_are_centred_on_their_boxes_at_any_scale(ramp):
     centres = boxes[:, :2] + boxes[:, 2:] / 2 - 0.5
     colours = ramp.bgr_patches(boxes, (8, 16)).mean(axis=(1, 2))
     assert colours[:, [2, 1]] == pytest.approx(30 + centres * (0.6, 1), abs=1.5)
-    assert ramp.grey_patches(boxes, (8, 16)).shape == (3, 16, 8)
     assert ramp.bgr_patches(boxes[:0], (8, 16)).shape == (0, 16, 8, 3)
 
 
