@@ -167,7 +167,8 @@ class BallFinder:
             return np.full(len(spots), np.nan), np.zeros(len(spots), bool)
         (earlier_camera, earlier), best = self._earlier, self._latest[:FOLLOWED_CANDIDATES]
         earlier_px = camera.to_view_of(earlier_camera, searched.to_picture(spots.centres))
-        is_near = cdist(best.centres, earlier_px) < FOLLOWED_DIAMETERS * best.diameters[:, None]
+        gaps_px = np.hypot(earlier_px[:, 0] - best.centres[:, :1], earlier_px[:, 1] - best.centres[:, 1:])
+        is_near = gaps_px < FOLLOWED_DIAMETERS * best.diameters[:, None]
         moved = motions(spots.centres, spots.contrasts, searched.levels, earlier.levels, earlier_px * earlier.scale)
         return moved, is_near.any(axis=0)
 

@@ -24,7 +24,7 @@ def read_shirts(picture: Picture, people: People) -> np.ndarray:
 def _read_torsos(picture: Picture, boxes: np.ndarray) -> np.ndarray:
     readings = np.zeros((len(boxes), READING_SIZE), np.uint8)
     places, logits = _run("finder.onnx", finder_input(picture.bgr_patches(boxes, (FINDER_PX, FINDER_PX))))
-    rows = np.flatnonzero((logits > logit(LEAST_CHANCE_SHOWN)) & _is_own(places, boxes))
+    rows = np.flatnonzero((logits > np.log(LEAST_CHANCE_SHOWN / (1 - LEAST_CHANCE_SHOWN))) & _is_own(places, boxes))
     if len(rows):
         torsos = picture.bgr_patches(boxes[rows], (TORSO_PX, TORSO_PX))
         (log_chances,) = _run("reader.onnx", reader_input(torsos, places[rows]))
