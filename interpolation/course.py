@@ -12,6 +12,7 @@ import numpy as np
 from interpolation.errors import InputError
 
 TEAMS = ("home", "away")
+KEEPER_NUMBER, FIRST_OUTFIELD, FIRST_SUBSTITUTE = 1, 2, 12  # the ordinals in names like home_7
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-KEEPER_NUMBER, FIRST_OUTFIELD, FIRST_SUBSTITUTE = 1, 2, 12  # the ordinals in names like home_7
+from interpolation.course import FIRST_OUTFIELD, FIRST_SUBSTITUTE, KEEPER_NUMBER
+
 GAP_COST_M_S = 1.0  # a substitute appears soon after the player whom he replaces; where each plays settles a tie
 IMPOSSIBLE = 1e7
 

@@ -1,8 +1,8 @@
 """The `player` of the tables, such as `home_7`. Its ordinal is no shirt number: 1 keeps goal, 2 to 11 do not."""
 
-from interpolation import names
+from interpolation import course
 
-KEEPER, FIRST_SUBSTITUTE = names.KEEPER_NUMBER, names.FIRST_SUBSTITUTE
+KEEPER, FIRST_SUBSTITUTE = course.KEEPER_NUMBER, course.FIRST_SUBSTITUTE
 FIRST_FOUND_SUBSTITUTE = 31  # in a video, those whom the user did not mark count from here
 
 

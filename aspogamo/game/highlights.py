@@ -9,7 +9,7 @@ import pandas as pd
 from aspogamo.errors import InputError
 from aspogamo.game.event import LIKELY, RESTARTS, SHOT_OUTCOMES
 from aspogamo.game.networks import attacking_right
-from aspogamo.game.shape import ZONES, third_of
+from aspogamo.game.zones import ZONES, third_of
 from aspogamo.run.positions import squads
 from aspogamo.run.run import Run
 from interpolation.course import TEAMS

@@ -3,17 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
 
 from aspogamo.football.pitch import Pitch
-from aspogamo.run.motion_model import Curve
 from aspogamo.run.positions import BALL, Positions
 from aspogamo.run.run import Run
 from interpolation.course import TEAMS
 from interpolation.match import RADIUS_PER_SIGMA
+
+if TYPE_CHECKING:
+    from aspogamo.run.motion_model import Curve
 
 RATE_HZ = 10
 NOBODY = -1  # in place of a player's column, or of a team
@@ -135,7 +137,7 @@ def lengths(vectors: np.ndarray) -> np.ndarray:
 
 
 def _velocities_m_s(
-    curves: Iterable[tuple[Curve, int | None]], periods: np.ndarray, times_s: np.ndarray, places_m: np.ndarray
+    curves: Iterable[tuple["Curve", int | None]], periods: np.ndarray, times_s: np.ndarray, places_m: np.ndarray
 ) -> np.ndarray:
     """Each curve comes with its column."""
     velocities_m_s = places_m * 0

@@ -10,9 +10,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from aspogamo.football.pitch import Pitch
 from aspogamo.game.scene import lengths
 from aspogamo.game.signals import last_true, next_true
+from aspogamo.game.zones import ZONES, third_of
 from aspogamo.run.positions import BALL, Positions
 from aspogamo.run.run import Run
 from interpolation.course import TEAMS
@@ -21,7 +21,6 @@ from interpolation.match import RADIUS_PER_SIGMA
 MEASURES = ("line_height_m", "length_m", "width_m", "compactness_m")
 ERRORS = tuple(f"{measure[:-2]}_error_m" for measure in MEASURES)
 PHASES = ("in_possession", "out_of_possession")
-ZONES = ("own_third", "middle_third", "final_third")
 RATE_HZ = 1.0
 KNOWN_WITHIN_S = 45.0  # of a sighting
 FEWEST_KNOWN = 7
@@ -88,11 +87,6 @@ class Shapes:
                     who = team, phase, positions.players["player"][column]
                     rows.append((*who, positions.durations_s[chosen].sum(), *places_m[chosen, column].mean(axis=0)))
         return pd.DataFrame(rows, columns=["team", "phase", "player", "seconds", "x", "y"])
-
-
-def third_of(x: np.ndarray, pitch: Pitch) -> np.ndarray:
-    """An index of `ZONES`, for a team that attacks to the right."""
-    return np.digitize(x, np.array([-1, 1]) * pitch.length_m / 6)
 
 
 def _is_known(positions: Positions) -> np.ndarray:

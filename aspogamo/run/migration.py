@@ -6,8 +6,6 @@ import numpy as np
 import pandas as pd
 
 from interpolation.course import Course
-from interpolation.handovers import substitutions_in
-from interpolation.stretches import periods_in
 
 MATCH_KEYS = ("pitch", "team_names", "kit_colours", "names", "numbers")
 LEAST_GAP_S, LEAST_GAP_STEPS = 1.0, 1.5  # dropped video frames leave shorter holes; a break leaves longer ones
@@ -21,6 +19,9 @@ def nested_match(facts: dict[str, Any]) -> dict[str, Any]:
 
 
 def match_of_run_1(tracking: pd.DataFrame) -> Course:
+    from interpolation.handovers import substitutions_in
+    from interpolation.stretches import periods_in  # with SciPy, which opening a later run does not need
+
     steps = tracking.groupby(["period", "team", "player"], observed=True)[["time_s", "x", "y"]].diff()
     is_gap = steps["time_s"] > max(LEAST_GAP_S, LEAST_GAP_STEPS * steps["time_s"].median())
     is_leap = np.hypot(steps["x"], steps["y"]) > JUMP_SPEED_M_S * steps["time_s"]

@@ -6,14 +6,21 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from interpolation.course import TEAMS, Course, SendingOff, Substitution
+from interpolation.course import (
+    FIRST_OUTFIELD,
+    FIRST_SUBSTITUTE,
+    KEEPER_NUMBER,
+    TEAMS,
+    Course,
+    SendingOff,
+    Substitution,
+)
 from interpolation.linking.evidence import Change, Evidence
 from interpolation.linking.linker import Links, link_alone, link_outfield
 from interpolation.linking.scene import Stage
 from interpolation.linking.shirts import sure_numbers, table_readings, worn_chances
 from interpolation.linking.spells import Spells
 from interpolation.match import NOBODY, OUTFIELD_PLAYERS
-from interpolation.names import FIRST_OUTFIELD, FIRST_SUBSTITUTE, KEEPER_NUMBER
 from interpolation.stretches import RIVAL_COLUMNS
 
 TRACKED_SHARE = 0.5  # with fewer tracked rows than this and no numbers, the players are only a set
