@@ -6,6 +6,7 @@ import hashlib
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -17,6 +18,7 @@ LOCK = ROOT / "requirements.lock"
 ENVIRONMENT = Path(os.environ.get("ASPOGAMO_VENV", ROOT / ".venv")).absolute()
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = ENVIRONMENT / "aspogamo-ready.txt"  # what was last installed
+SAMPLE_CACHE = ROOT / "sample_tracking" / ".aspogamo" / "cache"
 OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
 # The libraries have wheels from these versions of macOS on. The locked ones need a later Mac.
 OLDEST_MACOS, LOCKED_MACOS = {"arm64": 13, "x86_64": 14}, 15
@@ -84,6 +86,8 @@ def install(extras: str, is_locked: bool) -> None:
 def set_up(is_locked: bool, stamp: str) -> None:
     install("kloppy", is_locked)
     print("Tracking the sample. This also compiles, so that your own first video need not.", flush=True)
+    run("-m", "compileall", "-q", "aspogamo", "interpolation")
+    shutil.rmtree(SAMPLE_CACHE, ignore_errors=True)  # a pass that is read from there compiles nothing
     run("-m", "aspogamo.cli", "track", "sample_videos/sample.mp4")
     STAMP.write_text(stamp, encoding="ascii")
 
