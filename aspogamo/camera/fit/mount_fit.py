@@ -133,15 +133,16 @@ def _adjust(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The shared unknowns, the settings, and the shared unknowns' standard deviations."""
     prior_information = np.diag(sigmas**-2)
-    states = _states(np.r_[shared, np.zeros(slack.SIZE)], settings, size_px)
+    unknowns = np.r_[shared, np.zeros(slack.SIZE)]
+    states = _states(unknowns, settings, size_px)
     stray_information = np.array([slack.stray_information(camera_of(state, size_px)) for state in states])
     own_information = stray_information + np.diag(np.r_[POSE_SIGMAS**-2, np.zeros(slack.SIZE - 3)])
     common, own = np.s_[:SHARED_SIZE], np.s_[SHARED_SIZE:]
+    # By picture, unknown and entry of the state. The steps are too small to change it.
+    nudged = [_states(unknowns + nudge, settings, size_px) for nudge in NUDGE * np.eye(len(unknowns))]
+    chain = (np.stack(nudged, axis=1) - states[:, None]) / NUDGE
     for _ in range(ITERATIONS):
-        unknowns = np.r_[shared, np.zeros(slack.SIZE)]
-        states = _states(unknowns, settings, size_px)
-        nudged = [_states(unknowns + nudge, settings, size_px) for nudge in NUDGE * np.eye(len(unknowns))]
-        chain = (np.stack(nudged, axis=1) - states[:, None]) / NUDGE  # picture, unknown, entry of the state
+        states = _states(np.r_[shared, np.zeros(slack.SIZE)], settings, size_px)
         equations = [normal_equations(*pair, STATE_SIZE) for pair in zip(matches, states, strict=True)]
         information = chain @ np.array([pair[0] for pair in equations]) @ chain.transpose(0, 2, 1)
         pulls = chain @ np.array([pair[1] for pair in equations])[:, :, None]
