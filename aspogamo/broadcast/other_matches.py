@@ -44,7 +44,7 @@ def find_other_matches(views: Sequence[WideView], joined: Iterable[tuple[int, in
         for other in (*judged[place + 1 : place + 1 + NEIGHBOURS], *anchors):
             if groups[one] != groups[other] and _are_alike(views[one], views[other]):
                 groups[groups == groups[other]] = groups[one]
-    members = [np.flatnonzero(groups == group) for group in dict.fromkeys(groups[judged])]
+    members = [np.flatnonzero(groups == group).tolist() for group in dict.fromkeys(groups[judged])]
     pooled = [_pooled([views[number] for number in group]) for group in members]
     if pooled:
         match = max(pooled, key=lambda group: (group.mount != NO_MOUNT, group.length_s))

@@ -70,29 +70,38 @@ def survey(
     pitch: Pitch | None,
     on_progress: Callable[[float], None],
     threads: Threads = UNTHREADED,
+    read: list[Picture] | None = None,
 ) -> Calibration:
     """The video's calibration, which does not depend on the threads.
 
     One given for this video keeps its colours and pins. One from another video lends its mounts and its pitch alone.
+    The first pictures to look at may have been `read` already.
     """
+
+    def learned(count: int, pictures: list[Picture] | None) -> Calibration:
+        chosen = spread_frames(video, frames, count)
+        pictures = pictures or read_pictures(video, chosen, threads, lambda share: on_progress(DECODING_SHARE * share))
+        return _learn(video, chosen, pictures, given, pitch, on_progress, threads)
+
     count = picture_count(video, frames)
     if count < SECOND_LOOK_PICTURES < len(frames):
         with suppress(NoPitchError):
-            return _learn(video, spread_frames(video, frames, count), given, pitch, on_progress, threads)
-        count = SECOND_LOOK_PICTURES
-    return _learn(video, spread_frames(video, frames, count), given, pitch, on_progress, threads)
+            return learned(count, read)
+        return learned(SECOND_LOOK_PICTURES, None)
+    return learned(count, read)
 
 
 def _learn(
     video: Video,
     frames: list[int],
+    pictures: list[Picture],
     given: Calibration | None,
     pitch: Pitch | None,
     on_progress: Callable[[float], None],
     threads: Threads,
 ) -> Calibration:
     own = given if given is not None and given.video_key == video.content_key else None
-    look = _look(video, frames, own, threads, lambda share: on_progress(DECODING_SHARE * share))
+    look = _look(video, pictures, own, threads)
     on_progress(LOOKING_SHARE)
     known = given.rig if given else Rig()
     rig, cameras = find_cameras(look.fields, pitch or (known.pitch if known.mounts else None), known, threads)
@@ -112,7 +121,7 @@ def _learn(
     # A club's camera shows people too small to be found well without it.
     found = {field.picture.frame: field.people for field in look.fields if rig.mounts[0].is_usual}
     usual_look = look if frames == _usual_frames(video) and not own else None
-    del look  # it takes more room than the pictures that are read next
+    del look  # its line images make room for the pictures that are read next
     relit = in_even_light(video, calibration.light)
     if are_reduced(frames):
         cameras = _on_whole_pictures(relit, {picture.frame: camera for picture, camera in cameras}, threads)
@@ -138,18 +147,15 @@ def _in_lasting_order(
     if kits is None or kits.home_lighter_by > CLEARLY_LIGHTER:
         return kits
     try:
-        look = look or _look(video, _usual_frames(video), None, threads, lambda share: None)
+        look = look or _look(video, read_pictures(video, _usual_frames(video), threads), None, threads)
     except NoPitchError:
         return kits
     usual = learn_kits([(field.picture, field.people) for field in look.fields], look.calibration.grass)
     return kits.ordered_as(usual) if usual else kits
 
 
-def _look(
-    video: Video, frames: list[int], own: Calibration | None, threads: Threads, on_share: Callable[[float], None]
-) -> Look:
-    """At those of the frames that show this match."""
-    pictures = read_pictures(video, frames, threads, on_share)
+def _look(video: Video, pictures: list[Picture], own: Calibration | None, threads: Threads) -> Look:
+    """At those of the pictures that show this match."""
     look = _first_look(video, pictures, own, threads)
     if foreign := _frames_of_other_matches(look.fields):
         log.info("%d pictures show another match", len(foreign))

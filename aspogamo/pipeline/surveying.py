@@ -4,13 +4,14 @@ import logging
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from aspogamo.files import file_errors, whole_file
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline import SURVEY_MODULE
 from aspogamo.pipeline.fingerprint import result_digest
 from aspogamo.pipeline.helper import Awaited, OnShare
+from aspogamo.pipeline.sampling import picture_count, read_pictures, spread_frames
 from aspogamo.pipeline.workers import Cores
 from aspogamo.threads import Threads
 from aspogamo.video.reader import Video
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from aspogamo.pipeline.calibration import Calibration
 
 SURVEY_FILE = "survey-{}.json"
+FEW_PICTURES = 12  # are read here, while the helper is still loading
 MOST_THREADS = 4  # each takes memory, and more would only wait for Python's lock
 
 log = logging.getLogger(__name__)
@@ -43,8 +45,12 @@ class Surveying:
         with file_errors("write to", cache):
             is_cached = path.exists()
         log.info("The survey is %s the cache", "in" if is_cached else "not in")
-        job = partial(_survey_text, video, frames, given, pitch, Threads(min(cores.count, MOST_THREADS)))
-        return cls(video, frames, given, given_file, path, None if is_cached else cores.aside(job))
+        awaited = None
+        if not is_cached:
+            threads, count = Threads(min(cores.count, MOST_THREADS)), picture_count(video, frames)
+            read = read_pictures(video, spread_frames(video, frames, count), threads) if count <= FEW_PICTURES else None
+            awaited = cores.aside(partial(_survey_text, video, frames, given, pitch, threads=threads, read=read))
+        return cls(video, frames, given, given_file, path, awaited)
 
     def calibration(self, on_share: OnShare) -> "Calibration":
         """Always from the file, so that a resumed run starts from the very same numbers."""
@@ -63,9 +69,7 @@ def _load(path: Path) -> "Calibration":
     return Calibration.load(path)
 
 
-def _survey_text(
-    video: Video, frames: range, given: "Calibration | None", pitch: Pitch | None, threads: Threads, on_share: OnShare
-) -> str:
+def _survey_text(*arguments: Any, **options: Any) -> str:
     from aspogamo.pipeline.survey import survey
 
-    return survey(video, frames, given, pitch, on_share, threads).text()
+    return survey(*arguments, **options).text()

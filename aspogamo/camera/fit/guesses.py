@@ -111,7 +111,7 @@ def _squaring_pans(angles: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray,
         """How nearly each ridge is square to each of (..., n) pans, times four: (cells, ridges, n)."""
         return np.maximum(turns @ np.stack([np.cos(modes), np.sin(modes)], axis=-2) - limit, 0)
 
-    trials = 4 * np.radians(np.arange(0, 90, 7.5, np.float32))
+    trials = 4 * np.radians(np.arange(0, 90, 7.5, dtype=np.float32))
     modes = trials[(weights @ along(trials)).argmax(axis=2)]
     for _ in range(2):
         shares = weights * along(modes).transpose(0, 2, 1)
