@@ -126,7 +126,12 @@ def _excerpt(run: Run, start_s: float, end_s: float, format: ExportFormat, targe
     """With only the tables that the format needs. Long ones wait on the disk of `target`."""
 
     def part(name: str, column: str = "time_s", least: float = start_s, most: float = end_s) -> Spool:
-        return Spool(target, (rows[rows[column].between(least, most)] for rows in run.windows(name)))
+        kept = Spool(target)
+        for rows in run.windows(name):
+            kept.append(rows[rows[column].between(least, most)])
+            if run.facts.videos and (rows[column] > most).any():  # other input's clock may start again
+                break
+        return kept
 
     tables: dict[str, Windowed] = {"tracking": part("tracking")}
     if all(rows.empty for rows in windows_of(tables["tracking"])):
