@@ -1,6 +1,7 @@
 """Handing each squad's tracklets to the linker, and keeping what it says by row of the table of tracks."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -100,12 +101,12 @@ def answer(
         rows, owners = tracklets.rows[is_member], tracklets.of_row[is_member]
         if not len(rows):
             continue
-        scene, evidence = case.stage.scene(team), case.evidence(team, rows, owners)
+        scene, evidence = case.stage.scene(team), partial(case.evidence, team, rows, owners)
         given = None if changes is None else changes.get(squad, [])
         if size == 1:
-            links = link_alone(scene, evidence, given, assignment.is_wanted[owners])
+            links = link_alone(scene, evidence(), given, assignment.is_wanted[owners])
         elif first is None:
-            links = link_outfield(scene, evidence, size)
+            links = link_outfield(scene, evidence(), size)
         else:
             sources = tracklets.column("track", tracklets.first)
             follows = np.where(np.diff(sources, prepend=-1) == 0, np.arange(len(sources)) - 1, NOBODY)
@@ -113,8 +114,7 @@ def answer(
                 np.where(first.squads[rows] == squad, first.slots[rows], NOBODY),
                 *(part[owners] for part in (assignment.pinned, assignment.is_wanted, follows, tracklets.follows_split)),
             )
-            links = relink_outfield(scene, evidence, size, given or [], orders)
+            links = relink_outfield(scene, evidence(), size, given or [], orders)
         found.links[squad], found.squads[rows], found.pieces[rows] = links, squad, links.of_row
         found.slots[rows], found.confidence[rows] = links.slots[links.of_row], links.confidence[links.of_row]
-        del evidence  # before the next squad's is read
     return found

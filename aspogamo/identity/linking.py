@@ -4,7 +4,7 @@ The unaided answer is always found first and corrections start from it, so the o
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -20,24 +20,36 @@ from aspogamo.identity.constraints import Constraints
 from aspogamo.identity.ordinals import renumbering
 from aspogamo.identity.squads import ROLES, SQUADS, TEAMS
 from aspogamo.identity.tracklets import Tracklets
-from aspogamo.scratch import Table
+from aspogamo.scratch import ScratchTable, Table
 from aspogamo.tracking.boxes import BOX_COLUMNS
-from interpolation.parts import groups_in_parts, in_parts
+from interpolation.parts import groups_in_parts
 
 NO_CONSTRAINTS = Constraints()
 NO_VIEWS = pd.DataFrame(columns=["time_s", "x", "y"], dtype=float)
 SQUAD_TEAMS, SQUAD_ROLES, FIRST_NUMBERS = np.array(
     [(TEAMS.index(squad.team), ROLES.index(squad.role), squad.first_number) for squad in SQUADS], np.int8
 ).T
-ENDS: tuple[Literal["first", "last"], ...] = ("first", "last")
+LINK_KEYS = ["track", "source_track", "team", "role", "player"]
 
 
 @dataclass(frozen=True)
 class Linked:
-    rows: pd.DataFrame  # a row for each person and analysed frame, sorted by frame
+    coded: ScratchTable  # the `rows`, with codes for their labels
     links: pd.DataFrame  # a row for each track, with the chance that its team or its previous track is wrong
     match: Match  # with every substitution and card, whose each was, and the numbers that were read
     renamed: dict[str, str] = field(default_factory=dict)  # substitutes who were found, and have since been marked
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """One for each person and analysed frame, sorted by frame. Of a whole match, take less at a time."""
+        return self.columns(self.coded.columns)
+
+    def columns(self, names: list[str]) -> pd.DataFrame:
+        return _labelled(self.coded[names])
+
+    def rows_between(self, first_frame: int, last_frame: int) -> pd.DataFrame:
+        start, stop = self.coded["frame"].searchsorted(np.array([first_frame, last_frame + 1], np.int32))
+        return _labelled(self.coded[start:stop][self.coded.columns])
 
     @property
     def seen_players(self) -> set[str]:
@@ -87,8 +99,13 @@ class Unaided:
             incidents = changes.with_slots(incidents, found.links)
         match = changes.with_incidents(match, incidents)
         match = replace(match, numbers=changes.numbers_worn(incidents, found.links))
-        rows, at = _rows(tracklets, found, self._case, incidents)
-        return Linked(rows, _links(rows, at, assignment, found), match, renamed)
+        rows, ends = _rows(tracklets, found, self._case, incidents)
+        return Linked(rows, _links(ends, assignment, found), match, renamed)
+
+
+def _labelled(coded: pd.DataFrame) -> pd.DataFrame:
+    labels = {name: pd.Index(values) for name, values in (("team", TEAMS), ("role", ROLES)) if name in coded}
+    return coded.assign(**{name: pd.Categorical.from_codes(coded[name], each) for name, each in labels.items()})
 
 
 def _claims(tracklets: Tracklets, constraints: Constraints) -> list[Claim]:
@@ -101,26 +118,32 @@ def _claims(tracklets: Tracklets, constraints: Constraints) -> list[Claim]:
 
 def _rows(
     tracklets: Tracklets, found: Answer, case: Case, incidents: list[Incident]
-) -> tuple[pd.DataFrame, np.ndarray]:
-    """And the place of each in the table of tracks."""
-    frames = tracklets.column("frame")
-    kept = [_kept(tracklets, at, frames[at], found, incidents) for at in groups_in_parts(frames)]
-    at, players = map(np.concatenate, zip(*kept, strict=True))
-    places = tracklets.rows[at]
-    rows = {
-        **{name: tracklets.column(name, at) for name in ("frame", "time_s", "shot")},
-        "period": case.periods[places],
-        "track": tracklets.of_row[at],
-        "source_track": tracklets.column("track", at),
-        "team": pd.Categorical.from_codes(SQUAD_TEAMS[found.squads[places]], pd.Index(TEAMS)),
-        "role": pd.Categorical.from_codes(SQUAD_ROLES[found.squads[places]], pd.Index(ROLES)),
-        "player": players,
-        **{name: tracklets.column(name, at) for name in ("x", "y", "sigma_m", *BOX_COLUMNS)},
-        "detected": tracklets.column("detection", at) >= 0,
-        "number": case.numbers[:][places],
-        "name_confidence": found.confidence[places],
-    }
-    return pd.DataFrame(rows, copy=False), places
+) -> tuple[ScratchTable, pd.DataFrame]:
+    """And a few of them, with their places in the table of tracks: among them the first and the last of each link."""
+    frames, numbers, rows, ends = tracklets.column("frame"), case.numbers[:], None, []
+    for group in groups_in_parts(frames):
+        at, players = _kept(tracklets, group, frames[group], found, incidents)
+        places = tracklets.rows[at]
+        columns = {
+            **{name: tracklets.column(name, at) for name in ("frame", "time_s", "shot")},
+            "period": case.periods[places],
+            "track": tracklets.of_row[at],
+            "source_track": tracklets.column("track", at),
+            "team": SQUAD_TEAMS[found.squads[places]],
+            "role": SQUAD_ROLES[found.squads[places]],
+            "player": players,
+            **{name: tracklets.column(name, at) for name in ("x", "y", "sigma_m", *BOX_COLUMNS)},
+            "detected": tracklets.column("detection", at) >= 0,
+            "number": numbers[places],
+            "name_confidence": found.confidence[places],
+        }
+        part = pd.DataFrame(columns, copy=False)
+        rows = ScratchTable.like(part) if rows is None else rows
+        rows.append(part)
+        placed = part[[*LINK_KEYS, "frame"]].assign(place=places)
+        ends += [placed.drop_duplicates(LINK_KEYS), placed.drop_duplicates(LINK_KEYS, keep="last")]
+    assert rows is not None
+    return rows, _labelled(pd.concat(ends, ignore_index=True))
 
 
 def _kept(
@@ -145,14 +168,11 @@ def _kept(
     )
     order = np.lexsort((-tracklets.column("score", at), keys))
     order = order[np.diff(keys[order], prepend=-1) != 0]
-    return at[order].astype(np.int32), players[order]
+    return at[order], players[order]
 
 
-def _links(rows: pd.DataFrame, places: np.ndarray, assignment: Assignment, found: Answer) -> pd.DataFrame:
-    keys = ["track", "source_track", "team", "role", "player"]
-    placed = rows[[*keys, "frame"]].assign(place=places)
-    ends = pd.concat([placed[part].drop_duplicates(keys, keep=end) for part in in_parts(len(rows)) for end in ENDS])
-    links = ends.groupby(keys, observed=True).agg(
+def _links(ends: pd.DataFrame, assignment: Assignment, found: Answer) -> pd.DataFrame:
+    links = ends.groupby(LINK_KEYS, observed=True).agg(
         first_frame=("frame", "min"), last_frame=("frame", "max"), first=("place", "min"), last=("place", "max")
     )
     links = links.reset_index().sort_values(["first_frame", "track"], ignore_index=True)

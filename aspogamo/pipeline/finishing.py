@@ -27,7 +27,7 @@ from aspogamo.pipeline.kept_linking import (
 )
 from aspogamo.pipeline.progress import logged_stage
 from aspogamo.pipeline.results import estimate_paths, publish
-from aspogamo.pipeline.sides import with_keepers_kits
+from aspogamo.pipeline.sides import KEEPER_COLUMNS, with_keepers_kits
 from aspogamo.pipeline.typed_names import adopt_typed_names
 from aspogamo.pipeline.unnamed import estimate_unnamed_paths
 from aspogamo.review.corrections import Corrections
@@ -110,7 +110,7 @@ def _what_was_seen(
         for name, rows_of in WINDOWED.items()
     }
     tables["doubts"] = _doubts(findings, linked)
-    return tables, with_keepers_kits(linked.match, linked.rows, findings.tracks), warnings
+    return tables, with_keepers_kits(linked.match, linked.columns(KEEPER_COLUMNS), findings.tracks), warnings
 
 
 def _estimated(folder: Folder, findings: Findings, tables: dict[str, Windowed], match: Match) -> tuple[Windowed, Match]:
@@ -157,9 +157,9 @@ def _with_ball(people: pd.DataFrame, ball: pd.DataFrame, columns: list[str]) -> 
 
 def _observations(findings: Findings, linked: Linked, window: slice) -> pd.DataFrame:
     """The players and the ball in the analysed frames."""
-    people, ball, views = (
-        _within(each, findings.frames[window]) for each in (linked.rows, findings.ball, findings.views)
-    )
+    frames = findings.frames[window]
+    people = linked.rows_between(frames[0], frames[-1])
+    ball, views = _within(findings.ball, frames), _within(findings.views, frames)
     players = people[people["team"] != "official"]
     players = players.assign(visible=players["detected"].astype(np.int8), z=np.float32(np.nan))
     ball = ball[ball["frame"].isin(views["frame"])]
@@ -201,7 +201,8 @@ def _detections(findings: Findings, linked: Linked, window: slice) -> pd.DataFra
     frames = findings.frames[near]
     tracked = (findings.status[near] == "tracked") & (linked.match.period_at(times_s[frames]) > 0)
     cameras = findings.parameters[near][tracked], findings.shots[near][tracked], findings.facts.size_px
-    people = _within(fill_frames(_within(linked.rows, frames), frames[tracked], times_s, *cameras), own)
+    near = linked.rows_between(frames[0], frames[-1])
+    people = _within(fill_frames(near, frames[tracked], times_s, *cameras), own)
     ball = _within(findings.ball, own)
     rows = _with_ball(people, ball[ball["visible"]], COLUMNS["detections"])
     rows[BOX] *= findings.stored_per_square.astype(np.float32)

@@ -19,6 +19,7 @@ from aspogamo.tracking.table import LOOK_COLUMNS
 
 UNNAMED = Match().team_names
 UNSETTLED = "The teams are called Home and Away"
+KEEPER_COLUMNS = ["source_track", "frame", "team", "role", "detected"]  # of the linked rows
 
 
 def with_sides(findings: Findings, line_up: Sequence[Entry], team_names: dict[str, str]) -> Findings:

@@ -74,6 +74,7 @@ class Links:
 def link_outfield(scene: Scene, evidence: Evidence, size: int, cards: Sequence[Change] = ()) -> Links:
     """Unaided, but for any sendings-off that are known."""
     clues = Clues(scene, evidence, size)
+    del evidence  # a whole match's is large, and the chains need only the clues
     chains = [Chain(clues, Spells(size), seed) for seed in range(_chain_count(clues))]
     _settle(chains[0], finds_substitutes=True)
     _close_slots(chains[0], cards)

@@ -87,7 +87,8 @@ class Stage:
         return Scene(self._play * attack[:, None], edges, np.c_[-self._reach_m, self._reach_m], self._on_air)
 
     def own_xy(self, team: str, rows: pd.DataFrame) -> np.ndarray:
-        return rows[["x", "y"]].to_numpy(float) * self._attack(team)[np.rint(self.clock_s(rows)).astype(int), None]
+        attacks = self._attack(team)[np.rint(self.clock_s(rows)).astype(int), None]
+        return np.multiply(rows[["x", "y"]].to_numpy(float), attacks, order="C")
 
     def _attack(self, team: str) -> np.ndarray:
         return self._home_attacks * (1.0 if team == TEAMS[0] else -1.0)

@@ -61,15 +61,15 @@ class Shirts:
         self.read, owners = np.unique(tracklets.of_row[evidence.readings.rows], return_inverse=True)
         self._ratios = self._bounded(sums_by(owners, len(self.read), evidence.readings.log_ratios))
         self.log_ratios = np.log(self._ratios)  # (read, NUMBERS), against a number that is not known
-        self._readings, self._clock_s, self._of_row = evidence.readings, evidence.clock_s, tracklets.of_row
+        rows, self._readings = evidence.readings
+        self._burst_keys = np.c_[evidence.clock_s[rows] // BURST_S, tracklets.of_row[rows]].astype(np.int32)
 
     @cached_property
     def bursts(self) -> tuple[np.ndarray, np.ndarray]:
         """In order of time, each few seconds of a tracklet's readings: the tracklet, and their log ratios."""
-        rows = self._readings.rows
-        keys, of_row = np.unique(np.c_[self._clock_s[rows] // BURST_S, self._of_row[rows]], axis=0, return_inverse=True)
-        ratios = self._bounded(sums_by(of_row, len(keys), self._readings.log_ratios))
-        return keys[:, 1].astype(int), np.log(ratios, out=ratios)
+        keys, of_row = np.unique(self._burst_keys, axis=0, return_inverse=True)
+        ratios = self._bounded(sums_by(of_row, len(keys), self._readings))
+        return keys[:, 1].astype(int), np.log(ratios, out=ratios).astype(np.float32)
 
     def _bounded(self, sums: np.ndarray) -> np.ndarray:
         """In place."""

@@ -28,8 +28,9 @@ class Tracklets:
     def __init__(self, evidence: Evidence, may_cut: bool = True) -> None:
         track = _with_made_tracks(evidence)
         order = np.lexsort((evidence.clock_s, track)).astype(np.int32)
-        track, clock_s, xy = track[order], evidence.clock_s[order], evidence.xy[order]
-        noise_m2 = _jitter_m(clock_s, xy, evidence.sigma_m[order], track) ** 2
+        in_order = slice(None) if (np.diff(order) > 0).all() else order  # a tracker's rows need no copy
+        track, clock_s, xy = track[in_order], evidence.clock_s[in_order], np.ascontiguousarray(evidence.xy[in_order])
+        noise_m2 = _jitter_m(clock_s, xy, evidence.sigma_m[in_order], track) ** 2
         is_new, is_gap = np.diff(track, prepend=-1) != 0, np.diff(clock_s, prepend=0) > LONGEST_STEP_S
         restarts, parts = is_new | is_gap, runs_in_parts(np.flatnonzero(is_new), len(order))
         for part in parts:
