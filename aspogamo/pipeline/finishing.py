@@ -201,8 +201,8 @@ def _detections(findings: Findings, linked: Linked, window: slice) -> pd.DataFra
     frames = findings.frames[near]
     tracked = (findings.status[near] == "tracked") & (linked.match.period_at(times_s[frames]) > 0)
     cameras = findings.parameters[near][tracked], findings.shots[near][tracked], findings.facts.size_px
-    near = linked.rows_between(frames[0], frames[-1])
-    people = _within(fill_frames(near, frames[tracked], times_s, *cameras), own)
+    rows_near = linked.rows_between(frames[0], frames[-1])
+    people = _within(fill_frames(rows_near, frames[tracked], times_s, *cameras), own)
     ball = _within(findings.ball, own)
     rows = _with_ball(people, ball[ball["visible"]], COLUMNS["detections"])
     rows[BOX] *= findings.stored_per_square.astype(np.float32)

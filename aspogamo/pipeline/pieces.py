@@ -34,6 +34,7 @@ DETECTION = ["frame", "detection"]
 class Followed(NamedTuple):
     tracks: pd.DataFrame
     lead_in: pd.DataFrame  # frame, detection and track, in the margin before the piece
+    ends: pd.DataFrame  # the same, of each track's last detection
     ball: pd.DataFrame
     views: pd.DataFrame
 
@@ -95,9 +96,13 @@ def _follow(
     tracks = track_people(found, pitch, step_s=usual_step_s(analyses.times_s))
     ball = track_ball(((*scan, analyses.balls(row)) for row, scan in with_people.items()), cameras, times_s, pitch)
     views = _views({frame: camera for frame, _, _, camera in scans.values() if frame in own_frames}, pitch)
-    lead_in = tracks.loc[tracks["frame"] < own_frames.start, [*DETECTION, "track"]]
-    tracks, ball = (table[table["frame"].between(own_frames.start, own_frames.stop - 1)] for table in (tracks, ball))
-    return Followed(tracks, lead_in, ball.astype(BALL_TYPES), views)
+    tracks = tracks[tracks["frame"] < own_frames.stop]
+    is_detected = (tracks["detection"] >= 0) & tracks["frame"].isin(analyses.frames[~is_glance])
+    detected = tracks.loc[is_detected, [*DETECTION, "track"]]
+    tracks = tracks[(tracks["frame"] >= own_frames.start) & tracks["track"].isin(detected["track"])]
+    lead_in, ends = detected[detected["frame"] < own_frames.start], detected.drop_duplicates("track", keep="last")
+    ball = ball[ball["frame"].between(own_frames.start, own_frames.stop - 1)]
+    return Followed(tracks, lead_in, ends, ball.astype(BALL_TYPES), views)
 
 
 def _views(cameras: dict[int, Camera], pitch: Pitch) -> pd.DataFrame:
@@ -118,8 +123,10 @@ class _Joiner:
         self._ends = pd.DataFrame(columns=[*DETECTION, "track"], dtype=np.int32)  # of the latest piece's tracks
 
     def add(self, piece: Followed) -> None:
-        tracks = piece.tracks.assign(track=self._numbers(piece))
-        self._ends = tracks.loc[tracks["detection"] >= 0, [*DETECTION, "track"]].drop_duplicates("track", keep="last")
+        numbers = self._numbers(piece)
+        tracks = piece.tracks.assign(track=numbers[piece.tracks["track"]].to_numpy())
+        ends = piece.ends[piece.ends["track"].isin(numbers.index)]
+        self._ends = ends.assign(track=numbers[ends["track"]].to_numpy())
         if self._tracks is None:
             self._tracks = ScratchTable.like(tracks)
         self._tracks.append(tracks)
@@ -133,13 +140,13 @@ class _Joiner:
             tracks = tracks.take(np.argsort(owners.to_numpy(), kind="stable"))
         return tracks, pd.concat(self._balls, ignore_index=True), pd.concat(self._views, ignore_index=True)
 
-    def _numbers(self, piece: Followed) -> np.ndarray:
-        """Of each row's track, in the whole video."""
-        own, of_row = np.unique(piece.tracks["track"], return_inverse=True)
+    def _numbers(self, piece: Followed) -> pd.Series:
+        """In the whole video, of each of the piece's tracks."""
+        own = np.unique(piece.tracks["track"])
         shared = piece.lead_in.merge(self._ends, on=DETECTION, suffixes=("", "_before")).sort_values("frame")
         before = shared.drop_duplicates("track", keep="last").set_index("track")["track_before"]
         numbers = before.reindex(own, fill_value=-1).to_numpy(np.int32, copy=True)
         new = np.flatnonzero(numbers < 0)
         numbers[new] = self._count + np.arange(len(new))
         self._count += len(new)
-        return numbers[of_row]
+        return pd.Series(numbers, own)
