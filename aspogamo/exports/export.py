@@ -124,12 +124,14 @@ def _choice(
 
 def _excerpt(run: Run, start_s: float, end_s: float, format: ExportFormat, target: Path) -> Run:
     """With only the tables that the format needs. Long ones wait on the disk of `target`."""
+    # The clock of other input may start again, and a table with no digest is judged by its length.
+    may_stop = run.facts.videos and run.facts.digests
 
     def part(name: str, column: str = "time_s", least: float = start_s, most: float = end_s) -> Spool:
         kept = Spool(target)
         for rows in run.windows(name):
             kept.append(rows[rows[column].between(least, most)])
-            if run.facts.videos and (rows[column] > most).any():  # other input's clock may start again
+            if may_stop and (rows[column] > most).any():
                 break
         return kept
 

@@ -27,10 +27,11 @@ def tracking_case(video: Path, run: Path, workers: int = 0) -> Case:
 
 
 def stages_s(timing: Timing | None) -> Stages:
-    """Each stage lasts until the next one reports."""
+    """Each stage lasts until the next one reports. The survey runs while the program is still loading."""
     if timing is None:
         sys.exit("The video could not be tracked")
-    starts_s = {"Starting": timing.started_s} | json.loads(timing.output)
+    starts_s = {"Starting and surveying": timing.started_s} | json.loads(timing.output)
+    starts_s.pop("Surveying", None)
     ends_s = [*list(starts_s.values())[1:], timing.started_s + timing.wall_s]
     stages = {name: end_s - start_s for (name, start_s), end_s in zip(starts_s.items(), ends_s, strict=True)}
     return stages | {"All": timing.wall_s}

@@ -17,4 +17,4 @@ def test_two_timings_give_the_serial_share_and_the_time_on_more_cores():
 
 def test_the_stages_share_out_the_whole_time():
     timing = Timing(1000, 30, 50, 500, json.dumps({"Surveying": 1002, "Tracking": 1007}))
-    assert stages_s(timing) == {"Starting": 2, "Surveying": 5, "Tracking": 23, "All": 30}
+    assert stages_s(timing) == {"Starting and surveying": 7, "Tracking": 23, "All": 30}
