@@ -80,7 +80,11 @@ def _combine(
         earlier, size = holds, min(limit, sums.size)
         holds, totals = np.zeros((size, len(leaves)), np.bool_), np.zeros(size)
         for rank in range(size):
-            row, column = divmod(int(sums.argmax()), len(bits))
+            row, column = 0, 0  # of the largest; Numba's `argmax` would load SciPy
+            for other_row in range(len(sums)):
+                for other_column in range(len(bits)):
+                    if sums[other_row, other_column] > sums[row, column]:
+                        row, column = other_row, other_column
             totals[rank], sums[row, column] = sums[row, column], -np.inf
             for index, leaf in enumerate(leaves):
                 is_added = former[leaf] == former[first] and members[leaf] >> bits[column] & 1 == 1
