@@ -11,6 +11,7 @@ from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 
 LENGTHS_S, PICTURE_COUNTS = (12, 18, 36, 360), (8, 12, 12, 120)  # pictures closer in time show much the same
+ENOUGH_KEY_FRAMES = 0.75  # of the pictures wanted
 MOST_OFF_KEY_FRAMES = 24  # to reach more, most of a long video would be decoded
 WHOLE_PIXELS = 1920 * 1080  # no stage needs more
 MOST_WHOLE_PICTURES = 40
@@ -24,13 +25,18 @@ def picture_count(video: Video, frames: range) -> int:
 
 
 def spread_frames(video: Video, frames: range, count: int) -> list[int]:
-    """One from each of so many equal parts: its most central key frame, which needs no others, or else its middle."""
-    key_frames, chosen = _key_frames(video, frames), []
+    """One from each of so many equal parts: its most central key frame, which needs no others, or else its middle.
+
+    If few parts lack a key frame, those are passed over, since they would take most of the time.
+    """
+    key_frames, keys, middles = _key_frames(video, frames), [], []
     for start, stop in pairwise(np.linspace(frames.start, frames.stop, count + 1)):
         middle = int((start + stop) / 2)
-        its = key_frames[(start <= key_frames) & (key_frames < stop)]
-        chosen.append(int(its[np.abs(its - middle).argmin()]) if len(its) else middle)
-    return sorted(set(chosen))
+        if len(its := key_frames[(start <= key_frames) & (key_frames < stop)]):
+            keys.append(int(its[np.abs(its - middle).argmin()]))
+        else:
+            middles.append(middle)
+    return keys if len(keys) >= ENOUGH_KEY_FRAMES * count else sorted({*keys, *middles})
 
 
 def are_reduced(frames: Sequence[int]) -> bool:

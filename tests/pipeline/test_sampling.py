@@ -15,8 +15,9 @@ def video_of(key_frames):
     return SimpleNamespace(key_frames=np.array(key_frames), frame_rate_hz=25, size_px=(1920, 1080), pictures=pictures)
 
 
-def test_each_part_gives_a_key_frame_or_else_its_middle():
-    assert spread_frames(video_of([0, 104, 140, 190, 390, 400]), range(400), 4) == [0, 140, 250, 390]
+def test_each_part_gives_a_key_frame_or_else_its_middle_unless_nearly_all_have_one():
+    assert spread_frames(video_of([0, 104, 140, 190, 400]), range(400), 4) == [0, 140, 250, 350]
+    assert spread_frames(video_of([0, 140, 390]), range(400), 4) == [0, 140, 390]
     assert spread_frames(video_of([0]), range(5, 8), 8) == [5, 6, 7]
 
 
