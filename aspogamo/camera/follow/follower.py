@@ -25,6 +25,7 @@ REST_NOISE_SHARE = 0.02  # of the usual variance of a step, so that the lines st
 BLIND_STEP_PX = 10.0  # how wrong the last step may be as a guess at this one
 START_PX = 2.0
 CONTENT_SHARE = 0.9  # of the search lines: with fewer found, some marking may lie just out of their reach
+COASTING_SHARE = 0.8  # with fewer found, the camera needs the lines of every picture
 LOOK_WIDER_EVERY_S = 0.36  # while the camera is confirmed all the same
 CLEARLY_MORE_FOUND = 1.1
 ENOUGH_MARKINGS = 5  # to fix the camera better than any edge could
@@ -48,7 +49,7 @@ class CameraFollower:
         self._step: Step | None = None
         self._background: Background | None = None  # while the camera stands still
         self._is_vouched_for = False  # by the lines or the user, since it last moved
-        self._is_confirmed = False  # in the last view
+        self._may_coast = False
         self._paint = 1.0
         self._blind, self._doubts, self._frames = False, 0, 0
 
@@ -110,14 +111,14 @@ class CameraFollower:
             self._take(prior, fit, support, record)
         if pinned:
             record["information"] += np.linalg.inv(prior.covariance)
-        self._is_confirmed = verdict >= Verdict.CONFIRMED
+        self._may_coast = verdict >= Verdict.CONFIRMED and support.share >= COASTING_SHARE * self._paint
         return self._completed(record)
 
     def coast(self) -> np.ndarray | None:
         """In place of `correct`: the record of the flow alone. None unless that and the last view's lines were sure."""
-        if self._blind or not self._is_confirmed:
+        if self._blind or not self._may_coast:
             return None
-        self._is_confirmed = False
+        self._may_coast = False
         return self._completed(new_record(Verdict.CONFIRMED))
 
     def _completed(self, record: np.ndarray) -> np.ndarray:
