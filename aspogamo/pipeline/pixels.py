@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 
+import numpy as np
+
 from aspogamo.ball.candidates import BallCandidates
 from aspogamo.broadcast.clock_reader import ClockReader
 from aspogamo.broadcast.shots import CUT_LIKENESS, likeness_of, signature
+from aspogamo.camera import slack
 from aspogamo.camera.aiming import gap_px
 from aspogamo.camera.fit.first_fit import find_on_rig
 from aspogamo.camera.follow.follower import CameraFollower
 from aspogamo.camera.follow.record import Verdict, new_record, turn_link_round
 from aspogamo.camera.line_image import LineImage
+from aspogamo.camera.model import Camera
 from aspogamo.colour.light import in_even_light
 from aspogamo.football.people import People
 from aspogamo.pipeline.analysis import Analyses, Analysis
@@ -26,13 +30,32 @@ SEARCH_EVERY_S = 0.5  # while there is no camera; the frames between are recover
 CLOSE_UP_SEARCH_EVERY_S = 1.5  # in a shot that has twice shown no play; a cut brings a search at once
 BACKWARD_BATCH = 16  # pictures decoded at a time to go back over
 SAME_CAMERA_PX = 6.0
+LONG_LOST_S = 1.0  # worth analysing a chunk again for
 PIN_REACH_S = 90.0  # longer than a broadcast holds one shot
 
 
-def analyse_chunk(video: Video, calibration: Calibration, frames: Sequence[int]) -> Analyses:
+Handovers = dict[int, tuple[int, list[float]]]  # by frame, the mount and the setting that another chunk has confirmed
+
+
+def analyse_chunk(
+    video: Video, calibration: Calibration, frames: Sequence[int], handovers: Handovers | None = None
+) -> Analyses:
     """One analysis for each of the frames. It depends on the arguments alone, and on no pin of another frame."""
-    video = in_even_light(video, calibration.light)
-    return Analyses.of(_Chunk(video, calibration, usual_step_s(video.times_s[list(frames)])).analyse(frames))
+    video, step_s = in_even_light(video, calibration.light), usual_step_s(video.times_s[list(frames)])
+    return Analyses.of(_Chunk(video, calibration, step_s, handovers or {}).analyse(frames))
+
+
+def handovers_to(chunk: Analyses, neighbours: Sequence[Analyses]) -> Handovers:
+    """The cameras that its neighbours have for a chunk's first and last frames, where it was lost for a while."""
+    found = {}
+    for end in (0, -1):
+        is_near = np.abs(chunk.times_s - chunk.times_s[end]) < LONG_LOST_S
+        if (chunk.cameras["verdict"][is_near] == Verdict.LOST).all():
+            for other in neighbours:
+                is_sure = (other.frames == chunk.frames[end]) & (other.cameras["verdict"] >= Verdict.CONFIRMED)
+                for record in other.cameras[is_sure]:
+                    found[int(chunk.frames[end])] = int(record["mount"]), record["setting"].tolist()
+    return found
 
 
 def frames_to_pins(analyses: Analyses, pins: Sequence[int], frame_rate_hz: float) -> list[int]:
@@ -48,8 +71,8 @@ def frames_to_pins(analyses: Analyses, pins: Sequence[int], frame_rate_hz: float
 class _Chunk:
     """Hands each picture to the shot being followed, or searches it for a camera."""
 
-    def __init__(self, video: Video, calibration: Calibration, step_s: float) -> None:
-        self._video, self._vision, self._step_s = video, Vision(calibration), step_s
+    def __init__(self, video: Video, calibration: Calibration, step_s: float, handovers: Handovers) -> None:
+        self._video, self._vision, self._step_s, self._handovers = video, Vision(calibration), step_s, handovers
         self._analyses: list[Analysis] = []
         self._shot: ShotLoop | None = None
         self._unsure = 0  # how many of the latest analyses, all of this shot, have no sure camera
@@ -104,15 +127,24 @@ class _Chunk:
 
     def _lock(self, picture: Picture, view: LineImage, blank: Analysis) -> Analysis | None:
         rig = self._vision.rig
-        pin = rig.pins.get(picture.frame)
-        found = (rig.mount_of(pin) or 0, pin.scaled_to(view.size_px)) if pin else find_on_rig(view, rig)
-        if found is None:
+        if (found := self._start(picture.frame, view)) is None:
             return None
         shot = ShotLoop(self._vision, CameraFollower(rig, *found, view, self._step_s), direction=1, step_s=self._step_s)
         if analysis := shot.step(picture, view, blank):
             self._shot, self._verdict = shot, Verdict.LOST
             self._go_back(ShotLoop(self._vision, deepcopy(shot.follower), direction=-1, step_s=self._step_s), analysis)
         return analysis
+
+    def _start(self, frame: int, view: LineImage) -> tuple[int, Camera] | None:
+        """The number of a mount, and a camera on it: the user's, another chunk's, or one that fits the lines."""
+        rig = self._vision.rig
+        if pin := rig.pins.get(frame):
+            return rig.mount_of(pin) or 0, pin.scaled_to(view.size_px)
+        if frame in self._handovers:
+            number, setting = self._handovers[frame]
+            parameters = slack.parameters_of(rig.mounts[number], np.array(setting), view.size_px[0])
+            return number, Camera.from_parameters(parameters, view.size_px)
+        return find_on_rig(view, rig)
 
     def _go_back(self, shot: ShotLoop, later: Analysis) -> None:
         """Follow the camera backwards over the frames of this shot that had none."""

@@ -8,6 +8,7 @@ import pytest
 
 from aspogamo.camera.edges import measure_margins, search_edges
 from aspogamo.camera.follow.path import camera_path, smooth_records
+from aspogamo.camera.follow.record import Verdict
 from aspogamo.camera.line_image import LineImage
 from aspogamo.camera.mount import Mount, Rig
 from aspogamo.camera.state import state_of
@@ -15,7 +16,7 @@ from aspogamo.colour.grass import learn_grass
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.analysis import Analyses
 from aspogamo.pipeline.calibration import Calibration
-from aspogamo.pipeline.pixels import analyse_chunk, frames_to_pins
+from aspogamo.pipeline.pixels import analyse_chunk, frames_to_pins, handovers_to
 from aspogamo.timing import usual_step_s
 from evaluation.rendering.cameras import aimed_camera
 from evaluation.rendering.frame import render
@@ -142,3 +143,20 @@ def test_a_still_camera_is_kept_by_its_background_when_the_lines_fade(film, grou
     path = followed(film(cameras, retouch=lambda frame, bgr: bgr if frame < 4 else unmarked))
     assert set(path.status) == {"tracked"}
     assert errors_m(ground_error_m, cameras, path).max() < 0.2
+
+
+def test_a_chunk_that_is_lost_takes_the_camera_over_from_its_neighbour(film, ground_error_m, monkeypatch):
+    cameras = pan((20, 0, 50), (30, 4, 44), 40)
+    video = film(cameras, look=Look(noise=3))
+    calibration = Calibration(SIZE_PX, RIG, learn_grass([video.picture(0).bgr()]))
+    frames, middle = list(video.frames), analyse_chunk(video, calibration, range(14, 26))
+    monkeypatch.setattr("aspogamo.pipeline.pixels.find_on_rig", lambda view, rig: None)
+    for part in (frames[:18], frames[22:]):
+        lost = analyse_chunk(video, calibration, part)
+        lost.cameras["verdict"] = Verdict.LOST  # as it is with players in view
+        taken_over = analyse_chunk(video, calibration, part, handovers_to(lost, [middle]))
+        smoothed = smooth_records(taken_over.cameras, slice(0, len(part)), RIG, SIZE_PX, usual_step_s(lost.times_s))
+        path = camera_path(smoothed, taken_over.frames, np.array(part), RIG, SIZE_PX)
+        assert set(path.status) == {"tracked"}
+        assert errors_m(ground_error_m, cameras, path).max() < 0.2
+        assert not handovers_to(taken_over, [middle])
