@@ -18,7 +18,8 @@ from aspogamo.pipeline.vision import Vision
 from aspogamo.tracking.mht import Tracker
 from aspogamo.video.picture import Picture
 
-LATEST_GLANCE_S = 0.19  # after the look before it; so a low analysis rate has no glances
+LONGEST_STEP_S = 0.15  # between analysed frames, as a rule; at a lower rate there are no glances
+LATEST_GLANCE_S = 0.21  # after the look before it
 CROWD = 9  # people who cover one another; with so many, every picture gets a look
 EXPECTED_EXISTENCE = 0.1  # of those whom a glance takes to be there
 SWEEP_EVERY_S = 1.4  # between such looks, people are sought only where they may be, or stand out from the grass
@@ -35,6 +36,7 @@ class ShotLoop:
         # For its predictions; decisions wait for the track pass.
         self._tracker = Tracker(vision.rig.pitch, hypotheses=1, step_s=step_s)
         self._balls = vision.ball_finder()
+        self._is_sparse = step_s > LONGEST_STEP_S
         self._looked_with: Camera | None = None
         self._glance_until_s = self._sweep_at_s = -math.inf
 
@@ -56,7 +58,7 @@ class ShotLoop:
         self._looked_with = camera = self.follower.camera.scaled_to(picture.size_px)
         seen = self._tracker.step(clock_s, camera, people)
         is_crowded = (seen.is_overlapped & (seen.people.scores > Score.NEUTRAL)).sum() >= CROWD
-        self._glance_until_s = -math.inf if is_crowded else clock_s + LATEST_GLANCE_S
+        self._glance_until_s = -math.inf if is_crowded or self._is_sparse else clock_s + LATEST_GLANCE_S
         people = self._vision.look_closely(picture, people)
         balls = self._balls.find(picture, camera, people)
         return replace(blank, camera=record, people=people, balls=balls, is_glance=False)
