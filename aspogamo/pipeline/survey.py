@@ -29,14 +29,16 @@ from aspogamo.errors import NoPitchError
 from aspogamo.football.people import People
 from aspogamo.football.pitch import Pitch
 from aspogamo.pipeline.calibration import Calibration
+from aspogamo.pipeline.process import release_freed_memory
 from aspogamo.pipeline.progress import logged_stage
-from aspogamo.pipeline.sampling import MOST_WHOLE_PICTURES, are_reduced, picture_count, read_pictures, spread_frames
+from aspogamo.pipeline.sampling import are_reduced, picture_count, read_pictures, spread_frames
 from aspogamo.pipeline.vision import Vision
 from aspogamo.threads import UNTHREADED, Threads
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 
 SECOND_LOOK_PICTURES = 40  # before a short video is given up: its one good view may be brief
+MOST_FIELDS = 60  # pictures searched for lines and people; only the light needs more
 KIT_PICTURES = 30  # hold more people than kits are learned from
 CLEARLY_LIGHTER = 25.0  # CIELAB; by less, another part of the video may find the other team lighter
 DECODING_SHARE, LOOKING_SHARE = 0.3, 0.65  # of the survey's time, that has passed when each is done
@@ -117,13 +119,14 @@ def _learn(
         raise NoPitchError(f"{video.path.name} {why_no_camera(views, look.picture_count)}")
     if calibration.kits:
         return calibration
-    cameras = cameras[:: max(len(cameras) // KIT_PICTURES, 1)]
+    cameras = spread(cameras, KIT_PICTURES)
     # A club's camera shows people too small to be found well without it.
     found = {field.picture.frame: field.people for field in look.fields if rig.mounts[0].is_usual}
     usual_look = look if frames == _usual_frames(video) and not own else None
     del look  # its line images make room for the pictures that are read next
     relit = in_even_light(video, calibration.light)
     if are_reduced(frames):
+        release_freed_memory()
         cameras = _on_whole_pictures(relit, {picture.frame: camera for picture, camera in cameras}, threads)
     cameras += _on_whole_pictures(relit, rig.pins, threads)
     kits = find_kits(cameras, calibration, threads, found)
@@ -131,7 +134,7 @@ def _learn(
 
 
 def _on_whole_pictures(video: Video, cameras: dict[int, Camera], threads: Threads) -> list[tuple[Picture, Camera]]:
-    frames = spread(sorted(cameras), MOST_WHOLE_PICTURES)
+    frames = spread(sorted(cameras), KIT_PICTURES)
     return [(picture, cameras[picture.frame]) for picture in read_pictures(video, frames, threads)]
 
 
@@ -175,6 +178,7 @@ def _first_look(video: Video, pictures: list[Picture], own: Calibration | None, 
         own or Calibration(video.size_px, Rig(), grass, video_key=video.content_key, light=light),
         graphics_mask=learn_graphics([picture.kept(COARSE_WIDTH_PX) for picture in pictures]),
     )
+    pictures = spread(pictures, MOST_FIELDS)
     return Look(calibration, field_views(pictures, calibration, threads), len(pictures))
 
 
