@@ -12,6 +12,7 @@ import interpolation
 from aspogamo.errors import back_end_errors
 from aspogamo.files import file_errors
 from aspogamo.football.match import Match
+from aspogamo.pipeline.process import release_freed_memory
 from aspogamo.report.page import report_html
 from aspogamo.run.facts import FACTS_FILE, Facts
 from aspogamo.run.folder import Folder
@@ -77,6 +78,7 @@ def publish(
     if video:
         run.video = video
     digests: dict[str, str] = {}
+    release_freed_memory()  # a thread takes new memory, not what this one has freed
     with ExitStack() as staged:
         partials = {
             name: staged.enter_context(folder.file(name, digests))
@@ -87,10 +89,8 @@ def publish(
             partials[MOTION_MODELS_FILE].write_bytes(run.motion_models().to_bytes())
             for name in GAME_COLUMNS:
                 written[name] = writer.submit(write_table, run.table(name), partials[f"{name}.csv"])
-            own_texts = {
-                PLAYERS_FILE: players_text(run.players),
-                REPORT_FILE: report_html(run),
-            }
+            release_freed_memory()
+            own_texts = {PLAYERS_FILE: players_text(run.players), REPORT_FILE: report_html(run)}
             for name, text in {**own_texts, **(texts or {})}.items():
                 partials[name].write_bytes(text.encode(errors="replace"))
             run.facts = replace(facts, digests={name: table.result() for name, table in written.items()})
