@@ -5,12 +5,12 @@ from pathlib import Path
 
 from aspogamo.pipeline.findings import Findings
 from aspogamo.pipeline.kept_linking import (
-    Linking,
     findings_stamp,
     forget_old_linkings,
     linking_code,
     linking_key,
     linking_path,
+    save_linking,
 )
 from aspogamo.review.corrections import Corrections
 
@@ -23,7 +23,7 @@ def link_and_save(folder: Path, code: str) -> None:
     corrections = Corrections.load(folder, findings.facts.match.kit_colours)
     linked, warnings = findings.link(corrections, again=True)
     path = linking_path(folder, linking_key(source, corrections.steps, code))
-    Linking(linked.rows, linked.links, linked.match, warnings).save(path)
+    save_linking(linked, warnings, path)
     forget_old_linkings(folder)
 
 

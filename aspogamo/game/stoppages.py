@@ -28,7 +28,8 @@ def dead_features(scene: Scene, ball: BallMotion) -> Features:
     speeds_m_s = np.where(scene.seen, scene.speeds_m_s, 0)
     seen_count = np.where(scene.on_air, scene.seen.sum(axis=1), np.nan)
     pace_m_s = speeds_m_s.sum(axis=1) / seen_count
-    chase_m_s = np.where(scene.on_air, np.sort(speeds_m_s, axis=1)[:, -3:].mean(axis=1), np.nan).astype(float)
+    speeds_m_s.sort(axis=1)
+    chase_m_s = np.where(scene.on_air, speeds_m_s[:, -3:].mean(axis=1), np.nan).astype(float)
     is_known = scene.ball_seen & ~ball.is_leap
     ball_m_s = np.where(is_known, np.minimum(ball.speeds_m_s, QUICK_BALL_M_S), np.nan)
     moved_m_s = lengths(shifted(ball.places_m, rows_in(1)) - shifted(ball.places_m, -rows_in(1))) / 2
@@ -64,9 +65,10 @@ def dead_features(scene: Scene, ball: BallMotion) -> Features:
 def awaits_kick_off(scene: Scene) -> np.ndarray:
     """The rows in which the teams stand in their own halves, round a player at the centre spot."""
     is_home = scene.teams[:-1] == 0
-    beyond_m = scene.places_m[..., 0] * scene.home_attacks[:, None] * np.where(is_home, 1, -1).astype(np.int8)
-    strays = (scene.seen & (beyond_m > OVER_THE_LINE_M)).sum(axis=1)
-    is_manned = (scene.seen & (lengths(scene.places_m) < AT_THE_SPOT_M)).any(axis=1)
+    strays, is_manned = np.zeros(len(scene), int), np.zeros(len(scene), bool)
+    for places_m, seen, way in zip(scene.places_m.swapaxes(0, 1), scene.seen.T, np.where(is_home, 1, -1), strict=True):
+        strays += seen & (way * scene.home_attacks * places_m[:, 0] > OVER_THE_LINE_M)
+        is_manned |= seen & (lengths(places_m) < AT_THE_SPOT_M)
     fewest = np.minimum(scene.seen[:, is_home].sum(axis=1), scene.seen[:, ~is_home].sum(axis=1))
     is_elsewhere = scene.ball_seen & (lengths(scene.ball_m) > AT_THE_SPOT_M)
     is_slow = np.where(scene.seen, scene.speeds_m_s, 0).sum(axis=1) < USUAL_PACE_M_S * scene.seen.sum(axis=1)

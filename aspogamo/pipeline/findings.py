@@ -2,8 +2,11 @@
 
 import json
 import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -111,15 +114,18 @@ class Findings:
         return replace(match, left_out=parts_of(codes, self.frames, self.times_s))
 
     def save(self, folder: Folder) -> None:
+        with findings_draft(folder) as draft:
+            self.write(draft)
+
+    def write(self, path: Path) -> None:
         shapes = {name: getattr(self, name)[:].shape for name in ARRAYS}
         header = {"version": VERSION, "facts": asdict(self.facts), "settings": self.settings.model_dump()}
-        with whole_file(folder.private / FILE_NAME) as partial, zipfile.ZipFile(partial, "w") as archive:
+        with zipfile.ZipFile(path, "w") as archive:
             archive.writestr("header.json", json.dumps(header | {"shapes": shapes}))
             for name in (*TABLES, *ARRAYS):
                 held = getattr(self, name)
                 with archive.open(f"{name}.parquet", "w", force_zip64=True) as file:
                     _write_table(held if name in TABLES else pd.DataFrame({name: held[:].ravel()}, copy=False), file)
-        (folder.private / FILE_NAME_1).unlink(missing_ok=True)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -138,15 +144,26 @@ class Findings:
         return cls(Facts.from_dict(header["facts"]), Settings(**header["settings"]), **parts)
 
 
-def _write_table(table: Table, file: IO[bytes]) -> None:
-    def part(rows: slice) -> pa.Table:
-        return pa.Table.from_pandas(table[rows][list(table.columns)], preserve_index=False, nthreads=1)
+@contextmanager
+def findings_draft(folder: Folder) -> Iterator[Path]:
+    """What is written there becomes the folder's findings if the block succeeds."""
+    with whole_file(folder.private / FILE_NAME) as draft:
+        yield draft
+    (folder.private / FILE_NAME_1).unlink(missing_ok=True)
 
-    first, *others = in_parts(len(table))
-    with pq.ParquetWriter(file, (opening := part(first)).schema, use_dictionary=False) as writer:
-        writer.write_table(opening)
-        for rows in others:
-            writer.write_table(part(rows))
+
+def _write_table(table: Table, file: IO[bytes]) -> None:
+    write_parquet((table[rows][list(table.columns)] for rows in in_parts(len(table))), file)
+
+
+def write_parquet(parts: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
+    """A row group for each part."""
+    groups = (pa.Table.from_pandas(part, preserve_index=False, nthreads=1) for part in parts)
+    first = next(groups)
+    labels = [column.name for column in first.schema if pa.types.is_dictionary(column.type)]
+    with pq.ParquetWriter(file, first.schema, use_dictionary=labels) as writer:
+        for group in chain([first], groups):
+            writer.write_table(group)
 
 
 def _read_tracks(file: IO[bytes]) -> ScratchTable:

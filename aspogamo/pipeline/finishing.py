@@ -3,47 +3,36 @@
 A correction reruns only this.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
 from aspogamo.errors import NoPitchError
-from aspogamo.football.match import Match
-from aspogamo.football.players import player_id
 from aspogamo.game.tables import game_tables
-from aspogamo.identity.filling import LONGEST_BRIDGE_S, fill_frames
 from aspogamo.identity.linking import Linked
-from aspogamo.pipeline.findings import Findings
+from aspogamo.pipeline.findings import Findings, findings_draft
 from aspogamo.pipeline.kept_linking import (
-    Linking,
     findings_stamp,
     forget_old_linkings,
     linking_code,
     linking_key,
     linking_path,
+    save_linking,
 )
 from aspogamo.pipeline.progress import logged_stage
 from aspogamo.pipeline.results import estimate_paths, publish
-from aspogamo.pipeline.sides import KEEPER_COLUMNS, with_keepers_kits
+from aspogamo.pipeline.seen import OnLinked, WhatWasSeen, what_was_seen
 from aspogamo.pipeline.typed_names import adopt_typed_names
 from aspogamo.pipeline.unnamed import estimate_unnamed_paths
 from aspogamo.review.corrections import Corrections
 from aspogamo.review.mending import mended
-from aspogamo.run.camera_table import camera_table
 from aspogamo.run.folder import Folder
 from aspogamo.run.run import Run
-from aspogamo.run.spool import Spool, Windowed, whole
-from aspogamo.run.tables import BALL_TRACK, BOX, COLUMNS, ROLES, TEAMS
+from aspogamo.run.spool import whole
 from aspogamo.video.reader import Video
-from interpolation.windows import between
 
-WINDOW_FRAMES = 3000  # whose rows are worked out at once
 SLOW_LINKING_ROWS = 10_000  # fewer are linked again as soon as the app needs them
-
-OnLinked = Callable[[Linked, list[str]], None]  # with the linking's warnings
 
 
 def apply_corrections(folder: Path | str) -> Run:
@@ -51,168 +40,49 @@ def apply_corrections(folder: Path | str) -> Run:
     findings = Findings.load(Path(folder))
     with Folder.locked(Path(folder)) as locked:
         adopt_typed_names(locked)
-        return finish(locked, findings)
+        seen = what_was_seen(locked, findings)
+        del findings  # what follows has their memory
+        return write_results(locked, seen)
 
 
-def finish_and_save(folder: Folder, findings: Findings, video: Video | None = None) -> Run:
-    """For new findings. They are saved last, so that the app never starts from settings that failed."""
-    corrections, unnamed = (
-        Corrections.load(folder.path, findings.facts.match.kit_colours),
-        linking_path(folder.path, "new"),
-    )
-    unnamed.unlink(missing_ok=True)
+def finish(folder: Folder, findings: Findings, on_linked: OnLinked | None = None) -> Run:
+    return write_results(folder, what_was_seen(folder, findings, on_linked))
 
-    def keep(linked: Linked, warnings: list[str]) -> None:
-        if len(linked.rows) >= SLOW_LINKING_ROWS:
-            Linking(linked.rows, linked.links, linked.match, warnings).save(unnamed)
 
-    run = _finish(folder, findings, corrections, video, keep)
-    findings.save(folder)
-    if unnamed.exists():
-        key = linking_key(findings_stamp(folder.path), corrections.steps, linking_code())
-        unnamed.replace(linking_path(folder.path, key))
+@contextmanager
+def saved_last(folder: Folder, findings: Findings) -> Iterator[OnLinked]:
+    """New findings replace the old only if the block succeeds, so that the app never starts from settings that failed.
+
+    What this yields keeps their linking for the app.
+    """
+    linking_draft, steps = linking_path(folder.path, "draft"), []
+
+    def keep(linked: Linked, warnings: list[str], corrections: Corrections) -> None:
+        if len(linked.coded) >= SLOW_LINKING_ROWS:
+            save_linking(linked, warnings, linking_draft)
+            steps.append(corrections.steps)
+
+    with findings_draft(folder) as draft:
+        findings.write(draft)
+        del findings
+        yield keep
+    if steps:
+        key = linking_key(findings_stamp(folder.path), steps[0], linking_code())
+        linking_draft.replace(linking_path(folder.path, key))
         forget_old_linkings(folder.path)
-    return run
 
 
-def finish(folder: Folder, findings: Findings) -> Run:
-    return _finish(folder, findings, Corrections.load(folder.path, findings.facts.match.kit_colours))
-
-
-@logged_stage("Linking, estimating and writing")
-def _finish(
-    folder: Folder,
-    findings: Findings,
-    corrections: Corrections,
-    video: Video | None = None,
-    on_linked: OnLinked | None = None,
-) -> Run:
-    findings = findings.without_replays(corrections)
-    tables, match, warnings = _what_was_seen(folder, findings, corrections, on_linked)
-    tables["tracking"], match = _estimated(folder, findings, tables, match)
-    facts, game = replace(findings.facts, match=match, warnings=findings.facts.warnings + warnings), None
-    if corrections.mends:
+@logged_stage("Estimating and writing")
+def write_results(folder: Folder, seen: WhatWasSeen, video: Video | None = None) -> Run:
+    observations, views = (whole(seen.tables[name]) for name in ("observations", "views"))
+    if seen.times.empty or observations.empty:
+        raise NoPitchError(f"{seen.facts.name} shows no players in the time to be tracked")
+    estimate = estimate_unnamed_paths if seen.settings.method == "paper" else estimate_paths
+    tracking, match = estimate(folder, observations, views, seen.settings, seen.facts.match, seen.times)
+    del observations, views
+    facts, tables, game = replace(seen.facts, match=match), seen.tables | {"tracking": tracking}, None
+    if seen.corrections.mends:
         game = game_tables(unmended := Run(folder.path, facts, tables))
-        game["events"], warnings = mended(game["events"], corrections, unmended, findings.times_s)
+        game["events"], warnings = mended(game["events"], seen.corrections, unmended, seen.frames_s)
         facts = replace(facts, warnings=facts.warnings + warnings)
     return publish(folder, facts, tables, game=game, video=video)
-
-
-def _what_was_seen(
-    folder: Folder, findings: Findings, corrections: Corrections, on_linked: OnLinked | None
-) -> tuple[dict[str, Windowed], Match, list[str]]:
-    """Every table but `tracking`, the match as the linking leaves it, and the linking's warnings."""
-    linked, warnings = findings.link(corrections)
-    if on_linked:
-        on_linked(linked, warnings)
-    tables: dict[str, Windowed] = {
-        name: Spool(folder.private, (rows_of(findings, linked, window) for window in _windows(findings)))
-        for name, rows_of in WINDOWED.items()
-    }
-    tables["doubts"] = _doubts(findings, linked)
-    return tables, with_keepers_kits(linked.match, linked.columns(KEEPER_COLUMNS), findings.tracks), warnings
-
-
-def _estimated(folder: Folder, findings: Findings, tables: dict[str, Windowed], match: Match) -> tuple[Windowed, Match]:
-    observations, times = whole(tables["observations"]), _output_times(findings, match)
-    if times.empty or observations.empty:
-        raise NoPitchError(f"{findings.facts.name} shows no players in the time to be tracked")
-    estimate = estimate_unnamed_paths if findings.settings.method == "paper" else estimate_paths
-    return estimate(folder, observations, whole(tables["views"]), findings.settings, match, times)
-
-
-def _windows(findings: Findings) -> Iterator[slice]:
-    """Of `findings.frames`."""
-    return (slice(start, start + WINDOW_FRAMES) for start in range(0, len(findings.frames), WINDOW_FRAMES))
-
-
-def _within(table: pd.DataFrame, frames: np.ndarray) -> pd.DataFrame:
-    """The rows from the first of the frames to the last, of a table in order of frame."""
-    return between(table, "frame", frames[0], frames[-1] + 1)
-
-
-def _in_a_stretch(table: pd.DataFrame, findings: Findings, match: Match) -> pd.DataFrame:
-    """The rows of a table by frame that lie in a period's stretches, with that period and their time."""
-    frames = table["frame"].to_numpy()
-    times_s = findings.times_s[frames]
-    periods = match.period_at(times_s)
-    is_kept = (periods > 0) & (findings.stretches[frames - findings.frames[0]] >= 0)
-    return table.assign(period=periods.astype(np.int16), time_s=times_s)[is_kept]
-
-
-def _player_ids(people: pd.DataFrame) -> "pd.Categorical[str]":
-    """From a team and a number in it to the `player` of the files, without making a string for each row."""
-    count = int(people["player"].to_numpy().max(initial=0)) + 1
-    ids = [player_id(team, number) for team in TEAMS.categories[:-1] for number in range(count)]
-    codes = people["team"].astype(TEAMS).cat.codes.to_numpy(np.int16) * count + people["player"].to_numpy(np.int16)
-    return pd.Categorical.from_codes(codes, pd.Index([*ids, "ball"]))
-
-
-def _with_ball(people: pd.DataFrame, ball: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    """One table, in order of frame, with the labels of the files."""
-    people = people.astype({"team": TEAMS, "role": ROLES}).assign(player=_player_ids(people))[columns]
-    ball = ball.assign(team="ball", role="ball", player="ball", track=BALL_TRACK)[columns].astype(people.dtypes)
-    return pd.concat([people, ball]).sort_values("frame", kind="stable", ignore_index=True)
-
-
-def _observations(findings: Findings, linked: Linked, window: slice) -> pd.DataFrame:
-    """The players and the ball in the analysed frames."""
-    frames = findings.frames[window]
-    people = linked.rows_between(frames[0], frames[-1])
-    ball, views = _within(findings.ball, frames), _within(findings.views, frames)
-    players = people[people["team"] != "official"]
-    players = players.assign(visible=players["detected"].astype(np.int8), z=np.float32(np.nan))
-    ball = ball[ball["frame"].isin(views["frame"])]
-    ball = ball.assign(number=np.float32(np.nan), name_confidence=np.float32(np.nan))
-    rows = _with_ball(
-        players, ball, ["frame", *(name for name in COLUMNS["observations"] if name not in ("period", "time_s"))]
-    )
-    return _in_a_stretch(rows, findings, linked.match)[COLUMNS["observations"]]
-
-
-def _views(findings: Findings, linked: Linked, window: slice) -> pd.DataFrame:
-    return _in_a_stretch(_within(findings.views, findings.frames[window]), findings, linked.match)[COLUMNS["views"]]
-
-
-def _output_times(findings: Findings, match: Match) -> pd.DataFrame:
-    """Every frame in play; at a lower rate, every multiple of its step, with the frame nearest to it."""
-    times = _in_a_stretch(pd.DataFrame({"frame": findings.frames}), findings, match)
-    rate_hz, half_frame_s = findings.settings.rate_hz, 0.5 / findings.facts.frame_rate_hz
-    if rate_hz is not None and rate_hz < findings.facts.frame_rate_hz:
-        first_s, last_s = findings.times_s[findings.frames[[0, -1]]]
-        times_s = np.arange(np.ceil(first_s * rate_hz), np.floor(last_s * rate_hz) + 1) / rate_hz
-        nearest = pd.Series(times_s, np.searchsorted(findings.times_s, times_s - half_frame_s), name="time_s")
-        times = times.drop(columns="time_s").join(nearest[~nearest.index.duplicated("last")], on="frame", how="inner")
-    return times[["period", "frame", "time_s"]].reset_index(drop=True)
-
-
-def _cameras(findings: Findings, linked: Linked, window: slice) -> pd.DataFrame:
-    pitch, frames = linked.match.pitch, findings.frames[window]
-    table = pd.DataFrame({"frame": frames, "time_s": findings.times_s[frames], "shot": findings.shots[window]}).assign(
-        status=pd.Categorical(findings.status[window]), pitch_length_m=pitch.length_m, pitch_width_m=pitch.width_m
-    )
-    return camera_table(table, findings.parameters[window], findings.homographies[window])
-
-
-def _detections(findings: Findings, linked: Linked, window: slice) -> pd.DataFrame:
-    own, times_s = findings.frames[window], findings.times_s
-    reach_s = times_s[own[[0, -1]]] + (-2 * LONGEST_BRIDGE_S, 2 * LONGEST_BRIDGE_S)
-    near = slice(*findings.frames.searchsorted(times_s.searchsorted(reach_s)))
-    frames = findings.frames[near]
-    tracked = (findings.status[near] == "tracked") & (linked.match.period_at(times_s[frames]) > 0)
-    cameras = findings.parameters[near][tracked], findings.shots[near][tracked], findings.facts.size_px
-    rows_near = linked.rows_between(frames[0], frames[-1])
-    people = _within(fill_frames(rows_near, frames[tracked], times_s, *cameras), own)
-    ball = _within(findings.ball, own)
-    rows = _with_ball(people, ball[ball["visible"]], COLUMNS["detections"])
-    rows[BOX] *= findings.stored_per_square.astype(np.float32)
-    return rows
-
-
-def _doubts(findings: Findings, linked: Linked) -> pd.DataFrame:
-    links = linked.links[linked.links["team"] != "official"].sort_values(["first_frame", "track"], ignore_index=True)
-    frames = links["first_frame"].to_numpy()
-    return links.assign(frame=frames, time_s=findings.times_s[frames], player=_player_ids(links))[COLUMNS["doubts"]]
-
-
-WINDOWED = {"detections": _detections, "camera": _cameras, "observations": _observations, "views": _views}

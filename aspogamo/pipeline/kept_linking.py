@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zipfile
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -12,12 +12,13 @@ from pydantic import TypeAdapter
 
 from aspogamo.files import file_errors, stamp
 from aspogamo.football.match import Match
-from aspogamo.pipeline.findings import Findings
+from aspogamo.identity.linking import Linked
+from aspogamo.pipeline.findings import Findings, write_parquet
 from aspogamo.pipeline.fingerprint import code_digest
 from aspogamo.review.corrections import Correction
 from aspogamo.review.roster import Seen
 from aspogamo.run.folder import Folder
-from interpolation.parts import PART_ROWS
+from interpolation.parts import in_parts
 
 KEPT = 4  # so that undoing finds its linking ready
 
@@ -36,15 +37,17 @@ class Linking:
             rows, links = (pd.read_parquet(archive.open(f"{name}.parquet")) for name in ("rows", "links"))
         return cls(rows, links, TypeAdapter(Match).validate_python(header["match"]), header["warnings"])
 
-    def save(self, path: Path) -> None:
-        """Not through `whole_file`: whoever takes the run's lock meanwhile clears its drafts away."""
-        path.parent.mkdir(exist_ok=True)
-        with file_errors("write", path), zipfile.ZipFile(draft := path.with_suffix(".draft"), "w") as archive:
-            archive.writestr("header.json", json.dumps({"match": asdict(self.match), "warnings": self.warnings}))
-            with archive.open("rows.parquet", "w") as file:
-                self.rows[list(Seen._fields)].to_parquet(file, index=False, row_group_size=PART_ROWS)
-            archive.writestr("links.parquet", self.links.to_parquet(index=False))
-        draft.replace(path)
+
+def save_linking(linked: Linked, warnings: list[str], path: Path) -> None:
+    """Not through `whole_file`: whoever takes the run's lock meanwhile clears its drafts away."""
+    parts = (replace(linked, coded=linked.coded[rows]) for rows in in_parts(len(linked.coded)))
+    path.parent.mkdir(exist_ok=True)
+    with file_errors("write", path), zipfile.ZipFile(draft := path.with_suffix(".draft"), "w") as archive:
+        archive.writestr("header.json", json.dumps({"match": asdict(linked.match), "warnings": warnings}))
+        with archive.open("rows.parquet", "w") as file:
+            write_parquet((part.columns(list(Seen._fields)) for part in parts), file)
+        archive.writestr("links.parquet", linked.links.to_parquet(index=False))
+    draft.replace(path)
 
 
 def forget_old_linkings(folder: Path) -> None:

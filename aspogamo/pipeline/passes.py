@@ -11,12 +11,13 @@ from aspogamo.pipeline.cache import Cache
 from aspogamo.pipeline.calibration import Calibration
 from aspogamo.pipeline.chunks import plan_chunks
 from aspogamo.pipeline.findings import Findings
-from aspogamo.pipeline.finishing import finish_and_save
+from aspogamo.pipeline.finishing import saved_last, write_results
 from aspogamo.pipeline.following import gather
 from aspogamo.pipeline.pixels import analyse_chunk
 from aspogamo.pipeline.process import release_freed_memory
 from aspogamo.pipeline.progress import OnProgress
 from aspogamo.pipeline.results import result_files
+from aspogamo.pipeline.seen import what_was_seen
 from aspogamo.pipeline.sides import with_sides
 from aspogamo.pipeline.surveying import Surveying
 from aspogamo.pipeline.teams import read_squads
@@ -56,7 +57,10 @@ def run_passes(surveying: Surveying, output: Path, settings: Settings, cores: Co
             folder.write_text(CALIBRATION_FILE, surveyed.text())
         on_progress("Estimating players off camera", 0)
         adopt_typed_names(folder)  # any typed in the meantime
-        run = finish_and_save(folder, findings, footage)
+        with saved_last(folder, findings) as keep_linking:
+            seen = what_was_seen(folder, findings, keep_linking)
+            del findings  # what follows has their memory
+            run = write_results(folder, seen, footage)
         cache.prune(surveying.path)
         return run
 

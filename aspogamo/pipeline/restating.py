@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from aspogamo.pipeline.findings import Findings
-from aspogamo.pipeline.finishing import finish_and_save
+from aspogamo.pipeline.finishing import finish, saved_last
 from aspogamo.pipeline.sides import with_sides
 from aspogamo.pipeline.teams import read_squads
 from aspogamo.pipeline.typed_names import adopt_typed_names
@@ -37,7 +37,8 @@ def restate(folder: Path, changes: dict[str, Any]) -> Run:
         findings = _with_teams(findings, changes)
     with Folder.locked(folder) as locked:
         adopt_typed_names(locked)
-        return finish_and_save(locked, findings)
+        with saved_last(locked, findings) as keep_linking:
+            return finish(locked, findings, keep_linking)
 
 
 def _with_teams(findings: Findings, changes: dict[str, Any]) -> Findings:

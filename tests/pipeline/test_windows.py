@@ -20,7 +20,7 @@ SUBSTITUTION = Correction("", leaving=Leaving("home", 1, 100, True))
 @pytest.fixture
 def small_windows(monkeypatch):
     def shrink():
-        monkeypatch.setattr("aspogamo.pipeline.finishing.WINDOW_FRAMES", 43)
+        monkeypatch.setattr("aspogamo.pipeline.seen.WINDOW_FRAMES", 43)
         monkeypatch.setattr("interpolation.output.BATCH_TIMES", 50)
         monkeypatch.setattr("aspogamo.scratch.IN_MEMORY_BYTES", 1)
 
