@@ -114,9 +114,16 @@ def _stretch(
     balls = seen[seen.team == "ball"].drop_duplicates("time_s")
     all_s = np.r_[seen.time_s, times.time_s]
     return Stretch(
-        *(all_s.min(), all_s.max(), outfield, Group(np.arange(len(TEAMS)), keepers, identified=True)),
-        *(_sightings(balls), Views(views.time_s.to_numpy(float), views[["x", "y"]].to_numpy(float))),
-        *(attack, half_pitch_m, balls.z.to_numpy(float), origin_s),
+        start_s=all_s.min(),
+        end_s=all_s.max(),
+        outfield=outfield,
+        keepers=Group(np.arange(len(TEAMS)), keepers, identified=True),
+        ball=_sightings(balls),
+        views=Views(views.time_s.to_numpy(float), views[["x", "y"]].to_numpy(float)),
+        attack=attack,
+        half_pitch_m=half_pitch_m,
+        ball_heights_m=balls.z.to_numpy(float),
+        origin_s=origin_s,
     )
 
 
