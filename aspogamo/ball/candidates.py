@@ -32,9 +32,9 @@ CLARITY_WEIGHT = 0.5  # log odds for each e-fold of a spot's rank, which the sie
 # A spot is favoured once for having moved, and once for being where the ball may just have been.
 FAVOURED_CLARITY, FAVOURED_LOG_ODDS = 2.0, 2.0
 FOLLOWED_CANDIDATES, FOLLOWED_DIAMETERS = 2, 3.0
-JUDGED_SPOTS, FIRST_JUDGED_SPOTS = 40, 8  # the rest are spared if one of the first is plainly a moving ball
+JUDGED_SPOTS, FIRST_JUDGED_SPOTS = 32, 8  # the rest are spared if one of the first is plainly a moving ball
 PLAIN_SCORE, PLAIN_MOTION = 0.9, 0.5
-GLANCE_EFFORT, NEARBY_EFFORT = 0.5, 0.2
+GLANCE_EFFORT, NEARBY_EFFORT = 0.6, 0.25
 GLANCE_DIAMETERS = 18.0  # a hard kick takes the ball this far between two analysed pictures
 MOST_CANDIDATES = 12
 LEAST_SCORE = 0.0005  # a path can still use a candidate this weak, between stronger ones

@@ -9,11 +9,11 @@ from aspogamo.compiling import compiled
 from aspogamo.rows import Rows
 
 # White, yellow and orange all stand out from grass in red; from grass in glaring sun, white does only in blue.
-BLUE_WEIGHT, RED_WEIGHT = 1 / 3, 2 / 3
+BLUE_WEIGHT, RED_WEIGHT = 85, 171  # in 256ths
 FLICKER = 3.0  # levels by which compression changes a still picture
 LEAST_CONTRAST = 7  # levels above the surroundings; the texture of grass stays below
 SMOOTHING_PX = 1.2  # merges a ball's panels into one peak
-SURROUNDINGS_PX = 15  # two or three balls wide, at the size of picture that is searched
+SURROUNDINGS_PX = 14  # two or three balls wide, at the size of picture that is searched
 RING = np.stack([turn(np.linspace(0, 2 * np.pi, 12, endpoint=False)) for turn in (np.cos, np.sin)], axis=1)
 RING_RADIUS = 1.1  # in diameters: clear of a ball that glare and blur have widened
 SMALLEST_RING_PX = 2.5  # however small the ball, the lens and the codec spread it this far
@@ -34,16 +34,40 @@ class Spots(Rows):
 
 def search_levels(bgr: np.ndarray) -> np.ndarray:
     """The picture that spots are sought in."""
-    blue, _, red = cv2.split(bgr)
-    return cv2.GaussianBlur(cv2.addWeighted(blue, BLUE_WEIGHT, red, RED_WEIGHT, 0), (5, 5), SMOOTHING_PX)
+    mixed = np.empty(bgr.shape[:2], np.uint8)
+    _mix(bgr.reshape(-1), mixed.reshape(-1))
+    return cv2.GaussianBlur(mixed, (5, 5), SMOOTHING_PX)
 
 
 def find_spots(bgr: np.ndarray, levels: np.ndarray, diameters_px: np.ndarray) -> Spots:
     """The local maxima of the levels, given the ball's size in each row."""
-    contrasts = cv2.subtract(levels, cv2.blur(levels, (SURROUNDINGS_PX, SURROUNDINGS_PX)))
-    is_peak = (levels == cv2.dilate(levels, np.ones((3, 3), np.uint8))) & (contrasts >= LEAST_CONTRAST)
+    half_size = [(side + 1) // 2 for side in levels.shape[::-1]]
+    surroundings = cv2.blur(cv2.resize(levels, half_size), (SURROUNDINGS_PX // 2,) * 2)
+    is_peak = _peaks(levels, cv2.dilate(levels, np.ones((3, 3), np.uint8)), surroundings)
     radii_px = np.maximum(RING_RADIUS * diameters_px, SMALLEST_RING_PX)
-    return Spots(*_described(bgr, levels, contrasts, is_peak, np.flatnonzero(is_peak), radii_px))
+    return Spots(*_described(bgr, levels, surroundings, is_peak, np.flatnonzero(is_peak), radii_px))
+
+
+@compiled()
+def _mix(bgr: np.ndarray, mixed: np.ndarray) -> None:
+    for pixel in range(len(mixed)):
+        blue, red = np.uint16(bgr[3 * pixel]), np.uint16(bgr[3 * pixel + 2])
+        mixed[pixel] = np.uint16(BLUE_WEIGHT * blue + RED_WEIGHT * red + 128) >> 8
+
+
+@compiled()
+def _peaks(levels: np.ndarray, highest: np.ndarray, surroundings: np.ndarray) -> np.ndarray:
+    """The surroundings are at half the size."""
+    is_peak, least = np.empty(levels.shape, np.bool_), np.empty(2 * surroundings.shape[1], np.int16)
+    for v in range(len(levels)):
+        if v % 2 == 0:
+            around = surroundings[v // 2]
+            for u in range(len(around)):
+                least[2 * u] = least[2 * u + 1] = around[u] + LEAST_CONTRAST
+        row, tops, flags = levels[v], highest[v], is_peak[v]
+        for u in range(len(row)):
+            flags[u] = (row[u] == tops[u]) & (np.int16(row[u]) >= least[u])
+    return is_peak
 
 
 @compiled()
@@ -74,7 +98,7 @@ def motions(
 def _described(
     bgr: np.ndarray,
     levels: np.ndarray,
-    contrasts: np.ndarray,
+    surroundings: np.ndarray,
     is_peak: np.ndarray,
     peaks: np.ndarray,
     radii_px: np.ndarray,
@@ -91,13 +115,14 @@ def _described(
             ring_u = min(max(int(u + 0.5 + radii_px[v] * RING[point, 0]), 0), width - 1)
             ring_v = min(max(int(v + 0.5 + radii_px[v] * RING[point, 1]), 0), height - 1)
             level = float(levels[ring_v, ring_u])
-            mean += level / len(RING)
-            mean_square += level * level / len(RING)
+            mean, mean_square = mean + level, mean_square + level * level
             blue, green = bgr[ring_v, ring_u, 0], bgr[ring_v, ring_u, 1]
             green_points += green > max(GRASS_GREEN_PER_BLUE * blue, bgr[ring_v, ring_u, 2])
+        mean, mean_square = mean / len(RING), mean_square / len(RING)
         spread = np.sqrt(max(mean_square - mean * mean, 0.0)) + RING_NOISE
         weight = GRASS_WEIGHT if green_points >= LEAST_GREEN_POINTS else 1.0
-        centres[count, 0], centres[count, 1], heights[count] = u + 0.5, v + 0.5, contrasts[v, u]
+        centres[count, 0], centres[count, 1] = u + 0.5, v + 0.5
+        heights[count] = float(levels[v, u]) - surroundings[v // 2, u // 2]
         clarity[count] = (levels[v, u] - mean) / spread * weight
         count += 1
     return centres[:count], heights[:count], clarity[:count]

@@ -55,27 +55,31 @@ class LineImage:
 
     @classmethod
     def of(
-        cls, picture: Picture, grass: Grass, graphics_mask: np.ndarray | None = None, lines: ColourClass | None = None
+        cls,
+        picture: Picture,
+        grass: Grass | None,
+        graphics_mask: np.ndarray | None = None,
+        lines: ColourClass | None = None,
     ) -> Self:
-        """With the lines' colours known, even paint that is wide or smeared counts as field."""
+        """With the lines' colours known, even paint that is wide or smeared counts as field.
+
+        With no grass, it shows no field, and serves only for the flow.
+        """
         width_px = line_image_size_px(picture.size_px)[0]
-        bgr = picture.bgr(width_px * COARSE_WIDTH_PX // WIDTH_PX)
-        on_grass = grass.mask(bgr)
-        regions = cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, LINE_CLOSING)
-        if lines is not None:
-            painted = lines.distance_table[colour_codes(bgr)] < LIKELY_DISTANCE
-            regions[painted & (cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, PAINT_CLOSING) > 0)] = FIELD
+        coarse_grey = picture.grey(width_px * COARSE_WIDTH_PX // WIDTH_PX)
+        if grass is None:
+            blue, on_grass, regions = coarse_grey, *np.zeros((2, *coarse_grey.shape), np.uint8)
+        else:
+            bgr = picture.bgr(coarse_grey.shape[1])
+            blue, on_grass = cv2.extractChannel(bgr, 0), grass.mask(bgr)
+            regions = cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, LINE_CLOSING)
+            if lines is not None:
+                painted = lines.distance_table[colour_codes(bgr)] < LIKELY_DISTANCE
+                regions[painted & (cv2.morphologyEx(on_grass, cv2.MORPH_CLOSE, PAINT_CLOSING) > 0)] = FIELD
         if graphics_mask is not None:
             covered = cv2.resize(graphics_mask.astype(np.uint8), regions.shape[::-1], interpolation=cv2.INTER_NEAREST)
             regions[covered > 0] = HIDDEN
-        return cls(
-            picture.grey(width_px),
-            picture.grey(bgr.shape[1]),
-            cv2.extractChannel(bgr, 0),
-            on_grass,
-            regions,
-            width_px / picture.size_px[0],
-        )
+        return cls(picture.grey(width_px), coarse_grey, blue, on_grass, regions, width_px / picture.size_px[0])
 
     def hide_people(self, people: People) -> None:
         """Keep the people out of the line search and the flow."""

@@ -82,7 +82,7 @@ class Cache:
             on_share(len(done) / len(missing))
 
         on_share(0)
-        workers.run([partial(analyse_chunk, self.video, calibration, *job) for job, _ in missing], keep)
+        workers.run([partial(analyse_chunk, self.video.rough(), calibration, *job) for job, _ in missing], keep)
         return paths
 
     def _path(self, *inputs: object) -> Path:

@@ -13,7 +13,9 @@ import numpy as np
 from aspogamo.errors import InputError
 from aspogamo.video.reader import Video
 
-LONGEST_CHUNK_S = 30.0  # of video. A kill loses one chunk a worker; shorter ones spend more on lead-ins.
+LONGEST_CHUNK_S = 60.0  # of video. A kill loses one chunk a worker; shorter ones spend more on lead-ins.
+USUAL_CHUNK_S = 30.0  # of a shorter video, and of the end of a long one, so that the cores finish together
+ENDING_S = 240.0
 SHORTEST_CHUNK_S = 3.0  # below this, the lead-in and the seek cost what a second core saves
 LEAST_MOVED_STRIDE = 3  # frames; at a shorter one, two would often move to the same
 LEAD_IN_S = 0.5  # for the camera to lock and the tracker to start predicting
@@ -57,9 +59,12 @@ def plan_chunks(video: Video, frames: range, rate_hz: float, pinned: Iterable[in
     times_s = video.times_s[analysed]
     duration_s = times_s[-1] - times_s[0]
     # An even count keeps two cores busy to the end.
-    count = 1 if duration_s < 2 * SHORTEST_CHUNK_S else 2 * int(np.ceil(duration_s / (2 * LONGEST_CHUNK_S)))
-    starts_s = times_s[0] + np.arange(1, count) * (duration_s - LEAD_IN_S) / count
-    starts_s = _nearby(video.times_s[video.key_frames], starts_s, KEY_FRAME_REACH * duration_s / count)
+    early_s = 2 * LONGEST_CHUNK_S * max((duration_s - ENDING_S) // (2 * LONGEST_CHUNK_S), 0)
+    late_s = duration_s - early_s
+    count = 1 if late_s < 2 * SHORTEST_CHUNK_S else 2 * int(np.ceil(late_s / (2 * USUAL_CHUNK_S)))
+    late_starts_s = early_s + np.arange(count) * (late_s - LEAD_IN_S) / count
+    starts_s = times_s[0] + np.r_[np.arange(0, early_s, LONGEST_CHUNK_S), late_starts_s][1:]
+    starts_s = _nearby(video.times_s[video.key_frames], starts_s, KEY_FRAME_REACH * late_s / count)
     boundaries = np.unique([0, *np.searchsorted(times_s, starts_s + LEAD_IN_S), len(analysed)]).tolist()
     chunks = []
     for first, stop in pairwise(boundaries):

@@ -98,7 +98,7 @@ class _Chunk:
     def _follow(self, picture: Picture, blank: Analysis, may_glance: bool) -> Analysis | None:
         if self._shot is None:
             return None
-        analysis = self._shot.step(picture, self._vision.view(picture), blank, may_glance)
+        analysis = self._shot.step(picture, blank, may_glance=may_glance)
         if analysis is None or self._is_overruled(picture, self._shot.follower):
             self._shot = None
             return None
@@ -130,7 +130,7 @@ class _Chunk:
         if (found := self._start(picture.frame, view)) is None:
             return None
         shot = ShotLoop(self._vision, CameraFollower(rig, *found, view, self._step_s), direction=1, step_s=self._step_s)
-        if analysis := shot.step(picture, view, blank):
+        if analysis := shot.step(picture, blank, view):
             self._shot, self._verdict = shot, Verdict.LOST
             self._go_back(ShotLoop(self._vision, deepcopy(shot.follower), direction=-1, step_s=self._step_s), analysis)
         return analysis
@@ -151,7 +151,7 @@ class _Chunk:
         indices = range(len(self._analyses))[::-1][: self._unsure]
         frames = [self._analyses[index].frame for index in indices]
         for index, picture in zip(indices, self._pictures_backwards(frames), strict=True):
-            earlier = shot.step(picture, self._vision.view(picture), self._analyses[index])
+            earlier = shot.step(picture, self._analyses[index])
             if earlier is None:
                 return
             turn_link_round(later.camera, earlier.camera)

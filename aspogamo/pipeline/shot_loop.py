@@ -20,9 +20,9 @@ from aspogamo.video.picture import Picture
 
 LONGEST_STEP_S = 0.15  # between analysed frames, as a rule; at a lower rate there are no glances
 LATEST_GLANCE_S = 0.21  # after the look before it
-CROWD = 9  # people who cover one another; with so many, every picture gets a look
+CROWD = 10  # people who cover one another; with so many, every picture gets a look
 EXPECTED_EXISTENCE = 0.1  # of those whom a glance takes to be there
-SWEEP_EVERY_S = 1.4  # between such looks, people are sought only where they may be, or stand out from the grass
+SWEEP_EVERY_S = 1.9  # between such looks, people are sought only where they may be, or stand out from the grass
 # In shares of the picture: places along its sides, which a pan or a zoom may just have brought into view.
 _DEPTHS = np.arange(0.004, 0.1, 0.02)
 SIDES = np.dstack(np.meshgrid(np.r_[_DEPTHS, 1 - _DEPTHS], np.linspace(0.01, 0.99, 50))).reshape(-1, 2)
@@ -40,17 +40,22 @@ class ShotLoop:
         self._looked_with: Camera | None = None
         self._glance_until_s = self._sweep_at_s = -math.inf
 
-    def step(self, picture: Picture, view: LineImage, blank: Analysis, may_glance: bool = True) -> Analysis | None:
-        """Fill in a picture's analysis; None if the camera is lost."""
+    def step(
+        self, picture: Picture, blank: Analysis, view: LineImage | None = None, may_glance: bool = True
+    ) -> Analysis | None:
+        """Fill in a picture's analysis; None if the camera is lost. The first picture comes with its view."""
         clock_s, is_pinned = self._direction * picture.time_s, picture.frame in self._vision.rig.pins
+        may_glance &= clock_s < self._glance_until_s and self.follower.may_coast and not is_pinned
+        view = view or self._vision.view(picture, for_flow_alone=may_glance)
         self.follower.predict(view)
         camera = self.follower.camera.scaled_to(picture.size_px)
-        may_glance &= clock_s < self._glance_until_s and not is_pinned
         if may_glance and (record := self.follower.coast()) is not None:
             people = People.expected_in(self._tracker.predicted_boxes(clock_s, camera, EXPECTED_EXISTENCE))
             view.hide_people(people)
             balls = self._balls.glance(picture, camera, self._tracker.is_calm())
             return replace(blank, camera=record, people=people, balls=balls, is_glance=True)
+        if may_glance:
+            self.follower.look_again(view := self._vision.view(picture))
         predicted_boxes = self._tracker.predicted_boxes(clock_s, camera)
         people = self._vision.find_people(picture, view, camera, predicted_boxes, self._watched_px(clock_s, camera))
         if (record := self.follower.correct(is_pinned)) is None:

@@ -29,8 +29,9 @@ class Vision:
         self._detector = new_detector(calibration.grass, calibration.kits, calibration.graphics_mask, max_pixels)
         self._light_followed_s = -np.inf
 
-    def view(self, picture: Picture) -> LineImage:
-        return LineImage.of(picture, self._detector.grass, self._known.graphics_mask, self._known.lines)
+    def view(self, picture: Picture, for_flow_alone: bool = False) -> LineImage:
+        grass = None if for_flow_alone else self._detector.grass
+        return LineImage.of(picture, grass, self._known.graphics_mask, self._known.lines)
 
     def find_people(
         self,

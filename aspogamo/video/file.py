@@ -20,6 +20,9 @@ CONTAINERS = "mov,matroska,mpegts,mpeg,avi,flv,mxf,asf,ogg,ivf,wtv,dv,yuv4mpegpi
 # These know which frames no other depends on. HEVC's flag speaks only for one layer, and AV1's decoder is told once.
 SKIPPING_DECODERS = {"h264", "mpeg2video", "mpeg4"}
 KEYS_TO_TRY = 5  # for a first picture, before the file counts as unreadable
+# H.264 smooths the edges of its blocks, which takes a fifth of the decoding. With this many bits there is little to
+# smooth, and the error of leaving it out stays below that of the compression, if key frames clear it this often.
+FINE_BITS_PER_PIXEL, FINE_KEY_INTERVAL_S = 0.09, 4.0
 NARROWEST_PIXEL = 0.75  # of any frame; a narrower one already allows for a field's missing rows
 
 
@@ -41,6 +44,9 @@ class VideoFile:
         self.is_reference, self.damage = self._index.is_reference, self._index.damage
 
         first = self._first_decoded()
+        key_interval_s = np.diff(self.times_s[self.key_frames], append=self.times_s[-1]).mean()
+        is_rich = self._index.bits_per_frame >= FINE_BITS_PER_PIXEL * first.width * first.height
+        self._is_fine = codec == "h264" and is_rich and key_interval_s <= FINE_KEY_INTERVAL_S
         self.has_lone_fields = is_lone_field(first, codec, pixel_aspect)
         if self.has_lone_fields and pixel_aspect < NARROWEST_PIXEL:
             pixel_aspect *= 2
@@ -53,9 +59,9 @@ class VideoFile:
         self.stored_size_px = stored
         self.content_key = f"{self._index.content_key[:32]}-{square[0]}x{square[1]}-{quarter_turns(first)}"
 
-    def decoded(self, wanted: np.ndarray) -> Iterator[av.VideoFrame | None]:
-        """Each of the ascending frames; None where it is too damaged to decode."""
-        decoded_frames = self._decode(wanted)
+    def decoded(self, wanted: np.ndarray, roughly: bool = False) -> Iterator[av.VideoFrame | None]:
+        """Each of the ascending frames; None where it is too damaged to decode. See `Video.rough`."""
+        decoded_frames = self._decode(wanted, {"skip_loop_filter": "nokey"} if roughly and self._is_fine else None)
         number, decoded = NOT_SHOWN, None
         for frame in wanted.tolist():
             while number < frame:
@@ -86,7 +92,7 @@ class VideoFile:
             return decoded
         raise InputError(f"{self.path} holds no picture that can be decoded")
 
-    def _decode(self, wanted: np.ndarray) -> Iterator[tuple[int, av.VideoFrame]]:
+    def _decode(self, wanted: np.ndarray, options: dict[str, str] | None = None) -> Iterator[tuple[int, av.VideoFrame]]:
         """Decoded frames with their numbers: the wanted ones, and those that they depend on."""
         if not len(wanted):
             return
@@ -102,7 +108,7 @@ class VideoFile:
         is_wanted[wanted] = True
         with self._open() as container:
             stream = self._stream(container)
-            stream.codec_context.thread_count = 1
+            stream.codec_context.thread_count, stream.codec_context.options = 1, options or {}
             for key, last_packet in zip(keys[starts].tolist(), last_packets[ends].tolist(), strict=True):
                 frames = index.frame_of_packet[index.key_packets[key] : last_packet + 1]
                 packets = zip(frames.tolist(), self._packets_from(container, stream, key), strict=False)

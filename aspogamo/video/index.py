@@ -24,7 +24,9 @@ MISSING_S = 1.0  # headers overstate, and recorders drop, a few frames; more is 
 NOT_SHOWN = -1
 
 _FLAGS = [(name, bool) for name in ("key", "hidden", "bad", "second_field", "reference")]
-_PACKET = np.dtype([("pts", float), ("dts", float), ("byte", np.int64), *_FLAGS, ("refresh_frames", float)])
+_PACKET = np.dtype(
+    [("pts", float), ("dts", float), ("byte", np.int64), ("size", np.int32), *_FLAGS, ("refresh_frames", float)]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,7 @@ class Index:
     key_frames: np.ndarray  # for each key packet, the first frame that can be decoded from it
     key_stamps: np.ndarray  # in the stream's time base
     key_bytes: np.ndarray
+    bits_per_frame: float
     order_is_known: bool  # AVI stamps packets in the order of the file, whatever the order of showing
     content_key: str
     damage: list[str]
@@ -87,6 +90,7 @@ def build_index(container: InputContainer, stream: av.VideoStream, name: str) ->
         key_frames=np.maximum.accumulate(np.searchsorted(shown_s, _whole_from_s(packets, stamps_s))),
         key_stamps=_filled(stamps, name)[key_packets].astype(np.int64),
         key_bytes=packets["byte"][key_packets],
+        bits_per_frame=8 * float(all_packets["size"].sum()) / len(packets),
         order_is_known=not stream.codec_context.has_b_frames or bool((np.diff(stamps_s) < 0).any()),
         content_key=content_key,
         damage=_damage(times_s, packets["bad"][packet_of_frame], stated_s),
@@ -120,7 +124,7 @@ def _scan(container: InputContainer, stream: av.VideoStream, name: str) -> tuple
                 digest.update(packet)
                 flags = packet.is_keyframe, packet.is_discard, packet.is_corrupt
                 coding = headers.read(memoryview(packet)) if headers else Coding()
-                rows.append((packet.pts, packet.dts, packet.pos or 0, *flags, *coding))
+                rows.append((packet.pts, packet.dts, packet.pos or 0, packet.size, *flags, *coding))
             if len(rows) > MOST_FRAMES:
                 raise InputError(f"{name} has over {MOST_FRAMES:,} frames, the most that is read; split it")
     packets = np.array(rows, _PACKET)

@@ -43,14 +43,16 @@ def _resample(
     channel: int,
 ) -> None:
     vs, us = np.empty((patches.shape[1], 3), np.uint32), np.empty((patches.shape[2], 3), np.uint32)
+    samples, depth = patches.reshape(-1), patches.shape[3]  # unsigned offsets spare Numba its tests for negative ones
     for row in rows:
         _taps(boxes[row, 0], boxes[row, 2], width, across, us)
         _taps(boxes[row, 1], boxes[row, 3], height, down, vs)
         for v in range(len(vs)):
-            above, below, lower_weight = levels[vs[v, 0] :], levels[vs[v, 1] :], np.int64(vs[v, 2])
-            line = patches[row, v, :, channel]
+            above, below, lower_weight = vs[v, 0], vs[v, 1], np.int32(vs[v, 2])
+            first = np.uint64((row * len(vs) + v) * len(us) * depth + channel)
             for u in range(len(us)):
-                left, right, weight = us[u, 0], us[u, 1], np.int64(us[u, 2])
-                upper = np.int64(above[left]) * (ONE - weight) + np.int64(above[right]) * weight
-                lower = np.int64(below[left]) * (ONE - weight) + np.int64(below[right]) * weight
-                line[u] = (upper * (ONE - lower_weight) + lower * lower_weight + ONE * ONE // 2) >> 2 * BITS
+                left, right, weight = us[u, 0], us[u, 1], np.int32(us[u, 2])
+                upper = levels[above + left] * (ONE - weight) + levels[above + right] * weight
+                lower = levels[below + left] * (ONE - weight) + levels[below + right] * weight
+                mixed = np.int64(upper) * (ONE - lower_weight) + np.int64(lower) * lower_weight
+                samples[first + np.uint64(u * depth)] = (mixed + ONE * ONE // 2) >> 2 * BITS

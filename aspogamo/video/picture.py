@@ -85,13 +85,16 @@ class Picture:
         return bgr if self._gains is None else cv2.transform(bgr, np.diag(self._gains))
 
     def _brightness(self, plane: np.ndarray) -> np.ndarray:
+        light = 1.0 if self._gains is None else float(self._gains[1])
         if self._to_bgr is None:
             grey = cv2.cvtColor(plane, cv2.COLOR_BGR2GRAY)
         else:
             gain, offset = self._to_bgr[0, 0], self._to_bgr[0] @ (0, 128, 128, 1)
+            if not self._tone_map:  # both in one pass
+                gain, offset, light = light * gain, light * offset, 1.0
             grey = cv2.addWeighted(plane, float(gain), plane, 0.0, float(offset))
         grey = self._tone_map.grey(grey) if self._tone_map else grey
-        return grey if self._gains is None else cv2.convertScaleAbs(grey, alpha=float(self._gains[1]))
+        return grey if light == 1 else cv2.convertScaleAbs(grey, alpha=light)
 
     def _plane(self, index: int, size: tuple[int, int]) -> np.ndarray:
         """A plane at a size, averaged down from the smallest of its halvings that is large enough."""

@@ -64,11 +64,18 @@ class Video:
         ]
         self._stored_per_square = np.tile(np.divide(self._files[0].stored_size_px, self.size_px), 2)
         self._gains_at: Callable[[int], np.ndarray] | None = None
+        self._is_rough = False
 
     def relit(self, gains_at: Callable[[int], np.ndarray]) -> Self:
         """The same video, with each frame's blue, green and red multiplied by its gains."""
         video = copy(self)
         video._gains_at = gains_at
+        return video
+
+    def rough(self) -> Self:
+        """The same video, decoded with less care where its compression is slight. For analysis, not for showing."""
+        video = copy(self)
+        video._is_rough = True
         return video
 
     def pictures(self, frames: Iterable[int] | None = None) -> Iterator[Picture]:
@@ -78,7 +85,7 @@ class Video:
             raise ValueError(f"frames must ascend within 0 to {self.frame_count - 1}")
         for file, start in self._parts():
             inside = wanted[(wanted >= start) & (wanted < start + file.frame_count)]
-            yield from map(partial(self._picture, file), inside.tolist(), file.decoded(inside - start))
+            yield from map(partial(self._picture, file), inside.tolist(), file.decoded(inside - start, self._is_rough))
 
     def picture(self, frame: int) -> Picture:
         """One picture, decoded from the key frame before it. For neighbouring frames, `pictures` is far quicker."""

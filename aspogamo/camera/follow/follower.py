@@ -49,7 +49,7 @@ class CameraFollower:
         self._step: Step | None = None
         self._background: Background | None = None  # while the camera stands still
         self._is_vouched_for = False  # by the lines or the user, since it last moved
-        self._may_coast = False
+        self.may_coast = False
         self._paint = 1.0
         self._blind, self._doubts, self._frames = False, 0, 0
 
@@ -111,15 +111,19 @@ class CameraFollower:
             self._take(prior, fit, support, record)
         if pinned:
             record["information"] += np.linalg.inv(prior.covariance)
-        self._may_coast = verdict >= Verdict.CONFIRMED and support.share >= COASTING_SHARE * self._paint
+        self.may_coast = verdict >= Verdict.CONFIRMED and support.share >= COASTING_SHARE * self._paint
         return self._completed(record)
 
     def coast(self) -> np.ndarray | None:
-        """In place of `correct`: the record of the flow alone. None unless that and the last view's lines were sure."""
-        if self._blind or not self._may_coast:
+        """In place of `correct`, if it `may_coast`: the record of the flow alone. None if that showed nothing."""
+        if self._blind:
             return None
-        self._may_coast = False
+        self.may_coast = False
         return self._completed(new_record(Verdict.CONFIRMED))
+
+    def look_again(self, view: LineImage) -> None:
+        """Take a fuller view of the last picture."""
+        self._view = view
 
     def _completed(self, record: np.ndarray) -> np.ndarray:
         record["mount"], record["setting"] = self._mount_number, self._setting

@@ -59,7 +59,7 @@ class Templates:
         `otherwise` are the same people, taken another way up.
         """
         ways = [lit for each in (outfits, *otherwise) for lit in (each, *each.in_other_lights(self._ground_bgr))]
-        matches = np.max([self._match_outfits(way) for way in ways], axis=0)
+        matches = self._match_outfits(Outfits.joined(ways)).reshape(len(ways), len(outfits), -1).max(axis=0)
         wearers = np.array([kit.wearer for kit in self.kits.each])
         priors = np.where(wearers <= AWAY, TEAM_PRIOR, OTHER_PRIOR)
         chances = (priors * np.exp(INDEPENDENT_PIXELS * matches)) @ np.eye(len(CLASSES))[wearers]
