@@ -30,12 +30,10 @@ def contents_of(run: Run) -> dict[str, Any]:
     positions, legend, match = Positions.of(run, RATE_HZ), Legend.of(run), run.match
     views_m = positions.views_m(run.views)
     in_view, unseen = unseen_in_view(positions, views_m)
-    moments, trust = (
-        moments_to_check(run, positions, unseen, views_m),
-        findings_on_trust(run, positions, in_view, unseen),
-    )
+    moments = moments_to_check(run, positions, unseen, views_m)
     with ThreadPoolExecutor(1) as thread:  # FFmpeg decodes without the GIL
         decoding = thread.submit(sample_pictures, run, moments)
+        trust = findings_on_trust(run, positions, in_view, unseen)
         rest = {"timeline": build_timeline(run, positions), "playback": _playback(positions, views_m)}
         rest |= game_contents(run, positions)
     pictures = decoding.result()
