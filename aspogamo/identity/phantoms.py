@@ -9,7 +9,7 @@ from aspogamo.tracking.boxes import BOX_COLUMNS
 
 # A real person is soon seen clearly, so a tracklet is judged by its better scores, against the video's usual ones.
 PEAK_QUANTILE = 0.75
-EVEN_PEAK = 0.8
+EVEN_PEAK = 0.72
 ODDS_PER_PEAK = 30.0
 # Log odds for each further sign.
 IF_STILL, STILL_SPREAD_M, STILL_S = 2.0, 0.6, 2.0

@@ -21,7 +21,7 @@ LEAST_SURENESS = 0.25  # vaguer readings share their errors, and add up to false
 FALSE_DIGIT = 0.05  # how often the shadow of an arm beside a lone digit is taken for another
 CLEAR = 0.6  # a number this likely in one picture is right nine times in ten
 # Readings of one track repeat each other: within a second they see the same folds, and later still the same print.
-REPEATS = ((1.0, 0.2), (30.0, 0.06))  # seconds apart, and the share of a reading that each such other one repeats
+REPEATS = ((1.0, 0.1), (30.0, 0.06))  # seconds apart, and the share of a reading that each such other one repeats
 TRACK_GAP_S = 1e6  # puts all tracks on one clock, far apart
 
 _TAUGHT = TAUGHT_SHARES.astype(np.float32)

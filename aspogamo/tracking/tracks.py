@@ -51,25 +51,21 @@ def track_people(
     """The table of tracks (see `table`) for scans in order of time. No track crosses a cut."""
     tables, count = [pd.DataFrame(np.zeros(0, list(TRACK_COLUMNS.items())))], 0
     for shot, shot_scans in groupby(scans, key=lambda scan: scan[2]):
-        table = _track_shot(shot_scans, Tracker(pitch, hypotheses, step_s))
+        table = _track_shot(list(shot_scans), pitch, hypotheses, step_s)
         tables.append(table.assign(shot=shot, track=table.track + count)[list(TRACK_COLUMNS)].astype(TRACK_COLUMNS))
         count += table.track.to_numpy().max(initial=-1) + 1
     return pd.concat(tables, ignore_index=True)
 
 
-def _track_shot(scans: Iterable[Scan], tracker: Tracker) -> pd.DataFrame:
-    frames, times_s, parameters, sought, found = [], [], [], [], []
-    for scan, (frame, time_s, _, camera, people) in enumerate(scans):
-        if people is not None:
-            found.append(_records(scan, tracker.step(time_s, camera, people)).tobytes())
-        frames.append(frame)
-        times_s.append(time_s)
-        parameters.append(camera.parameters)
-        sought.append(people is not None)
-    is_skipped = ~np.array([*sought, True])  # the spare place answers for the scans beyond both ends
-    detections = np.frombuffer(b"".join(found), DETECTION)
-    detections, tracks = _true_tracks(detections, tracker.tags(), is_skipped, tracker.step_s)
-    table = _bridge(detections, tracks, is_skipped, np.array(times_s), np.array(parameters), camera.size_px)
+def _track_shot(scans: list[Scan], pitch: Pitch, hypotheses: int, step_s: float) -> pd.DataFrame:
+    frames, times_s, _, cameras, people = zip(*scans, strict=True)
+    is_skipped = np.array([*(each is None for each in people), False])  # the spare place answers beyond both ends
+    tracker, found = Tracker(pitch, hypotheses, step_s * len(scans) / max(len(scans) - is_skipped.sum(), 1)), []
+    for scan in np.flatnonzero(~is_skipped[:-1]).tolist():
+        found.append(_records(scan, tracker.step(times_s[scan], cameras[scan], people[scan])).tobytes())
+    detections, tracks = _true_tracks(np.frombuffer(b"".join(found), DETECTION), tracker.tags(), is_skipped, step_s)
+    parameters = np.array([camera.parameters for camera in cameras])
+    table = _bridge(detections, tracks, is_skipped, np.array(times_s), parameters, cameras[0].size_px)
     return table.assign(frame=np.array(frames)[table.scan])
 
 
