@@ -22,6 +22,7 @@ from aspogamo.tracking.table import (
     TRACK_COLUMNS,
     first_rows,
 )
+from aspogamo.tracking.twins import without_twins
 
 Scan = tuple[int, float, int, Camera, People | None]  # frame, time_s, shot, and who was found, if anyone was sought
 
@@ -64,6 +65,7 @@ def _track_shot(scans: list[Scan], pitch: Pitch, hypotheses: int, step_s: float)
     for scan in np.flatnonzero(~is_skipped[:-1]).tolist():
         found.append(_records(scan, tracker.step(times_s[scan], cameras[scan], people[scan])).tobytes())
     detections, tracks = _true_tracks(np.frombuffer(b"".join(found), DETECTION), tracker.tags(), is_skipped, step_s)
+    detections, tracks = without_twins(detections, tracks)
     parameters = np.array([camera.parameters for camera in cameras])
     table = _bridge(detections, tracks, is_skipped, np.array(times_s), parameters, cameras[0].size_px)
     return table.assign(frame=np.array(frames)[table.scan])

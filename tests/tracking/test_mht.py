@@ -170,3 +170,13 @@ def test_walkers_are_calm_and_runners_are_not(scene, speed_m_s, is_calm):
     for time_s in np.arange(10) * 0.12:
         tracker.step(time_s, camera, scene.people(camera, [(speed_m_s * time_s, y) for y in (-5, 0, 5)], [HOME] * 3))
     assert tracker.is_calm() == is_calm
+
+
+def test_second_boxes_on_one_person_make_no_second_track(scene):
+    camera, scans = scene.camera(), []
+    for scan in range(60):
+        places = [(0.3 * scan - 9, 0), (0.3 * scan - 9, 9), (0.3 * scan - 8.7, 9.1)][: 3 if 10 < scan < 50 else 2]
+        people = scene.people(camera, places, [HOME] * len(places))
+        people.scores[1:] = [0.95, 0.6][:: 1 if scan % 2 else -1] if len(places) == 3 else 0.95
+        scans.append((3 * scan, 0.12 * scan, 0, camera, people))
+    assert track_people(scans, PITCH).groupby("track").size().tolist() == [60, 60]
