@@ -17,10 +17,10 @@ from aspogamo.pipeline import ONE_THREAD
 
 # The part of a whole job that each stage spans. Other stages are brief.
 STAGE_SPANS = {
-    "Surveying": (0.0, 0.04),
-    "Tracking": (0.04, 0.85),
-    "Following players": (0.85, 0.94),
-    "Estimating players off camera": (0.94, 1.0),
+    "Surveying": (0.0, 0.03),
+    "Tracking": (0.03, 0.9),
+    "Following players": (0.9, 0.95),
+    "Estimating players off camera": (0.95, 1.0),
     "Drawing": (0.0, 1.0),
     "Cutting": (0.0, 1.0),
 }

@@ -20,10 +20,10 @@ _HALF_WIDTHS = np.interp(np.arange(HEIGHT_PX) / HEIGHT_PX, [0.1, 0.3, 0.6, 0.9],
 _REACH = (np.abs(np.arange(WIDTH_PX) + 0.5 - WIDTH_PX / 2) < _HALF_WIDTHS[:, None]).astype(np.float32)
 
 
-def portraits(picture: Picture, people: People) -> np.ndarray:
-    """(n, PORTRAIT_SIZE) bytes, all zeros for doubtful detections."""
+def portraits(picture: Picture, people: People, is_covered: np.ndarray | bool = False) -> np.ndarray:
+    """(n, PORTRAIT_SIZE) bytes, all zeros for doubtful detections and for those whom someone covers."""
     found = np.zeros((len(people), PORTRAIT_SIZE), np.uint8)
-    rows = np.flatnonzero(people.scores >= Score.NEUTRAL)
+    rows = np.flatnonzero((people.scores >= Score.NEUTRAL) & np.logical_not(is_covered))
     if len(rows):
         boxes = people.boxes[rows]
         sizes = boxes[:, 3:] * (1 + 2 * MARGIN) * np.array([WIDTH_PX / HEIGHT_PX, 1])

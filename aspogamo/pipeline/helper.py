@@ -20,7 +20,7 @@ import psutil
 
 from aspogamo.errors import AspogamoError
 from aspogamo.pipeline import ONE_THREAD, collect_garbage_seldom
-from aspogamo.pipeline.process import on_one_thread, release_freed_memory
+from aspogamo.pipeline.process import on_one_thread
 
 NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}  # bytes; loky takes the libraries that a job loads for a leak
 ORPHAN_CHECK_S = 0.5
@@ -101,7 +101,6 @@ def _reporting(job: Callable[[OnShare], Any], log_level: int) -> Any:
         return on_one_thread(partial(job, _to_parent))
     finally:
         package_log.removeHandler(handler)
-        release_freed_memory()
 
 
 def _begin(parent: int, sender: Any) -> None:

@@ -9,8 +9,12 @@ from aspogamo.threads import one_thread
 
 
 def on_one_thread(job: Callable[[], Any]) -> Any:
-    with one_thread():
-        return job()
+    """What it frees is given back, or a process would grow with every job."""
+    try:
+        with one_thread():
+            return job()
+    finally:
+        release_freed_memory()
 
 
 def release_freed_memory() -> None:

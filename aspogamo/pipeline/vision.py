@@ -14,6 +14,7 @@ from aspogamo.detection.portraits import portraits
 from aspogamo.detection.shirts.reading import read_shirts
 from aspogamo.football.people import People
 from aspogamo.pipeline.calibration import Calibration
+from aspogamo.tracking.measurements import overlapped
 from aspogamo.video.picture import Picture
 
 LIGHT_EVERY_S = 1.0
@@ -49,7 +50,8 @@ class Vision:
 
     def look_closely(self, picture: Picture, people: People) -> People:
         """The same people, with what tells team-mates apart."""
-        return replace(people, shirt_readings=read_shirts(picture, people), portraits=portraits(picture, people))
+        found = portraits(picture, people, overlapped(people))
+        return replace(people, shirt_readings=read_shirts(picture, people), portraits=found)
 
     def ball_finder(self) -> BallFinder:
         """A new one for each shot, since it remembers the picture before."""

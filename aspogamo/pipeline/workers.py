@@ -77,7 +77,7 @@ class Cores:
         feeders = ThreadPoolExecutor(max(len(self._helpers), 1))
         fed = [feeders.submit(drain, helper.do) for helper in self._helpers]
         feeders.shutdown(wait=False)  # Ctrl-C must not wait for the helpers
-        drain(lambda job: job(), first)
+        drain(on_one_thread, first)
         for feeder in fed:
             feeder.result()
 

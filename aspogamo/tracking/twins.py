@@ -31,7 +31,9 @@ def _are_twins(elder: np.ndarray, younger: np.ndarray) -> bool:
         return False
     scans = np.union1d(elder["scan"], younger["scan"])
     scans = scans[(scans >= younger["scan"][0]) & (scans <= min(elder["scan"][-1], younger["scan"][-1]))]
-    both_sure = np.intersect1d(*(part["scan"][part["score"] >= Score.SURE] for part in (elder, younger)))
+    both_sure = np.intersect1d(
+        elder["scan"][elder["score"] >= Score.SURE], younger["scan"][younger["score"] >= Score.SURE]
+    )
     kits = [part["colours"][:, : len(CLASSES)].mean(axis=0) for part in (elder, younger)]
     return bool(
         _are_together(elder, younger, scans).mean() >= LEAST_TOGETHER

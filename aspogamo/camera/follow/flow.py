@@ -15,7 +15,8 @@ from aspogamo.camera.mount import Mount
 
 GRID = (12, 8)  # one point a cell: about the paper's hundred, spread over the picture
 WINDOW_PX = (16, 16)  # OpenCV takes eight pixels at a time, so 15 would cost twice as much
-PYRAMID_LEVELS = 3
+PYRAMID_LEVELS = (1, 3)  # the first reaches far enough unless the camera has lurched
+PLAIN_INLIER_SHARE = 0.6
 STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.03)
 LEAST_CORNERNESS = 1e-5  # OpenCV's smaller eigenvalue; flatter places hold only compression noise, which stands still
 RANSAC_PX = 1.2
@@ -41,7 +42,10 @@ def flow_step(before: LineImage, after: LineImage, mount: Mount, pose: np.ndarra
         return None
     points_m = camera.position_m + camera.rays(starts)
     guesses = np.nan_to_num(mount.camera(pose + expected, camera.size_px).project(points_m))
-    ends, inliers = _follow(before, after, starts, guesses)
+    for levels in PYRAMID_LEVELS:
+        ends, inliers = _follow(before, after, starts, guesses, levels)
+        if inliers.mean() >= PLAIN_INLIER_SHARE:
+            break
     if inliers.sum() < max(LEAST_INLIERS, LEAST_INLIER_SHARE * len(starts)):
         return None
     new_pose, information = aim(mount, pose + expected, points_m[inliers], ends[inliers], camera.size_px)
@@ -69,7 +73,7 @@ def corners(view: LineImage) -> np.ndarray:
 
 
 def _follow(
-    before: LineImage, after: LineImage, starts: np.ndarray, guesses: np.ndarray
+    before: LineImage, after: LineImage, starts: np.ndarray, guesses: np.ndarray, levels: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Where the points went, and which of them agree on a homography."""
     coarse_starts, coarse_guesses = ((pixels / TO_VIEW - 0.5).astype(np.float32) for pixels in (starts, guesses))
@@ -79,7 +83,7 @@ def _follow(
         coarse_starts,
         coarse_guesses,
         winSize=WINDOW_PX,
-        maxLevel=PYRAMID_LEVELS,
+        maxLevel=levels,
         criteria=STOP,
         flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         minEigThreshold=0,
