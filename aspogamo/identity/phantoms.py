@@ -16,7 +16,7 @@ IF_STILL, STILL_SPREAD_M, STILL_S = 2.0, 0.6, 2.0
 IF_AT_LINES = 2.0
 IF_OVERLAPPED = 1.5
 IF_NEVER_CLEAR, CLEAR_VIEWS = 5.0, 1.5  # falling to nothing at this many views in the open
-IF_ON_SCREEN, ON_SCREEN_HEIGHTS, ON_SCREEN_SPREAD_M = 8.0, 0.1, 2.0  # a logo stays put while the grass moves
+IF_ON_SCREEN, ON_SCREEN_HEIGHTS, ON_SCREEN_SPREAD_M = 10.5, 0.1, 2.0  # a logo stays put while the grass moves
 BOX_TO_CENTRE = np.vstack([np.eye(2), np.eye(2) / 2])
 
 

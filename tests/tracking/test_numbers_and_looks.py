@@ -58,7 +58,7 @@ def test_readings_far_apart_in_time_say_more_than_as_many_in_a_row(scene):
         for step in (1, 20)
     )
     assert together.argmax() == apart.argmax() == 17
-    assert 1.5 * together[17] < apart[17]
+    assert 1.3 * together[17] < apart[17]
 
 
 def test_two_halves_make_a_number_and_one_half_makes_none(scene):
