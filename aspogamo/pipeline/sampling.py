@@ -10,10 +10,7 @@ from aspogamo.threads import Threads
 from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 
-LENGTHS_S, PICTURE_COUNTS = (
-    (12, 18, 36, 180, 1800, 3600),
-    (8, 12, 12, 60, 60, 120),
-)  # pictures closer in time show much the same
+LENGTHS_S, PICTURE_COUNTS = (12, 18, 36, 360), (8, 12, 12, 120)  # pictures closer in time show much the same
 ENOUGH_KEY_FRAMES = 0.75  # of the pictures wanted
 MOST_OFF_KEY_FRAMES = 24  # to reach more, most of a long video would be decoded
 WHOLE_PIXELS = 1920 * 1080  # no stage needs more

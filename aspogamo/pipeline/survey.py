@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from aspogamo.broadcast.footage import runs_of, spread
@@ -21,7 +22,7 @@ from aspogamo.camera.fit.rig_search import find_rig
 from aspogamo.camera.line_image import COARSE_WIDTH_PX, LineImage, line_image_size_px
 from aspogamo.camera.model import Camera
 from aspogamo.camera.mount import Mount, Rig
-from aspogamo.colour.grass import learn_grass
+from aspogamo.colour.grass import MIN_FIELD_SHARE, Grass, learn_grass
 from aspogamo.colour.kits import Kits, learn_kits
 from aspogamo.colour.light import in_even_light, learn_light
 from aspogamo.detection.interface import new_detector
@@ -38,7 +39,8 @@ from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 
 SECOND_LOOK_PICTURES = 40  # before a short video is given up: its one good view may be brief
-MOST_FIELDS = 60  # pictures searched for lines and people; only the light needs more
+MOST_FIELDS = 48  # pictures searched for lines and people; only the light needs more
+COPY_LEVELS = 25  # compression, and the evening of the light, change a copy by less
 KIT_PICTURES = 30  # hold more people than kits are learned from
 CLEARLY_LIGHTER = 25.0  # CIELAB; by less, another part of the video may find the other team lighter
 DECODING_SHARE, LOOKING_SHARE = 0.3, 0.65  # of the survey's time, that has passed when each is done
@@ -178,8 +180,20 @@ def _first_look(video: Video, pictures: list[Picture], own: Calibration | None, 
         own or Calibration(video.size_px, Rig(), grass, video_key=video.content_key, light=light),
         graphics_mask=learn_graphics([picture.kept(COARSE_WIDTH_PX) for picture in pictures]),
     )
-    pictures = spread(pictures, MOST_FIELDS)
-    return Look(calibration, field_views(pictures, calibration, threads), len(pictures))
+    green = worth_searching(pictures, grass) if len(pictures) > MOST_FIELDS else pictures
+    searched = spread(green, MOST_FIELDS)
+    return Look(calibration, field_views(searched, calibration, threads), len(pictures) - len(green) + len(searched))
+
+
+def worth_searching(pictures: Sequence[Picture], grass: Grass) -> list[Picture]:
+    """Those with grass that are no copy of the one before. A studio or a card must not take the places of play."""
+    kept, before = [], None
+    for picture, bgr in zip(pictures, _coarse(pictures), strict=True):
+        is_new = before is None or cv2.norm(bgr, before, cv2.NORM_INF) > COPY_LEVELS
+        if is_new and np.mean(grass.mask(bgr) > 0) > MIN_FIELD_SHARE:
+            kept.append(picture)
+        before = bgr
+    return kept
 
 
 def _coarse(pictures: Sequence[Picture]) -> Iterator[np.ndarray]:

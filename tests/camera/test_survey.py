@@ -11,8 +11,9 @@ from aspogamo.camera.mount import Mount, Rig
 from aspogamo.colour.grass import learn_grass
 from aspogamo.errors import NoPitchError
 from aspogamo.football.pitch import Pitch
-from aspogamo.pipeline.survey import survey
+from aspogamo.pipeline.survey import survey, worth_searching
 from aspogamo.threads import Threads
+from aspogamo.video.picture import Picture
 from evaluation.rendering.cameras import aimed_camera
 from evaluation.rendering.look import Look
 
@@ -122,3 +123,13 @@ def test_a_long_video_is_surveyed_on_small_pictures_and_its_kits_on_whole_ones(f
     calibration = surveyed(video)
     assert calibration.rig.mounts[0].position_m == pytest.approx(mount.position_m, abs=1.5)
     assert calibration.kits.display_bgr["home"] == pytest.approx(kits.display_bgr["home"], abs=12)
+
+
+def test_studios_and_a_card_that_stands_take_no_places_from_play(film):
+    video = film(cameras_on(Mount((0, -68, 18)))[:3])
+    play = [video.picture(frame) for frame in range(3)]
+    random, shape = np.random.default_rng(0), play[0].bgr().shape
+    studios = [Picture.from_bgr(np.full(shape, (random.integers(90, 255), 40, 60), np.uint8)) for _ in range(5)]
+    card = Picture.from_bgr(play[0].bgr()[::-1])
+    pictures = [play[0], *studios, play[1], *[card] * 5, play[2]]
+    assert worth_searching(pictures, learn_grass([play[0].bgr()])) == [*play[:2], card, play[2]]
