@@ -2,6 +2,7 @@
 
 `run_1.tar.xz` is the sample as commit b70bf33 tracked it (run 1, calibration 1), less its cache. Its corrections
 (version 1) name five people, swap two tracks, and substitute Eli Costa for Dee Okafor at frame 175.
+`run_2.tar.xz` is that run as commit abb423b tracked it again, with all three formats at version 2.
 """
 
 import json
@@ -27,10 +28,15 @@ NAMED = [
 ]
 
 
+@pytest.fixture(params=[1, 2])
+def version(request):
+    return request.param
+
+
 @pytest.fixture
-def stored(tmp_path, sample_video):
+def stored(tmp_path, sample_video, version):
     """The run's folder, with its video beside it."""
-    with tarfile.open(Path(__file__).with_name("run_1.tar.xz")) as archive:
+    with tarfile.open(Path(__file__).with_name(f"run_{version}.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
     shutil.copy(sample_video, tmp_path)
     return tmp_path / "sample_tracking"
@@ -57,10 +63,10 @@ def named_rows(folder):
     return run.tracking.astype({"player": str}).merge(run.players[["player", "name", "number"]], on="player")
 
 
-def test_it_opens(stored, check_names):
+def test_it_opens(stored, version, check_names):
     run = aspogamo.Run(stored)
     assert run.team_names == {"home": "Reds", "away": "Whites"}
-    assert run.tracking["z"].isna().all() and run.observations["z"].isna().all()
+    assert run.tracking["z"].isna().all() == run.observations["z"].isna().all() == (version == 1)
     assert run.camera_at(30) is not None and len(run.motion_models().sample(5))
     check_names(named_rows(stored))
 
@@ -83,10 +89,10 @@ def test_it_is_tracked_again_with_its_calibration(stored, check_names):
     check_names(named_rows(stored))
 
 
-def test_its_corrections_of_format_1_are_kept_whole_in_format_2(stored):
+def test_its_corrections_are_kept_whole_when_another_is_added(stored, version):
     before = json.loads((stored / "corrections.json").read_bytes())
     Corrections.load(stored).then(Correction("remove a pass", mend=Mend(30, "pass"))).save(stored)
     after = json.loads((stored / "corrections.json").read_bytes())
-    assert (before["version"], after["version"]) == (1, 2)
+    assert (before["version"], after["version"]) == (version, 2)
     assert (after["steps"][:-1], after["shirts_bgr"]) == (before["steps"], before["shirts_bgr"])
     assert Corrections.load(stored).steps[-1].mend == Mend(30, "pass")
