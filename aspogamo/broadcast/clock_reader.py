@@ -18,6 +18,7 @@ from aspogamo.video.picture import Picture
 
 WIDTH_PX = 960  # the lengths below are at this width
 WINDOW_S = 3.2  # holds a tick even at half speed
+LONG_SILENT_WINDOWS = 6  # after so many, the video probably has no clock, and it is sought less often
 CELL_PX = 4  # of the map of changes
 MINUTES_CELLS = 5  # from the last digit back to digits that seldom change
 LEAST_TICK = 3.0  # grey levels, over a digit's worth of cells
@@ -70,7 +71,7 @@ class ClockReader:
         self._window: list[np.ndarray] = []
         self._window_start_s = 0.0
         self._place: _Place | None = None
-        self._has_searched = False  # the window before, in vain
+        self._silent_windows = 0  # in a row, with no tick
 
     def add(self, picture: Picture) -> None:
         if self._window and picture.time_s - self._window_start_s > WINDOW_S:
@@ -90,13 +91,15 @@ class ClockReader:
         count, greys = len(self._window), self._earlier + self._window
         shown_s = self._place.read(self._window)[0] if self._place else np.full(count, UNREAD)
         shown_s = np.array([*self._shown_s[len(self._shown_s) - len(self._earlier) :], *shown_s])
+        self._silent_windows = 0 if _ticks(shown_s[-count - 1 :]) else self._silent_windows + 1
         # A search covers the window before too, so after one in vain the next window can wait.
-        self._has_searched = not _ticks(shown_s[-count - 1 :]) and (is_last or not self._has_searched)
-        if self._has_searched and (found := _find_clock(greys)):
+        every = 2 if self._silent_windows < LONG_SILENT_WINDOWS else 4
+        is_due = self._silent_windows % every == 1 or (is_last and self._silent_windows > 0)
+        if is_due and (found := _find_clock(greys)):
             anew_s = found.read(greys)[0]
             if _ticks(anew_s[-count - 1 :]):
                 is_better = (shown_s == UNREAD) | (np.arange(len(greys)) >= len(self._earlier))
-                self._place, shown_s, self._has_searched = found, np.where(is_better, anew_s, shown_s), False
+                self._place, shown_s, self._silent_windows = found, np.where(is_better, anew_s, shown_s), 0
         self._shown_s[len(self._shown_s) - len(self._earlier) :] = shown_s.tolist()
         self._earlier, self._window = self._window, []
 

@@ -39,7 +39,7 @@ from aspogamo.video.picture import Picture
 from aspogamo.video.reader import Video
 
 SECOND_LOOK_PICTURES = 40  # before a short video is given up: its one good view may be brief
-MOST_FIELDS = 48  # pictures searched for lines and people; only the light needs more
+MOST_FIELDS = 40  # pictures searched for lines and people; only the light needs more
 COPY_LEVELS = 25  # compression, and the evening of the light, change a copy by less
 KIT_PICTURES = 30  # hold more people than kits are learned from
 CLEARLY_LIGHTER = 25.0  # CIELAB; by less, another part of the video may find the other team lighter

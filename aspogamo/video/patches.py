@@ -43,16 +43,30 @@ def _resample(
     channel: int,
 ) -> None:
     vs, us = np.empty((patches.shape[1], 3), np.uint32), np.empty((patches.shape[2], 3), np.uint32)
-    samples, depth = patches.reshape(-1), patches.shape[3]  # unsigned offsets spare Numba its tests for negative ones
+    samples, depth = patches.reshape(-1), patches.shape[3]
+    lines = np.empty((2, len(us)), np.int32)  # two rows of the plane, resampled across; most serve several samples
     for row in rows:
         _taps(boxes[row, 0], boxes[row, 2], width, across, us)
         _taps(boxes[row, 1], boxes[row, 3], height, down, vs)
+        upper, held_above, held_below = 0, -1, -1
         for v in range(len(vs)):
-            above, below, lower_weight = vs[v, 0], vs[v, 1], np.int32(vs[v, 2])
-            first = np.uint64((row * len(vs) + v) * len(us) * depth + channel)
+            above, below, weight = np.int64(vs[v, 0]), np.int64(vs[v, 1]), np.int32(vs[v, 2])
+            if above != held_above:
+                if above == held_below:
+                    upper, held_below = 1 - upper, -1
+                else:
+                    _across(levels, vs[v, 0], us, lines, upper)
+            if below != held_below:
+                _across(levels, vs[v, 1], us, lines, 1 - upper)
+            held_above, held_below, first = above, below, (row * len(vs) + v) * len(us) * depth + channel
             for u in range(len(us)):
-                left, right, weight = us[u, 0], us[u, 1], np.int32(us[u, 2])
-                upper = levels[above + left] * (ONE - weight) + levels[above + right] * weight
-                lower = levels[below + left] * (ONE - weight) + levels[below + right] * weight
-                mixed = np.int64(upper) * (ONE - lower_weight) + np.int64(lower) * lower_weight
-                samples[first + np.uint64(u * depth)] = (mixed + ONE * ONE // 2) >> 2 * BITS
+                mixed = lines[np.uint64(upper), u] * (ONE - weight) + lines[np.uint64(1 - upper), u] * weight
+                samples[np.uint64(first + u * depth)] = (mixed + ONE * ONE // 2) >> 2 * BITS
+
+
+@compiled(inline="always")
+def _across(levels: np.ndarray, start: int, us: np.ndarray, lines: np.ndarray, line: int) -> None:
+    """Unsigned offsets spare Numba its tests for negative ones."""
+    for u in range(len(us)):
+        weight = np.int32(us[u, 2])
+        lines[np.uint64(line), u] = levels[start + us[u, 0]] * (ONE - weight) + levels[start + us[u, 1]] * weight
