@@ -48,12 +48,12 @@ def _resample(
     for row in rows:
         _taps(boxes[row, 0], boxes[row, 2], width, across, us)
         _taps(boxes[row, 1], boxes[row, 3], height, down, vs)
-        upper, held_above, held_below = 0, -1, -1
+        upper, held_above, held_below = 0, np.int64(-1), np.int64(-1)
         for v in range(len(vs)):
             above, below, weight = np.int64(vs[v, 0]), np.int64(vs[v, 1]), np.int32(vs[v, 2])
             if above != held_above:
                 if above == held_below:
-                    upper, held_below = 1 - upper, -1
+                    upper, held_below = 1 - upper, np.int64(-1)
                 else:
                     _across(levels, vs[v, 0], us, lines, upper)
             if below != held_below:

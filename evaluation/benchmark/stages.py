@@ -59,4 +59,4 @@ def print_speed_up(one: Stages, two: Stages) -> None:
         two_s = two.get(name, 0)
         share, many_s = serial_share(one_s, two_s), predicted_s(one_s, two_s, MANY_CORES)
         print_row(name, f"{one_s:.1f}", f"{two_s:.1f}", f"{share:.0%}", f"{many_s:.1f}")
-    print("\nThe prediction holds for a video with a few chunks of 30 s for each core.")
+    print("\nThe prediction holds for a video with a few minutes of play for each core.")
